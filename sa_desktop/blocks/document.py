@@ -1,0 +1,63 @@
+"""Text, and the sections that hold all blocks. Text is plain: no writer reads markup in it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from sa_desktop.blocks.figures import Figure
+from sa_desktop.blocks.tables import Table
+from sa_desktop.core.notices import Notice
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    lead: str = ""  # opening words, set in bold
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Short labelled values, without a caption or a number."""
+
+    pairs: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Equation:
+    """Typst math of our own writing, never a user's text, and the same as one plain line."""
+
+    typst: str
+    plain: str
+
+
+@dataclass(frozen=True)
+class Section:
+    """A heading on paper and a tab on screen. `topic` is what the report builder switches on and off."""
+
+    title: str
+    blocks: tuple[Block, ...]
+    topic: str = ""
+
+
+Block = Paragraph | Bullets | Facts | Equation | Notice | Table | Figure | Section
+
+
+@dataclass(frozen=True)
+class Document:
+    """All that a writer needs. With a `letter`, tables are numbered "Table C-3"."""
+
+    title: str
+    sections: tuple[Section, ...]
+    subtitle: str = ""
+    letter: str = ""
+    number: str = ""
+    organization: str = ""
+    date: str = ""
+    logo: bytes = b""  # a PNG or JPEG file
+    signatures: tuple[tuple[str, str], ...] = ()  # such as ("Prepared by", name)
+    paper: str = "Letter"  # or "A4"

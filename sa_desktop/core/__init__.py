@@ -1,0 +1,1 @@
+"""The values and plumbing that every layer shares."""

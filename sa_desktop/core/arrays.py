@@ -1,0 +1,38 @@
+"""Names for the kinds of array, and statistics that allow for weights."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+
+def mean(values: Floats, weights: Floats | None = None) -> float:
+    return float(np.average(values, weights=weights))
+
+
+def variance(values: Floats, weights: Floats | None = None) -> float:
+    return mean((values - mean(values, weights)) ** 2, weights)
+
+
+def quantiles(values: Floats, shares: ArrayLike, weights: Floats | None = None) -> Floats:
+    """Each value stands at the middle of its own share of the weight."""
+    order = np.argsort(values, kind="stable")
+    mass = np.ones(len(values)) if weights is None else weights[order]
+    return np.interp(np.asarray(shares, float), (np.cumsum(mass) - mass / 2) / mass.sum(), values[order])
+
+
+def percentile_ranks(values: Floats, weights: Floats | None = None) -> Floats:
+    """The share of the weight below each value, plus half the share equal to it."""
+    _, level = np.unique(values, return_inverse=True)
+    mass = np.bincount(level, weights)
+    return ((np.cumsum(mass) - mass / 2) / mass.sum())[level]
+
+
+def effective_size(weights: Floats) -> float:
+    """Kish's effective number of realizations."""
+    return float(weights.sum() ** 2 / (weights**2).sum())

@@ -1,0 +1,57 @@
+"""Writing a file so that it is either whole or as it was, and finding the files that we ship."""
+
+import errno
+import os
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from sa_desktop.core.notices import Refusal
+
+
+def bundled(*parts: str) -> Path:
+    """A path under `resources` or `docs`: inside the package when installed, beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return (package if (package / "resources").is_dir() else package.parent).joinpath(*parts)
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Yields a sibling to write, which takes the target's place only if the block ends well."""
+    place = Path(os.path.realpath(target))
+    draft = place.with_name(f"~sa{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        draft.touch(exist_ok=False)
+        yield draft
+        with draft.open("r+b") as written:
+            os.fsync(written.fileno())
+        _replace(draft, place)
+    except OSError as error:
+        raise _cannot_write(target, error) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    for pause in (0.05, 0.15, 0.4):  # virus scanners and indexers hold a new file for a moment
+        try:
+            return os.replace(draft, target)
+        except PermissionError:
+            time.sleep(pause)
+    return os.replace(draft, target)
+
+
+def _cannot_write(target: Path, error: OSError) -> Refusal:
+    if error.errno == errno.ENOSPC:
+        cause, remedy = "the disk is full", "Free some space, or choose another drive."
+    elif isinstance(error, FileNotFoundError):
+        cause, remedy = "its folder does not exist", "Choose another folder."
+    elif isinstance(error, PermissionError) or error.errno == errno.EROFS:
+        cause = "it is open in another program, or the place is read-only"
+        remedy = "Close it there and try again, or choose another name or folder."
+    else:
+        cause, remedy = (error.strerror or str(error)).lower(), "Choose another name or folder."
+    return Refusal("cannot-write", f"{target} could not be written: {cause}.", remedy)

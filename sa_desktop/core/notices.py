@@ -1,0 +1,29 @@
+"""Expected problems, in the user's words."""
+
+from typing import Literal
+
+from sa_desktop.core.records import record
+
+
+@record
+class Notice:
+    """Something the reader should know. `code` names its kind, such as "failed-runs"."""
+
+    code: str
+    text: str
+    remedy: str = ""
+    level: Literal["info", "warning", "error"] = "info"
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.remedy}".strip()
+
+
+class Refusal(ValueError):
+    """Work that cannot go on. The text names the file and the place, the remedy what to do."""
+
+    def __init__(self, code: str, text: str, remedy: str = "") -> None:
+        super().__init__(code, text, remedy)
+        self.notice = Notice(code, text, remedy, "error")
+
+    def __str__(self) -> str:
+        return str(self.notice)

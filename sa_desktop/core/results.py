@@ -1,0 +1,117 @@
+"""What a method finds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import field
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from sa_desktop.core.arrays import Array, Floats
+from sa_desktop.core.notices import Notice
+from sa_desktop.core.records import record
+from sa_desktop.core.sample import Sample
+from sa_desktop.core.settings import Value
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@record
+class Ranking:
+    """Every input with its statistics, most influential first.
+
+    `values` has an array for each statistic, under its public name ("si", "srrc"), and always the
+    flags "significant". NaN means that it does not apply. `by` is the headline statistic. A group
+    is one entry, and `members` ranks what is inside it.
+    """
+
+    names: tuple[str, ...]
+    values: dict[str, Array]
+    by: str
+    members: dict[str, Ranking] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        names: Sequence[str],
+        values: Mapping[str, Array],
+        by: str,
+        members: Mapping[str, Ranking] | None = None,
+    ) -> Ranking:
+        """Sorts the significant entries first, then by the size of the headline statistic."""
+        order = np.lexsort((-np.abs(np.nan_to_num(values[by])), ~values["significant"]))
+        ordered = {key: np.asarray(column)[order] for key, column in values.items()}
+        return cls(tuple(names[j] for j in order), ordered, by, dict(members or {}))
+
+    @property
+    def significant(self) -> tuple[str, ...]:
+        return self.names[: int(self.values["significant"].sum())]
+
+    def __getitem__(self, name: str) -> dict[str, Any]:
+        """One entry's statistics."""
+        position = self.names.index(name)
+        return {key: column[position].item() for key, column in self.values.items()}
+
+
+@record
+class Findings:
+    """`detail` is the method's own record, which only its views read."""
+
+    ranking: Ranking
+    r2: float | None
+    source: Literal["emulator", "sample", "design"]
+    notices: tuple[Notice, ...] = ()
+    detail: Any = None
+
+
+@record
+class Timeline:
+    """Statistics against time: arrays of times by `names`, NaN where the response does not vary."""
+
+    times: Floats
+    names: tuple[str, ...]
+    values: dict[str, Floats]
+    r2: Floats
+
+
+@record
+class Result:
+    """A method's findings on one response, with all that is needed to show and to repeat them."""
+
+    sample: Sample
+    method: str
+    settings: dict[str, Value]
+    seed: int
+    findings: Findings
+    also: Result | None = None  # the same on another scale, where a few runs carry the variance
+    timeline: Timeline | None = None
+    provisional: bool = False
+
+    @property
+    def ranking(self) -> Ranking:
+        return self.findings.ranking
+
+    @property
+    def r2(self) -> float | None:
+        return self.findings.r2
+
+    @property
+    def scale(self) -> str:
+        return self.sample.scale.name
+
+    @property
+    def rows_used(self) -> int:
+        return len(self.sample.rows)
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return self.sample.notices + self.findings.notices
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The ranking, indexed by input name."""
+        import pandas as pd
+
+        return pd.DataFrame(self.ranking.values, index=pd.Index(self.ranking.names, name="name"))

@@ -1,0 +1,1 @@
+"""Sampling plans, and their recognition in an imported sample."""

@@ -1,0 +1,1 @@
+"""Fitted stand-ins for the simulator, and the indices of a fitted function."""

@@ -1,0 +1,70 @@
+"""What every emulator method keeps beside its ranking. Responses are on the scale of the analysis."""
+
+from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.records import record
+
+
+@record
+class Member:
+    """One of the emulators that were tried, with its weight in the blend."""
+
+    title: str
+    r2: float
+    weight: float
+    size: str = ""  # such as "412 trees" or "63 terms"
+
+
+@record
+class Curve:
+    """The mean response against one input, with a 95% band. A category has a point for each level."""
+
+    input: str
+    x: Floats
+    y: Floats
+    low: Floats
+    high: Floats
+    local: bool = False  # accumulated local effects, for a dependent input; otherwise partial dependence
+    strongest: tuple[float, float] | None = None  # the range of x over which the influence is strongest
+
+
+@record
+class Pair:
+    """The share of the variance that two entries of the ranking explain only together."""
+
+    names: tuple[str, str]
+    index: float
+
+
+@record
+class Surface:
+    """Partial dependence on two inputs: `z[row, column]` is at (x[column], y[row])."""
+
+    inputs: tuple[str, str]
+    x: Floats
+    y: Floats
+    z: Floats
+
+
+@record
+class Stability:
+    """The SI of the leading entries, from part of the realizations and from each replicate alone."""
+
+    names: tuple[str, ...]
+    sizes: Ints
+    by_size: Floats  # sizes by names
+    replicates: tuple[str, ...] = ()
+    by_replicate: Floats | None = None  # replicates by names
+
+
+@record
+class Explanation:
+    """Goes with a ranking of si, si_low, si_high, first, first_low, first_high, total, total_low,
+    total_high, shapley and significant; `gbm` and `forest` add relative_influence."""
+
+    predicted: Floats  # held out, for each row in use
+    members: tuple[Member, ...]
+    noise_floor: float  # as an SI
+    curves: tuple[Curve, ...] = ()  # for each significant input or member of a significant group
+    pairs: tuple[Pair, ...] = ()  # strongest first
+    surfaces: tuple[Surface, ...] = ()
+    stability: Stability | None = None

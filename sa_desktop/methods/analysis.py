@@ -1,0 +1,152 @@
+"""The one way in which a method is run, whichever interface asks."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from sa_desktop.core.arrays import mean, quantiles
+from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.core.progress import SILENT, Progress
+from sa_desktop.core.results import Findings, Ranking, Result
+from sa_desktop.core.sample import Sample
+from sa_desktop.core.scales import Scale, ScaleChoice
+from sa_desktop.core.settings import Value, configure
+from sa_desktop.methods import registry
+
+POOR_FIT = 0.5  # under this raw R², an added log result leads
+
+
+def analyze_sample(
+    sample: Sample,
+    method: str = registry.DEFAULT,
+    settings: Mapping[str, Value] | None = None,
+    scale: ScaleChoice = "auto",
+    floor: float | None = None,
+    seed: int = 0,
+    progress: Progress = SILENT,
+) -> Result:
+    """Runs one method on one response, on the scale asked for or the scales that `auto` calls for."""
+    chosen = registry.method(method)
+    configured = configure(chosen.settings, settings or {})
+    if sample.weight is not None and not chosen.takes_weights:
+        raise Refusal(
+            "weights-unsupported",
+            f"{chosen.title} cannot use the weights in “{sample.weight.name}”.",
+            "Choose a method that can, such as auto.",
+        )
+    sample = replace(sample, inputs=tuple(sorted(sample.inputs, key=lambda c: _natural_order(c.name))))
+
+    def run(on: Scale, progress: Progress) -> Result:
+        scaled = _on_scale(sample, on)
+
+        def result(findings: Findings, provisional: bool = False) -> Result:
+            complete = replace(findings, ranking=_with_zeros(findings.ranking, sample.left_out))
+            return Result(scaled, method, asdict(configured), seed, complete, provisional=provisional)
+
+        if show := progress.provisional:
+            progress = replace(progress, provisional=lambda early: show(result(early, provisional=True)))
+        with threadpool_limits(1):  # sums split over threads round differently from one core count to another
+            return result(chosen.run(scaled, configured, seed, progress))
+
+    if scale != "auto":
+        return run(_scale(sample, scale, floor), progress)
+    log = Scale("log", floor or _usual_floor(sample))
+    if not (carried_by_few_runs(sample) and np.ptp(log.apply(sample.raw)) > 0):
+        return run(Scale(), progress)
+    raw = run(Scale(), progress.part(0, 0.5))
+    return _pair(raw, run(log, replace(progress.part(0.5, 1), provisional=None)))
+
+
+def carried_by_few_runs(sample: Sample) -> bool:
+    """Whether the top 1% of a non-negative response carry over half its variance."""
+    raw, weights = sample.raw, sample.weights
+    if raw.min() < 0:
+        return False
+    unit = raw / raw.max()
+    order = np.argsort(-unit)
+    mass = (np.ones(len(raw)) if weights is None else weights)[order]
+    squares = (unit[order] - mean(unit, weights)) ** 2
+    in_top = np.clip(0.01 * mass.sum() - (np.cumsum(mass) - mass), 0, mass)
+    return bool(in_top @ squares > 0.5 * (mass @ squares))
+
+
+def _pair(raw: Result, log: Result) -> Result:
+    cause = "The top 1% of the realizations carry over half the variance"
+    if raw.r2 is not None and raw.r2 < POOR_FIT:
+        text = (
+            f"{cause}, and the fit on the raw scale is poor (R² {raw.r2:.2f}), so the log scale leads. "
+            "It shows what drives the order of magnitude, not the mean."
+        )
+        lead, other, notice = log, raw, Notice("log-leads", text, level="warning")
+    else:
+        lead, other, notice = (
+            raw,
+            log,
+            Notice("log-added", f"{cause}, so a result on the log scale is added."),
+        )
+    return replace(
+        lead, also=other, findings=replace(lead.findings, notices=(notice, *lead.findings.notices))
+    )
+
+
+def _scale(sample: Sample, name: str, floor: float | None) -> Scale:
+    response, lowest = sample.response.name, sample.raw.min()
+    match name:
+        case "raw" | "rank":
+            return Scale(name)
+        case "exceedance":
+            if sample.limit is None:
+                raise Refusal("no-limit", f"“{response}” has no limit to exceed.", "Give it a limit.")
+            return Scale(name, sample.limit)
+        case "log":
+            if floor is not None and not floor > 0:
+                raise Refusal(
+                    "bad-floor", f"A log scale cannot have a floor of {floor:g}.", "Give one above zero."
+                )
+            if floor is None and lowest < 0:
+                raise Refusal(
+                    "negative-response",
+                    f"“{response}” goes down to {lowest:.3g}, which has no logarithm.",
+                    "Use the raw or rank scale, or set a floor.",
+                )
+            return Scale(name, floor or (0.0 if lowest > 0 else _usual_floor(sample)))
+    raise Refusal(
+        "unknown-scale", f"There is no scale “{name}”.", "Choose auto, raw, log, rank or exceedance."
+    )
+
+
+def _usual_floor(sample: Sample) -> float:
+    """A thousandth of the 99th percentile, or of the highest value where that percentile is zero."""
+    return float(quantiles(sample.raw, 0.99, sample.weights) or sample.raw.max()) / 1000
+
+
+def _on_scale(sample: Sample, scale: Scale) -> Sample:
+    scaled = replace(sample, scale=scale)
+    if np.ptp(scaled.y) == 0:
+        side = "above" if sample.raw.min() > scale.level else "at or below"
+        level = "floor" if scale.name == "log" else "limit"
+        raise Refusal(
+            "constant-response",
+            f"Every realization of “{sample.response.name}” is {side} the {level} of {scale.level:g}.",
+            f"Change the {level}, or use the raw scale.",
+        )
+    return scaled
+
+
+def _with_zeros(ranking: Ranking, names: tuple[str, ...]) -> Ranking:
+    """Lists inputs that the method never saw. A zero would be a finding for a p value, so it has none."""
+
+    def padded(key: str) -> np.ndarray:
+        column = ranking.values[key]
+        filler = np.nan if key == "p" or key.endswith("_p") else 0
+        return np.concatenate([column, np.full(len(names), filler, column.dtype)])
+
+    return replace(ranking, names=ranking.names + names, values={key: padded(key) for key in ranking.values})
+
+
+def _natural_order(name: str) -> tuple[list[int | str], str]:
+    """x2 before x10. Methods see inputs in this order, so the file's own order changes nothing."""
+    return [int(part) if j % 2 else part for j, part in enumerate(re.split(r"(\d+)", name))], name

@@ -1,0 +1,26 @@
+"""What every method declares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sa_desktop.blocks.document import Block, Section
+from sa_desktop.core.progress import Progress
+from sa_desktop.core.results import Findings, Result
+from sa_desktop.core.sample import Sample
+from sa_desktop.views.display import Display
+
+
+@dataclass(frozen=True)
+class Method:
+    """A method's module holds one of these, named METHOD."""
+
+    title: str
+    summary: str  # one line on what it is for
+    settings: type  # a frozen dataclass whose fields are declared with `setting`
+    run: Callable[[Sample, Any, int, Progress], Findings]  # sample, settings, seed, progress
+    sections: Callable[[Result, Display], tuple[Section, ...]]  # a result, for screen and paper
+    definition: Callable[[Result], tuple[Block, ...]]  # the method as it was run, with its equations
+    references: tuple[str, ...] = ()
+    takes_weights: bool = False
+    version: int = 1  # raised when the numbers change, which puts stored results out of date

@@ -1,0 +1,1 @@
+"""The one figure renderer, for screen and paper."""

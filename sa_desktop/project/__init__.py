@@ -1,0 +1,1 @@
+"""The study, its file, and the running of its jobs."""

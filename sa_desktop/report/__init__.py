@@ -1,0 +1,1 @@
+"""The outline of the appendix, and its PDF, Excel and Word writers."""

@@ -1,0 +1,1 @@
+"""Files to realizations: readers, layout, joining, histories and checks."""

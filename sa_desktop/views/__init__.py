@@ -1,0 +1,1 @@
+"""Results and data described as blocks."""
