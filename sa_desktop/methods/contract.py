@@ -17,7 +17,7 @@ class Method:
 
     title: str
     summary: str  # one line on what it is for
-    settings: type  # a frozen dataclass whose fields are declared with `setting`
+    settings: type[Any]  # a frozen dataclass whose fields are declared with `setting`
     run: Callable[[Sample, Any, int, Progress], Findings]  # sample, settings, seed, progress
     sections: Callable[[Result, Display], tuple[Section, ...]]  # a result, for screen and paper
     definition: Callable[[Result], tuple[Block, ...]]  # the method as it was run, with its equations

@@ -1,0 +1,178 @@
+"""The queue of jobs, which threads take to the workers."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.core.progress import SILENT, Cancelled, Progress
+from sa_desktop.core.results import Result
+from sa_desktop.core.versions import versions
+from sa_desktop.core.workers import Workers, out_of_memory
+from sa_desktop.methods.analysis import analyze_sample
+from sa_desktop.project.study import Job, Run, Study
+
+log = logging.getLogger(__name__)
+
+
+def run_job(study: Study, job: Job, progress: Progress = SILENT, workers: Workers | None = None) -> Run:
+    """A job that fails gives a run with a problem. Without workers it runs in this thread."""
+    analysis, response = study.analysis(job.analysis), study.response(job.dataset, job.response)
+    run = Run(*job, key=study.key(job), build=versions())
+    try:
+        sample = study.dataset(job.dataset).sample(job.response, response.limit)
+        request = (
+            sample,
+            analysis.method,
+            analysis.settings,
+            study.scale(job),
+            response.floor,
+            analysis.seed,
+        )
+        if workers is None:
+            return replace(run, result=analyze_sample(*request, progress=progress))
+        parts = (sample.response, sample.rows, sample.ids, sample.weight, sample.replicate, sample.history)
+        shared = [*sample.inputs, *(part for part in parts if part is not None)]
+        return replace(run, result=workers.run(analyze_sample, *request, progress=progress, shared=shared))
+    except Cancelled:
+        raise
+    except Refusal as refusal:
+        problem = refusal.notice
+    except MemoryError:
+        problem = out_of_memory().notice
+    except Exception as error:
+        log.exception("%s failed", job)
+        text = f"“{job.response}” could not be analyzed because of a fault in the program ({error})."
+        problem = Notice("fault", text, "Try another method, and please report this.", "error")
+    return replace(run, problem=problem)
+
+
+@dataclass(frozen=True)
+class Queue:
+    """How the batch stands. `running` has each job's share done and its stage."""
+
+    total: int = 0
+    finished: int = 0
+    running: tuple[tuple[Job, float, str], ...] = ()
+    waiting: tuple[Job, ...] = ()
+    seconds: float = 0.0
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.running or self.waiting)
+
+    @property
+    def done(self) -> float:
+        return (self.finished + sum(done for _, done, _ in self.running)) / max(self.total, 1)
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.seconds * (1 - self.done) / self.done if self.done > 0.02 and self.seconds > 1 else None
+
+
+class Runner:
+    """The callbacks come on the runner's threads, never after `cancel` has returned. Poll `queue`."""
+
+    def __init__(
+        self,
+        workers: Workers | None,
+        on_run: Callable[[Run], None],
+        on_provisional: Callable[[Job, Result], None] | None = None,
+    ) -> None:
+        self._workers, self._on_run, self._on_provisional = workers, on_run, on_provisional
+        self._lock = threading.Condition()
+        self._waiting: dict[Job, Study] = {}
+        self._running: dict[Job, _Ticket] = {}
+        self._threads: list[threading.Thread] = []
+        self._serving = self._finished = 0
+        self._started = 0.0
+
+    def submit(self, study: Study, jobs: Iterable[Job]) -> None:
+        """A job that is already queued or running with other data or settings starts afresh."""
+        with self._lock:
+            if not (self._waiting or self._running):
+                self._finished, self._started = 0, time.monotonic()
+            for job in jobs:
+                if job not in self._running or self._running[job].study.key(job) != study.key(job):
+                    self._running.pop(job, None)
+                    self._waiting[job] = study
+            self._threads = [thread for thread in self._threads if thread.is_alive()]
+            for _ in range(
+                min(len(self._waiting), (self._workers.size if self._workers else 1) - self._serving)
+            ):
+                self._serving += 1
+                self._threads.append(threading.Thread(target=self._serve, name="runner", daemon=True))
+                self._threads[-1].start()
+
+    @property
+    def queue(self) -> Queue:
+        with self._lock:
+            running = tuple((job, ticket.done, ticket.stage) for job, ticket in self._running.items())
+            total = self._finished + len(running) + len(self._waiting)
+            return Queue(
+                total, self._finished, running, tuple(self._waiting), time.monotonic() - self._started
+            )
+
+    def cancel(self) -> None:
+        with self._lock:
+            self._waiting.clear()
+            self._running.clear()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Whether all the threads have ended."""
+        with self._lock:
+            if not self._lock.wait_for(lambda: not self._serving, seconds):
+                return False
+        while self._threads:
+            self._threads.pop().join()
+        return True
+
+    def _serve(self) -> None:
+        while True:
+            with self._lock:
+                if not self._waiting:
+                    self._serving -= 1
+                    self._lock.notify_all()
+                    return
+                job = next(iter(self._waiting))
+                ticket = self._running[job] = _Ticket(self._waiting.pop(job))
+            try:
+                self._run(job, ticket)
+            except Cancelled:
+                pass
+            finally:
+                with self._lock:
+                    if self._running.get(job) is ticket:
+                        del self._running[job]
+
+    def _run(self, job: Job, ticket: "_Ticket") -> None:
+        def check() -> None:
+            if self._running.get(job) is not ticket:
+                raise Cancelled
+
+        def report(done: float, stage: str) -> None:
+            check()
+            ticket.done, ticket.stage = done, stage or ticket.stage
+
+        def provisional(result: Result) -> None:
+            with self._lock:
+                check()
+                if self._on_provisional:
+                    self._on_provisional(job, result)
+
+        progress = Progress(report, provisional if self._on_provisional else None)
+        run = run_job(ticket.study, job, progress, self._workers)
+        with self._lock:
+            check()
+            del self._running[job]
+            self._finished += 1
+            self._on_run(run)
+
+
+@dataclass
+class _Ticket:
+    study: Study
+    done: float = 0.0
+    stage: str = ""

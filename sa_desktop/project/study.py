@@ -1,0 +1,254 @@
+"""The study: an immutable value, so that undo and autosave only have to keep references."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import asdict, field, replace
+from functools import cached_property
+from itertools import count
+from typing import Literal, NamedTuple, TypeVar
+
+from sa_desktop.core.columns import Column
+from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.core.records import record
+from sa_desktop.core.results import Result
+from sa_desktop.core.scales import ScaleChoice
+from sa_desktop.core.settings import Value, configure, setting
+from sa_desktop.methods import registry
+from sa_desktop.project.reports import Report
+from sa_desktop.tables.dataset import Dataset
+
+Status = Literal["not run", "current", "out of date", "failed"]
+
+
+@record
+class Response:
+    """What the engineer has said of one response. A `scale` overrides that of every analysis."""
+
+    dataset: str
+    name: str
+    limit: float | None = None
+    floor: float | None = None
+    scale: ScaleChoice | None = None
+    commentary: str = ""
+    commented_on: dict[str, str] = field(
+        default_factory=dict
+    )  # by analysis, the key of the result then shown
+
+
+@record
+class Analysis:
+    """A method with its settings, run on every response but those `skipped` (data set, response)."""
+
+    name: str
+    method: str = registry.DEFAULT
+    settings: dict[str, Value] = field(default_factory=dict)
+    skipped: tuple[tuple[str, str], ...] = ()
+    scale: ScaleChoice = setting(
+        "auto", "Scale", "Auto uses the response's own units, and adds a log result if a few runs dominate."
+    )
+    seed: int = setting(0, "Seed", "The same seed gives the same numbers.", 0, 2**31 - 1)
+
+
+class Job(NamedTuple):
+    """One analysis of one response, by name."""
+
+    dataset: str
+    response: str
+    analysis: str
+
+
+@record
+class Run:
+    """How a job ended. `key` is the hash of all that went into it."""
+
+    dataset: str
+    response: str
+    analysis: str
+    key: str
+    result: Result | None = None
+    problem: Notice | None = None
+    build: dict[str, str] = field(default_factory=dict)  # the versions of the program and its libraries
+
+    @property
+    def job(self) -> Job:
+        return Job(self.dataset, self.response, self.analysis)
+
+
+Item = TypeVar("Item", Dataset, Analysis, Report)
+_SHELVES = {Dataset: "datasets", Analysis: "analyses", Report: "reports"}
+
+
+@record
+class Study:
+    datasets: tuple[Dataset, ...] = ()
+    analyses: tuple[Analysis, ...] = ()
+    reports: tuple[Report, ...] = ()
+    responses: tuple[Response, ...] = ()
+    runs: tuple[Run, ...] = ()
+
+    def dataset(self, name: str) -> Dataset:
+        return {item.name: item for item in self.datasets}[name]
+
+    def analysis(self, name: str) -> Analysis:
+        return {item.name: item for item in self.analyses}[name]
+
+    def report(self, name: str) -> Report:
+        return {item.name: item for item in self.reports}[name]
+
+    def response(self, dataset: str, name: str) -> Response:
+        known = (item for item in self.responses if (item.dataset, item.name) == (dataset, name))
+        return next(known, Response(dataset, name))
+
+    @cached_property
+    def jobs(self) -> tuple[Job, ...]:
+        return tuple(
+            Job(dataset.name, response, analysis.name)
+            for dataset in self.datasets
+            for response in dataset.responses
+            for analysis in self.analyses
+            if (dataset.name, response) not in analysis.skipped
+        )
+
+    @property
+    def pending(self) -> tuple[Job, ...]:
+        """The jobs that running would bring up to date."""
+        return tuple(job for job in self.jobs if self.status(job) in ("not run", "out of date"))
+
+    def run(self, job: Job) -> Run | None:
+        return self._runs.get(job)
+
+    def result(self, job: Job) -> Result | None:
+        """The job's last result, current or not, under today's labels and units."""
+        run = self.run(job)
+        return _relabelled(run.result, self.dataset(job.dataset)) if run and run.result else None
+
+    def status(self, job: Job) -> Status:
+        if (run := self.run(job)) is None:
+            return "not run"
+        if run.key != self.key(job):
+            return "out of date"
+        return "current" if run.result else "failed"
+
+    def scale(self, job: Job) -> ScaleChoice:
+        return self.response(job.dataset, job.response).scale or self.analysis(job.analysis).scale
+
+    def key(self, job: Job) -> str:
+        """A hash of the data, rows, response, settings and algorithm version."""
+        analysis, response = self.analysis(job.analysis), self.response(job.dataset, job.response)
+        method = registry.method(analysis.method)
+        recipe = (
+            self.dataset(job.dataset).digest(job.response),
+            (analysis.method, method.version, asdict(configure(method.settings, analysis.settings))),
+            (self.scale(job), response.floor, response.limit, analysis.seed),
+        )
+        return hashlib.sha256(repr(recipe).encode()).hexdigest()
+
+    def commentary_is_stale(self, dataset: str, name: str) -> bool:
+        """Whether a result has changed since the commentary under it was written or confirmed."""
+        response, keys = self.response(dataset, name), self._result_keys(dataset, name)
+        changed = any(keys.get(analysis, key) != key for analysis, key in response.commented_on.items())
+        return bool(response.commentary) and changed
+
+    def add(self, item: Item) -> Study:
+        """Appends the item, numbering its name if that is taken. Adding one again duplicates it."""
+        shelf = self._shelf(item)
+        return self._shelved(
+            item, (*shelf, replace(item, name=_free_name(item.name, {i.name for i in shelf})))
+        )
+
+    def update(self, item: Item) -> Study:
+        """Puts the item in the place of the one with its name."""
+        return self._shelved(item, tuple(item if old.name == item.name else old for old in self._shelf(item)))
+
+    def rename(self, item: Item, name: str) -> Study:
+        shelf, name = self._shelf(item), name.strip()
+        if not name or any(other.name == name != item.name for other in shelf):
+            raise Refusal(
+                "bad-name", f"The name “{name}” is {'taken' if name else 'empty'}.", "Choose another."
+            )
+        renamed = tuple(replace(old, name=name) if old.name == item.name else old for old in shelf)
+        return self._shelved(item, renamed)._redirected(item, name)
+
+    def remove(self, item: Item) -> Study:
+        """Takes the item away, and with it the results that depend on it."""
+        kept = tuple(old for old in self._shelf(item) if old.name != item.name)
+        return self._shelved(item, kept)._redirected(item, None)
+
+    def with_response(self, response: Response) -> Study:
+        others = (
+            old for old in self.responses if (old.dataset, old.name) != (response.dataset, response.name)
+        )
+        return replace(self, responses=(*others, response))
+
+    def with_commentary(self, dataset: str, name: str, text: str) -> Study:
+        """Keeps the text as written about the results as they stand."""
+        keys = self._result_keys(dataset, name)
+        return self.with_response(replace(self.response(dataset, name), commentary=text, commented_on=keys))
+
+    def with_run(self, run: Run) -> Study:
+        """A run whose job has meanwhile been removed is dropped."""
+        if run.job not in self.jobs:
+            return self
+        return replace(self, runs=tuple({**self._runs, run.job: run}.values()))
+
+    @cached_property
+    def _runs(self) -> dict[Job, Run]:
+        return {run.job: run for run in self.runs}
+
+    def _result_keys(self, dataset: str, name: str) -> dict[str, str]:
+        return {run.analysis: run.key for run in self.runs if (run.dataset, run.response) == (dataset, name)}
+
+    def _shelf(self, item: Item) -> tuple[Item, ...]:
+        return getattr(self, _SHELVES[type(item)])
+
+    def _shelved(self, like: Item, items: tuple[Item, ...]) -> Study:
+        return replace(self, **{_SHELVES[type(like)]: items})  # type: ignore[arg-type]
+
+    def _redirected(self, item: Item, name: str | None) -> Study:
+        """Points whatever refers to the item at its new name, or drops it where there is none."""
+
+        def new(old: str, kind: type) -> str | None:
+            return name if isinstance(item, kind) and old == item.name else old
+
+        return replace(
+            self,
+            runs=tuple(
+                replace(run, dataset=dataset, analysis=analysis)
+                for run in self.runs
+                if (dataset := new(run.dataset, Dataset)) and (analysis := new(run.analysis, Analysis))
+            ),
+            responses=tuple(
+                replace(
+                    response,
+                    dataset=dataset,
+                    commented_on={
+                        new(old, Analysis) or old: key for old, key in response.commented_on.items()
+                    },
+                )
+                for response in self.responses
+                if (dataset := new(response.dataset, Dataset))
+            ),
+            analyses=tuple(
+                replace(each, skipped=tuple((to, r) for old, r in each.skipped if (to := new(old, Dataset))))
+                for each in self.analyses
+            ),
+        )
+
+
+def _free_name(name: str, taken: Collection[str]) -> str:
+    return name if name not in taken else next(f"{name} {n}" for n in count(2) if f"{name} {n}" not in taken)
+
+
+def _relabelled(result: Result, dataset: Dataset) -> Result:
+    today = {column.name: column for column in dataset.columns}
+
+    def labelled(column: Column) -> Column:
+        new = today.get(column.name, column)
+        same = (new.label, new.unit) == (column.label, column.unit)
+        return column if same else replace(column, label=new.label, unit=new.unit)
+
+    old = result.sample
+    sample = replace(old, inputs=tuple(map(labelled, old.inputs)), response=labelled(old.response))
+    return replace(result, sample=sample, also=result.also and _relabelled(result.also, dataset))
