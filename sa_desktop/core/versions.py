@@ -4,7 +4,7 @@ import platform
 from functools import cache
 from importlib import metadata
 
-from sa_desktop import __version__
+from sa_desktop.core import __version__
 
 LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "SALib", "PySide6-Essentials", "pyqtgraph", "typst")
 

@@ -1,0 +1,71 @@
+"""sa-desktop analyze: from files to results."""
+
+import argparse
+from typing import get_args
+
+from sa_desktop.cli import batch, importing, outputs
+from sa_desktop.core.notices import Refusal
+from sa_desktop.core.progress import SILENT
+from sa_desktop.core.scales import ScaleChoice
+from sa_desktop.core.settings import Option, Value, options
+from sa_desktop.methods import registry
+from sa_desktop.project.reports import Report
+from sa_desktop.project.study import Analysis, Response, Study
+
+SEED = next(option for option in options(Analysis) if option.name == "seed")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    importing.add_options(parser)
+    group = parser.add_argument_group("analysis")
+    group.add_argument(
+        "--method",
+        action="append",
+        choices=registry.NAMES,
+        metavar="NAME",
+        help=f"can be repeated: {', '.join(registry.NAMES)} (default: {registry.DEFAULT})",
+    )
+    group.add_argument("--scale", choices=get_args(ScaleChoice), default="auto", help="default: auto")
+    group.add_argument(
+        "--limit", type=float, metavar="X", help="the limit that each response is compared with"
+    )
+    group.add_argument("--floor", type=float, metavar="X", help="on a log scale, lower values count as this")
+    group.add_argument("--seed", default=SEED.default, metavar="N", help=SEED.help)
+    outputs.add_options(parser)
+    group = parser.add_argument_group("settings of the methods")
+    for name in registry.NAMES:
+        for option in options(registry.method(name).settings):
+            outputs.add_setting(group, _flag(name, option), option)
+
+
+def run(args: argparse.Namespace) -> int:
+    analyses = _analyses(args)
+    outputs.check(args, sources=args.files)
+    dataset = importing.dataset(args, SILENT)
+    responses = tuple(Response(dataset.name, name, args.limit, args.floor) for name in dataset.responses)
+    return batch.complete(Study((dataset,), analyses, (Report(),), responses), args)
+
+
+def _analyses(args: argparse.Namespace) -> tuple[Analysis, ...]:
+    chosen = dict.fromkeys(args.method or [registry.DEFAULT])
+    for name in registry.NAMES:
+        if name not in chosen and _settings(name, args):
+            raise Refusal(
+                "usage", f"A setting of {name} is given, but not the method.", f"Add --method {name}."
+            )
+    seed = int(SEED.parse(args.seed))
+    return tuple(
+        Analysis(registry.method(name).title, name, _settings(name, args), scale=args.scale, seed=seed)
+        for name in chosen
+    )
+
+
+def _settings(method: str, args: argparse.Namespace) -> dict[str, Value]:
+    given = (
+        (option, vars(args)[_flag(method, option)]) for option in options(registry.method(method).settings)
+    )
+    return {option.name: option.parse(value) for option, value in given if value is not None}
+
+
+def _flag(method: str, option: Option) -> str:
+    return f"--{method}-{option.name.replace('_', '-')}"

@@ -1,0 +1,89 @@
+"""Running a study's jobs from the command line."""
+
+import argparse
+import sys
+
+import numpy as np
+
+from sa_desktop.cli import outputs
+from sa_desktop.core.notices import Refusal
+from sa_desktop.core.workers import Workers
+from sa_desktop.project.reports import Report
+from sa_desktop.project.runner import Runner, run_job
+from sa_desktop.project.study import Job, Run, Study
+
+
+def complete(
+    study: Study, args: argparse.Namespace, report_name: str | None = None, keep: bool = False
+) -> int:
+    """Runs the jobs and writes the outputs. One job's failure stops nothing, unless all fail."""
+    if not study.jobs:
+        raise Refusal(
+            "nothing-to-run", "There is no response to analyze.", "Give a column the role of response."
+        )
+    report = outputs.configured(_report(study, report_name), args)
+    jobs = study.pending if keep else study.jobs
+    with Workers() as pool:
+        workers = pool if len(study.jobs) > 1 and pool.size > 1 else None
+        runs = _run(study, jobs, workers)
+        _say_if_reproduced(study, runs)
+        for run in runs:
+            study = study.with_run(run)
+        problems = [run for job in study.jobs if (run := study.run(job)) and run.problem]
+        reasons = list(dict.fromkeys(str(run.problem) for run in problems))
+        if len(problems) == len(study.jobs):
+            raise Refusal("no-results", " ".join(reasons[:3]))
+        for reason in reasons:
+            print(f"Not analyzed: {reason}", file=sys.stderr)
+        outputs.write(study, report, args, workers)
+    return int(any(run.problem and run.problem.code == "fault" for run in problems))
+
+
+def _report(study: Study, name: str | None) -> Report:
+    names = [report.name for report in study.reports]
+    if name is None:
+        return study.reports[0] if names else Report()
+    if name not in names:
+        raise Refusal(
+            "unknown-report", f"The project has no report “{name}”.", f"It has: {', '.join(names)}."
+        )
+    return study.report(name)
+
+
+def _run(study: Study, jobs: tuple[Job, ...], workers: Workers | None) -> list[Run]:
+    runs: dict[Job, Run] = {}
+
+    def finished(run: Run) -> None:
+        runs[run.job] = run
+        if run.result:
+            print(f"[{len(runs)}/{len(jobs)}] {run.response}: {run.analysis}", file=sys.stderr, flush=True)
+
+    if workers is None:
+        for job in jobs:
+            finished(run_job(study, job))
+    else:
+        runner = Runner(workers, finished)
+        runner.submit(study, jobs)
+        try:
+            while not runner.wait(0.2):  # an endless wait would not hear Ctrl+C on Windows
+                pass
+        finally:
+            runner.cancel()
+    return [runs[job] for job in jobs]
+
+
+def _say_if_reproduced(stored: Study, runs: list[Run]) -> None:
+    pairs = [
+        (old.result.ranking, new.result.ranking)
+        for new in runs
+        if (old := stored.run(new.job)) and old.key == new.key and old.result and new.result
+    ]
+    same = sum(
+        old.names == new.names
+        and all(
+            np.array_equal(old.values.get(key, []), new.values[key], equal_nan=True) for key in new.values
+        )
+        for old, new in pairs
+    )
+    if pairs:
+        print(f"Stored results reproduced exactly: {same} of {len(pairs)}.", file=sys.stderr)

@@ -1,0 +1,21 @@
+"""sa-desktop run: a project's analyses, computed afresh."""
+
+import argparse
+from pathlib import Path
+
+from sa_desktop.cli import batch, outputs
+from sa_desktop.project import storage
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "project", metavar="PROJECT", type=Path, help="a .saproj file; only --save changes it"
+    )
+    parser.add_argument("--keep", action="store_true", help="keep the stored results that are up to date")
+    parser.add_argument("--report", metavar="NAME", help="the report to write (default: the project's first)")
+    outputs.add_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    outputs.check(args, project=args.project)
+    return batch.complete(storage.load(args.project), args, args.report, args.keep)

@@ -1,0 +1,125 @@
+"""Records as a flat list of JSON nodes and a few long arrays, and back. Decoding runs no content.
+
+A value is a JSON scalar, or `[n]` for the earlier node n. What is shared in memory is stored once.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import fields
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from sa_desktop.core.arrays import Array
+from sa_desktop.core.records import RECORDS
+
+SCALARS = frozenset({NoneType, bool, int, float, str})
+
+
+class Encoder:
+    """`arrays` gathers, for each element type, the pieces that make up one long array."""
+
+    def __init__(self) -> None:
+        self.nodes: list[Any] = []
+        self.arrays: dict[str, list[Array]] = {}
+        self._lengths: dict[str, int] = {}
+        self._references: dict[int, list[int]] = {}
+
+    def encode(self, value: Any) -> Any:
+        if type(value) in SCALARS:
+            return value
+        if (reference := self._references.get(id(value))) is None:
+            if isinstance(value, np.generic):
+                return value.item()
+            self.nodes.append(self._node(value))
+            reference = self._references[id(value)] = [len(self.nodes) - 1]
+        return reference
+
+    def _node(self, value: Any) -> list[Any]:
+        kind = type(value).__name__
+        if isinstance(value, tuple | list):
+            return ["tuple", value if SCALARS.issuperset(map(type, value)) else [*map(self.encode, value)]]
+        if isinstance(value, dict) and all(isinstance(key, str) for key in value):
+            return ["dict", {key: self.encode(item) for key, item in value.items()}]
+        if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+            return ["array", self._append(value)]
+        if isinstance(value, bytes):
+            return ["bytes", self._append(np.frombuffer(value, np.uint8))]
+        if RECORDS.get(kind) is type(value):
+            return [kind, {name: self.encode(getattr(value, name)) for name in _checks(kind)}]
+        raise TypeError(f"A project cannot hold this {kind}")
+
+    def _append(self, array: Array) -> list[Any]:
+        kind = array.dtype.str[1:]
+        start = self._lengths.get(kind, 0)
+        self._lengths[kind] = start + array.size
+        self.arrays.setdefault(kind, []).append(array.ravel())
+        return [kind, start, array.shape]
+
+
+def decode(nodes: Iterable[Any], arrays: Mapping[str, Array]) -> Any:
+    """The value of the last node. Anything malformed raises a built-in error."""
+    values: list[Any] = []
+
+    def resolved(items: Iterable[Any]) -> list[Any]:
+        return [item if type(item) in SCALARS else values[item[0]] for item in items]
+
+    def array(kind: str, start: int, shape: list[int]) -> Array:
+        return arrays[kind][start : start + math.prod(shape)].reshape(shape)
+
+    for kind, content in nodes:
+        if kind == "tuple":
+            values.append(tuple(resolved(content)))
+        elif kind == "array":
+            values.append(array(*content))
+        elif kind == "bytes":
+            values.append(array(*content).tobytes())
+        else:
+            named = dict(zip(content, resolved(content.values()), strict=True))
+            values.append(named if kind == "dict" else _record(kind, named))
+    return values[-1]
+
+
+def _record(kind: str, named: dict[str, Any]) -> Any:
+    checks = _checks(kind)
+    for name, value in named.items():
+        if not checks[name](value):
+            raise TypeError(f"{kind}.{name} holds the wrong kind of value")
+    return RECORDS[kind](**named)
+
+
+@cache
+def _checks(kind: str) -> dict[str, Callable[[Any], bool]]:
+    hints = get_type_hints(RECORDS[kind])
+    return {field.name: _check(hints[field.name]) for field in fields(RECORDS[kind])}
+
+
+def _check(hint: Any) -> Callable[[Any], bool]:
+    """A test of whether a value is of this type."""
+    origin, arguments = get_origin(hint) or hint, get_args(hint)
+    if origin is Any:
+        return lambda value: True
+    if origin is Literal:
+        return lambda value: type(value) in SCALARS and value in arguments
+    if origin in (Union, UnionType):
+        choices = [_check(argument) for argument in arguments]
+        return lambda value: any(choice(value) for choice in choices)
+    if origin is dict:
+        entry = _check(arguments[1])
+        return lambda value: type(value) is dict and all(map(entry, value.values()))
+    if origin is tuple and arguments[-1] is not Ellipsis:
+        parts = [_check(argument) for argument in arguments]
+        return lambda value: (
+            type(value) is tuple
+            and len(value) == len(parts)
+            and all(part(item) for part, item in zip(parts, value, strict=True))
+        )
+    if origin is tuple:
+        item, exact = _check(arguments[0]), {arguments[0]}
+        return lambda value: (
+            type(value) is tuple and (exact.issuperset(map(type, value)) or all(map(item, value)))
+        )
+    kinds = (int, float) if origin is float else origin
+    return lambda value: isinstance(value, kinds)
