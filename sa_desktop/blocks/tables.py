@@ -15,6 +15,7 @@ class Field:
     heading: str
     format: Format = "text"
     help: str = ""
+    printed: bool = True  # whether paper has it too, as screen and workbook do
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,77 @@
 """The settings of an appendix."""
 
+from __future__ import annotations
+
+from dataclasses import replace
 from typing import Literal
 
+from sa_desktop.core.arrays import Array
 from sa_desktop.core.records import record
 from sa_desktop.core.settings import setting
+from sa_desktop.views.display import Display
+
+# The chapters of an appendix, and the parts of each response's chapter: topic and title, in the usual order.
+CHAPTERS = {
+    "summary": "Summary",
+    "data": "Data",
+    "methods": "Methods",
+    "responses": "Results for each response",
+    "revisions": "Model revisions",
+    "stability": "Stability",
+    "record": "Run record",
+}
+PARTS = {
+    "commentary": "Commentary",
+    "statistics": "Statistics and exceedance curve",
+    "ranking": "Table of indices",
+    "bars": "Bar chart of indices",
+    "ranges": "Ranges of influence",
+    "sheet": "Sheet of partial dependence",
+    "scatter": "Scatter plots",
+    "interactions": "Interactions",
+    "details": "Other methods' tables and figures",
+    "diagnostics": "Checks of each fit",
+    "timeline": "Indices against time",
+    "highest": "Highest realizations",
+    "comparison": "Comparison of methods",
+}
+USUAL_PARTS = tuple(topic for topic in PARTS if topic not in ("bars", "diagnostics"))
 
 
 @record
 class Report:
+    """Each tuple holds what is included, in order. None includes all that the study has, now and later."""
+
     name: str = "Appendix"
     title: str = setting("Sensitivity Analysis", "Title", "The title on the first page.")
+    subtitle: str = setting("", "Subtitle", "A second line, such as the site and the model's version.")
+    number: str = setting("", "Report number", "Printed on the first page and at the head of every page.")
+    letter: str = setting("", "Appendix letter", "With C, the third table is Table C-3.")
+    organization: str = setting("", "Organization", "Printed on the first page.")
+    date: str = setting("", "Date", "Printed as typed. Leave it empty for the day of the export.")
+    prepared: str = setting("", "Prepared by", "The name beside the first signature line.")
+    reviewed: str = setting("", "Reviewed by", "The name beside the second signature line.")
+    approved: str = setting("", "Approved by", "The name beside the third signature line.")
     paper: Literal["Letter", "A4"] = setting("Letter", "Paper", "The size of the page.")
+    threshold: float = setting(
+        Display.threshold, "SI threshold", "An input with at least this SI gets a panel on the sheet.", 0, 1
+    )
+    table_rows: int = setting(
+        Display.table_rows, "Table length", "The most inputs that a printed table lists.", 1, 5000
+    )
+    logo: Array | None = None  # the bytes of a PNG or JPEG file, as uint8
+    chapters: tuple[str, ...] = tuple(CHAPTERS)
+    parts: tuple[str, ...] = USUAL_PARTS
+    responses: tuple[tuple[str, str], ...] | None = None  # data set and response
+    analyses: tuple[str, ...] | None = None  # the first with a result leads each response's chapter
+    revision: tuple[str, str] | None = None  # the earlier and later data set; None pairs each with the next
+
+    @property
+    def display(self) -> Display:
+        return Display(self.threshold, self.table_rows)
+
+    def styled_like(self, other: Report) -> Report:
+        """This report with all the settings of another project's, but its own choice of contents."""
+        return replace(
+            other, name=self.name, responses=self.responses, analyses=self.analyses, revision=self.revision
+        )

@@ -1,0 +1,54 @@
+"""Ready-made appendices, each with the analyses that it calls for."""
+
+from dataclasses import dataclass, replace
+
+from sa_desktop.core.settings import configure
+from sa_desktop.methods import registry
+from sa_desktop.project.reports import CHAPTERS, USUAL_PARTS, Report
+from sa_desktop.project.study import Analysis, Study
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    summary: str
+    analyses: tuple[Analysis, ...]
+    parts: tuple[str, ...]
+
+    def apply(self, study: Study, report: Report) -> Study:
+        """Sets the report's contents, and adds those of the analyses that the study lacks."""
+        names = []
+        for wanted in self.analyses:
+            present = [each.name for each in study.analyses if _recipe(each) == _recipe(wanted)]
+            if not present:
+                study = study.add(wanted)
+            names.append(present[0] if present else study.analyses[-1].name)
+        return study.update(
+            replace(report, chapters=tuple(CHAPTERS), parts=self.parts, analyses=tuple(names))
+        )
+
+
+def _recipe(analysis: Analysis) -> object:
+    return analysis.method, configure(registry.method(analysis.method).settings, analysis.settings)
+
+
+PRESETS = (
+    Preset(
+        "Default",
+        "The blend of emulators, with intervals, the sheet, scatter plots and the highest realizations.",
+        (Analysis("Default analysis"),),
+        USUAL_PARTS,
+    ),
+    Preset(
+        "Neptune",
+        "Boosted trees with squared error: a table of indices and one sheet for each response.",
+        (Analysis("Boosted trees", "gbm"),),
+        ("commentary", "ranking", "sheet"),
+    ),
+    Preset(
+        "WIPP",
+        "Stepwise rank regression, with scatter plots and PRCC against time.",
+        (Analysis("Stepwise rank regression", "stepwise"),),
+        ("commentary", "statistics", "ranking", "details", "scatter", "timeline"),
+    ),
+)

@@ -1,0 +1,125 @@
+"""Any method's ranking as a table and as bars."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from sa_desktop.blocks.document import Paragraph
+from sa_desktop.blocks.figures import Axis, Bars, Figure, Mark, Panel
+from sa_desktop.blocks.tables import Cell, Field, Table, formatted
+from sa_desktop.core.results import Ranking, Result
+from sa_desktop.views.display import Display
+from sa_desktop.views.glossary import statistic
+from sa_desktop.views.wording import counted, percent, subject
+
+INDISTINCT = "not distinguishable from zero"
+MOST_BARS = 30
+
+
+def entry_title(result: Result, name: str) -> str:
+    """What a reader calls an input or a group. A group that the program found is named by its members."""
+    members = result.ranking.members.get(name)
+    if members is None or name in result.sample.groups:
+        return result.sample.title(name)
+    titles = [result.sample.title(member) for member in members.names]
+    return " + ".join(titles if len(titles) <= 3 else [*titles[:2], f"{len(titles) - 2} others"])
+
+
+def unexplained(result: Result) -> float | None:
+    """The share of the variance that the method's fit leaves, where it has one."""
+    return None if result.r2 is None else float(np.clip(1 - result.r2, 0, 1))
+
+
+def ranking_table(
+    result: Result,
+    display: Display,
+    keys: Sequence[str],
+    unprinted: Sequence[str] = (),
+    caption: str = "Ranking of the inputs",
+    note: str = "",
+) -> Table:
+    """Every input, each group followed by its members. Paper has only those that are ranked, and lacks
+    the columns in `unprinted`. Keys that the result does not have are passed over."""
+    ranking, sample = result.ranking, result.sample
+    keys = [key for key in keys if key in ranking.values]
+    ranked, left_out = len(ranking.significant), set(sample.left_out)
+    rows: list[tuple[Cell, ...]] = []
+    names: list[str] = []
+    printed = 0
+    for place, (name, cells) in enumerate(zip(ranking.names, _cells(ranking, keys), strict=True), 1):
+        members = ranking.members.get(name)
+        remark = "left out" if name in left_out else INDISTINCT if place > ranked else ""
+        remark = remark or (f"group of {len(members.names)}" if members else "")
+        rows.append((place if place <= ranked else None, entry_title(result, name), *cells, remark, name))
+        names.append(name)
+        if members:
+            for member, own in zip(members.names, _cells(members, keys), strict=True):
+                rows.append((None, f"› {sample.title(member)}", *own, f"member of {name}", member))
+            names += members.names
+        if place <= min(ranked, display.table_rows):
+            printed = len(rows)
+    fields = (
+        Field("Rank", "count", f"An input that is {INDISTINCT} has no rank."),
+        Field("Input", "text", "An uncertain input, or a group of inputs with its members below it."),
+        *(replace(statistic(key), printed=key not in unprinted) for key in keys),
+        Field("Remark", "text", "Why an entry has no rank of its own.", printed=False),
+        Field("Name in the data", "text", "The column's header in the imported file.", printed=False),
+    )
+    notes = " ".join(filter(None, (note, *_notes(result))))
+    return Table(f"{caption} for {subject(result)}", fields, tuple(rows), notes, printed, tuple(names))
+
+
+def ranking_bars(result: Result, display: Display) -> Figure | Paragraph:
+    """The headline statistic of the ranked entries. Bars of SI end with all the rest, so they sum to one."""
+    ranking = result.ranking
+    names = ranking.significant[: min(display.table_rows, MOST_BARS)]
+    if not names:
+        return Paragraph(f"For {subject(result)}, no input's influence can be told apart from zero.")
+    field, values = statistic(ranking.by), ranking.values[ranking.by].astype(float)
+    low, high = (ranking.values.get(f"{ranking.by}_{end}") for end in ("low", "high"))
+    shown = slice(len(names))
+
+    def bars(start: int, heights: Sequence[float]) -> Bars:
+        texts = tuple(formatted(height, field.format) for height in heights)
+        return Bars(
+            start + np.arange(len(heights), dtype=float), np.array(heights), horizontal=True, texts=texts
+        )
+
+    leading = replace(bars(0, values[shown].tolist()), inputs=names)
+    if low is not None and high is not None:
+        leading = replace(leading, low=low[shown], high=high[shown])
+    marks: list[Mark] = [leading]
+    rest: dict[str, float] = {}
+    if ranking.by == "si" and (left := unexplained(result)) is not None:
+        if (others := float(np.nansum(values[len(names) :]))) >= 0.0005:
+            rest["All other inputs"] = others
+        rest["Unexplained"] = left
+        marks.append(replace(bars(len(names), list(rest.values())), colour="muted"))
+    labels = (*(entry_title(result, name) for name in names), *rest)
+    whiskers = ", with 95% intervals" if leading.low is not None else ""
+    return Figure(
+        f"{field.heading} of the leading inputs for {subject(result)}{whiskers}",
+        (Panel(tuple(marks), Axis(field.heading), Axis(categories=labels)),),
+        height=0.9 + 0.23 * len(labels),
+    )
+
+
+def _cells(ranking: Ranking, keys: Sequence[str]) -> list[tuple[Cell, ...]]:
+    missing = [None] * len(ranking.names)
+    columns = [ranking.values[key].tolist() if key in ranking.values else missing for key in keys]
+    return list(zip(*columns, strict=True)) if columns else [()] * len(missing)
+
+
+def _notes(result: Result) -> list[str]:
+    ranking, notes = result.ranking, []
+    unranked = ranking.names[len(ranking.significant) :]
+    inputs = sum(len(ranking.members[name].names) if name in ranking.members else 1 for name in unranked)
+    if indistinct := inputs - len(result.sample.left_out):
+        verb = "is" if indistinct == 1 else "are"
+        notes.append(f"{counted(indistinct, 'input')} {verb} {INDISTINCT} and {verb} not ranked.")
+    if (left := unexplained(result)) is not None:
+        notes.append(f"R² is {result.r2:z.3f}, which leaves {percent(left)} of the variance unexplained.")
+    if any(name in ranking.members for name in ranking.significant):
+        notes.append("An input marked › is a member of the group above it.")
+    return notes
