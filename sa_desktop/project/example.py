@@ -53,7 +53,7 @@ def example_dataset(realizations: int = 1000, seed: int = 0) -> Dataset:
     )
     history = History("Tc-99 at the well", YEARS, well["Tc"].T.copy(), "pCi/L", "yr")
     roles: dict[str, Role] = {column.name: "input" for column in inputs}
-    roles |= {name: "response" for name in (*(column.name for column in responses), history.name)}
+    roles |= dict.fromkeys((*(column.name for column in responses), history.name), "response")
     made_up = Notice("example", "These realizations come from a made-up model, and describe no real site.")
     return Dataset(NAME, (*inputs, *responses), roles, histories=(history,), notices=(made_up,))
 

@@ -63,8 +63,8 @@ def _read(file: IO[bytes], path: Path) -> Study:
         if index["format"] > FORMAT:
             raise Refusal(
                 "newer-project",
-                f"{path} was saved by SA Desktop {index['program']}, which is newer than this one ({__version__}).",
-                "Open it with that version or a later one.",
+                f"{path} was saved by SA Desktop {index['program']}, and this is {__version__}.",
+                "Open it with that newer version.",
             )
         members = (name for name in archive.namelist() if name.endswith(".npy"))
         arrays = {name.removesuffix(".npy"): _read_array(archive, name) for name in members}
