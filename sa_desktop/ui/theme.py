@@ -1,0 +1,160 @@
+"""The look of the window: light or dark as the system is, from one stylesheet.
+
+A widget takes a look through `styled(widget, role)`; resources/window.qss defines the roles.
+"""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from string import Template
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+from sa_desktop.core.files import bundled
+
+W = TypeVar("W", bound=QWidget)
+Role = Literal[
+    "",
+    "hero",  # labels
+    "title",
+    "heading",
+    "strong",
+    "muted",
+    "error",
+    "primary",  # push buttons
+    "link",
+    "card",  # frames
+    "info",
+    "warning",
+    "problem",
+    "invalid",  # line edits
+]
+
+
+@dataclass(frozen=True)
+class Colours:
+    surface: str  # pages, fields and cards
+    ground: str  # the sidebar, bars and headers
+    hover: str
+    selected: str
+    line: str  # dividers
+    edge: str  # the outline of a control
+    ink: str
+    muted: str
+    faint: str
+    accent: str  # a fill under white text
+    accent_hover: str
+    link: str  # the accent as text or as a line
+    good: str
+    warning: str
+    error: str
+    info_ground: str
+    warning_ground: str
+    error_ground: str
+
+
+LIGHT = Colours(
+    surface="#ffffff",
+    ground="#f5f6f8",
+    hover="#ebeef2",
+    selected="#dce8fa",
+    line="#e1e5ea",
+    edge="#c8ced7",
+    ink="#1c2330",
+    muted="#5d6879",
+    faint="#98a1af",
+    accent="#2367cc",
+    accent_hover="#1b57b0",
+    link="#2367cc",
+    good="#1f8a4c",
+    warning="#a86400",
+    error="#c42f2f",
+    info_ground="#eaf2fd",
+    warning_ground="#fdf3dc",
+    error_ground="#fdeaea",
+)
+DARK = Colours(
+    surface="#1e2228",
+    ground="#181b20",
+    hover="#2a2f37",
+    selected="#263c5c",
+    line="#30363f",
+    edge="#454d59",
+    ink="#e5e9ef",
+    muted="#9ba6b6",
+    faint="#697382",
+    accent="#2f72d6",
+    accent_hover="#4384e4",
+    link="#74abf7",
+    good="#56c288",
+    warning="#e8b252",
+    error="#f28080",
+    info_ground="#202f45",
+    warning_ground="#3a3120",
+    error_ground="#402528",
+)
+
+
+def apply(app: QApplication, dark: bool | None = None) -> None:
+    """Dresses the application; as the system is, unless `dark` says."""
+    if dark is None:
+        dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    chosen = DARK if dark else LIGHT
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+    app.setPalette(_palette(chosen))
+    sheet = Template(bundled("resources", "window.qss").read_text("utf-8"))
+    app.setStyleSheet(sheet.substitute(asdict(chosen), icons=bundled("resources", "icons").as_posix()))
+
+
+def colours() -> Colours:
+    """Those in use now."""
+    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def styled(widget: W, role: Role) -> W:
+    if (widget.property("role") or "") != role:
+        widget.setProperty("role", role)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().polish(widget)
+    return widget
+
+
+@cache
+def icon(name: str, colour: str = "") -> QIcon:
+    """One of resources/icons, by default in a grey that suits both themes."""
+    drawn = QIcon(str(bundled("resources", "icons", f"{name}.svg")))
+    if not colour:
+        return drawn
+    tinted = QIcon()
+    for size in (16, 20, 24, 32, 48, 64):
+        pixmap = drawn.pixmap(size, size)
+        with QPainter(pixmap) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+            painter.fillRect(pixmap.rect(), QColor(colour))
+        tinted.addPixmap(pixmap)
+    return tinted
+
+
+def _palette(c: Colours) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(c.surface), QColor(c.surface))
+    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)
+    for colour, roles in (
+        (c.surface, (role.Window, role.Base, role.Button, role.ToolTipBase)),
+        (c.ground, (role.AlternateBase,)),
+        (c.ink, texts),
+        (c.muted, (role.PlaceholderText,)),
+        (c.selected, (role.Highlight,)),
+        (c.accent, (role.Accent,)),
+        (c.link, (role.Link, role.LinkVisited)),
+        (c.line, (role.Midlight,)),
+        (c.edge, (role.Mid, role.Dark)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(c.faint))
+    return palette
