@@ -81,7 +81,7 @@ def scatter(
         labels=tuple(f"Realization {ids[row] if ids else row + 1}" for row in rows[drawn]),
     )
     remarks = [
-        f"{len(drawn):,} of {shown.sum():,} drawn" * (len(drawn) < shown.sum()),
+        f"{len(drawn):,} of {shown.sum():,} drawn" if len(drawn) < shown.sum() else "",
         _not_shown(known, shown),
     ]
     return Panel((points,), x_axis, y_axis, subtitle="; ".join(filter(None, remarks)))

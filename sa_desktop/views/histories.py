@@ -33,14 +33,14 @@ def history_figure(
     floor = max(float(values[values > 0].min()), highest / 10**DECADES) if log else -np.inf
 
     summary = bands(values, weights, progress.part(0, 0.5))
-    low, lower, median, upper, high, average = np.maximum(summary, floor)
-    median, average = (np.where(line > floor, line, np.nan) for line in (median, average))
+    low, lower, median, upper, high, average = np.where(summary >= floor, summary, np.nan)
     marks: tuple[Mark, ...]
     if values.size <= MOST_SEGMENTS or len(times) < 2 or not np.isfinite(values).any():
+        filled = np.maximum(summary, floor)
         marks = (
             _curves(times, np.where(values >= floor, values, np.nan)),
-            Area(times, low, high, name="5% to 95%", opacity=0.15),
-            Area(times, lower, upper, name="25% to 75%", opacity=0.3),
+            Area(times, filled[0], filled[4], name="5% to 95%", opacity=0.15),
+            Area(times, filled[1], filled[3], name="25% to 75%", opacity=0.3),
             Line(times, median, name="Median"),
         )
     else:
