@@ -1,0 +1,82 @@
+"""Least squares on standardized terms, and the tests that say which inputs matter."""
+
+import numpy as np
+from scipy import linalg, special
+
+from sa_desktop.core.arrays import Flags, Floats
+from sa_desktop.estimators.terms import Terms, ranked, standardized
+
+ALIASED = 1e-7  # a term with less than this of its length to itself is left out, as in R's lm
+ROUNDING = 1e-26  # the least unexplained share, so that an exact fit does not test its rounding errors
+
+
+class LeastSquares:
+    """A decomposition that serves any number of responses. Its `terms` are those that are not aliased."""
+
+    def __init__(self, terms: Terms) -> None:
+        r = _triangle(terms.z)
+        self.kept = np.flatnonzero(np.abs(np.diag(r)) > ALIASED)
+        if len(self.kept) < len(r):
+            terms, r = terms.only(self.kept), np.linalg.qr(r[:, self.kept], mode="r")
+        self.terms = terms
+        self.root = linalg.lapack.dtrtri(r)[0]
+        self.q = linalg.blas.dtrmm(1.0, self.root, terms.z, side=1)
+        self.inverse = self.root @ self.root.T
+        self.freedom = len(terms.z) - len(r) - 1
+
+    def fit(self, y: Floats) -> tuple[Floats, Floats]:
+        """The coefficients and residuals of one standardized response, or of a column each."""
+        beta = self.root @ (self.q.T @ y)
+        beta += self.root @ (self.q.T @ (y - self.terms.z @ beta))
+        return beta, y - self.terms.z @ beta
+
+    def lost(self, beta: Floats, covariance: Floats | None = None) -> Floats:
+        """The sum of squares lost by dropping each input; with a covariance, its Wald statistic."""
+        terms, covariance = self.terms, self.inverse if covariance is None else covariance
+        lost = (beta[terms.first].T ** 2 / np.diag(covariance)[terms.first] * (terms.counts == 1)).T
+        for j in np.flatnonzero(terms.counts > 1):
+            own = terms.owned[j]
+            lost[j] = (beta[own] * (np.linalg.pinv(covariance[np.ix_(own, own)]) @ beta[own])).sum(axis=0)
+        return lost
+
+
+def _triangle(z: Floats) -> Floats:
+    """R of the QR decomposition: by the quicker Cholesky route where the terms are far from collinear."""
+    r, failed = linalg.lapack.dpotrf(z.T @ z)
+    return r if not failed and np.diag(r).min() > 0.03 else np.linalg.qr(z, mode="r")
+
+
+def unexplained(residuals: Floats) -> Floats:
+    return np.maximum((residuals**2).sum(axis=0), ROUNDING)
+
+
+def f_test(f: Floats, terms: Floats | int, freedom: Floats | float) -> Floats:
+    """The p value of an F score."""
+    return special.fdtrc(np.maximum(terms, 1), np.maximum(freedom, 1), np.maximum(f, 0))
+
+
+def partial_correlations(effects: Floats, lost: Floats, left: Floats) -> Floats:
+    return np.copysign(np.sqrt(lost / (lost + left)), effects)
+
+
+def holm(p: Floats, level: float) -> Flags:
+    """Which p values down each column pass, if the chance of any false pass is to be `level`."""
+    order = np.argsort(p, axis=0)
+    passing = (np.take_along_axis(p, order, 0).T * np.arange(len(p), 0, -1) < level).T
+    flags = np.empty(p.shape, bool)
+    np.put_along_axis(flags, order, np.logical_and.accumulate(passing, axis=0), 0)
+    return flags
+
+
+def broadly_based(term: Floats, rest: Floats) -> bool:
+    """Whether a trend in what the other inputs leave is more than a coincidence of a few extreme runs.
+
+    With skewed inputs and responses, t tests pass such coincidences far too often. The trend must
+    pass a self-normalized test, which one run cannot carry, or show in the ranks.
+    """
+    parts = term * rest
+    if parts.sum() ** 2 > 3**2 * (parts @ parts):
+        return True
+    z = standardized(ranked(np.column_stack([term, rest])))[0]
+    r = z[:, 0] @ z[:, 1] * np.sign(parts.sum())
+    return bool(r > 0 and f_test(r**2 * (len(z) - 2) / max(1 - r**2, ROUNDING), 1, len(z) - 2) < 0.01)
