@@ -29,13 +29,14 @@ PARTS = {
     "sheet": "Sheet of partial dependence",
     "scatter": "Scatter plots",
     "interactions": "Interactions",
+    "network": "Network of interactions, and weak interactions",
     "details": "Other methods' tables and figures",
     "diagnostics": "Checks of each fit",
     "timeline": "Indices against time",
     "highest": "Highest realizations",
     "comparison": "Comparison of methods",
 }
-USUAL_PARTS = tuple(topic for topic in PARTS if topic not in ("bars", "diagnostics"))
+USUAL_PARTS = tuple(topic for topic in PARTS if topic not in ("bars", "network", "diagnostics"))
 
 
 @record

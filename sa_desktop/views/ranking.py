@@ -26,6 +26,30 @@ def entry_title(result: Result, name: str) -> str:
     return " + ".join(titles if len(titles) <= 3 else [*titles[:2], f"{len(titles) - 2} others"])
 
 
+def leaders(result: Result, threshold: float) -> tuple[str, ...]:
+    """The ranked entries whose SI reaches the threshold. Where the method has no SI, all that are ranked."""
+    ranking = result.ranking
+    if ranking.by != "si":
+        return ranking.significant
+    return tuple(
+        n for n, si in zip(ranking.significant, ranking.values["si"], strict=False) if si >= threshold
+    )
+
+
+def inputs_of(result: Result, name: str, threshold: float = 0.0) -> tuple[str, ...]:
+    """An input itself, or a group's leading member and those others whose Shapley share reaches the threshold."""
+    if (members := result.ranking.members.get(name)) is None:
+        return (name,)
+    shares = members.values.get("shapley", np.zeros(len(members.names)))
+    return tuple(n for j, n in enumerate(members.names) if j == 0 or not threshold or shares[j] >= threshold)
+
+
+def leading_inputs(result: Result, most: int, threshold: float) -> tuple[str, ...]:
+    """Columns of the data, for plots of the realizations. There is one if anything is ranked."""
+    entries = leaders(result, threshold)[:most] or result.ranking.significant[:1]
+    return tuple(name for entry in entries for name in inputs_of(result, entry, threshold))[:most]
+
+
 def unexplained(result: Result) -> float | None:
     """The share of the variance that the method's fit leaves, where it has one."""
     return None if result.r2 is None else float(np.clip(1 - result.r2, 0, 1))

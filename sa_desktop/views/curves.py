@@ -1,0 +1,139 @@
+"""The response against one input, in the response's own units whatever the scale of the analysis."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from sa_desktop.blocks.figures import Area, Axis, Bars, Line, Mark, Panel, Points, Stripe
+from sa_desktop.core.arrays import Floats
+from sa_desktop.core.results import Result
+from sa_desktop.emulators.explanation import Curve, Explanation
+from sa_desktop.views.density import QUARTILES, Density, quartile_edges
+from sa_desktop.views.scatter import Cloud, input_axis
+from sa_desktop.views.wording import number, percent
+
+DENSITY_HEIGHT = 0.3  # of the panel
+
+
+class Curves:
+    """A result's curves, and what their heights mean."""
+
+    def __init__(self, result: Result) -> None:
+        self.result, self.sample = result, result.sample
+        detail = result.findings.detail
+        self.by_input = {c.input: c for c in detail.curves} if isinstance(detail, Explanation) else {}
+        self.probability = result.scale == "exceedance"
+
+    @property
+    def quantity(self) -> str:
+        """What the height of a curve is."""
+        if self.probability:
+            return "chance of exceeding the limit"
+        if self.result.settings.get("loss") == "absolute":
+            return "fitted median"
+        return {"log": "geometric mean", "rank": "value at the mean rank"}.get(self.result.scale, "mean")
+
+    def own_units(self, values: Floats) -> Floats:
+        """From the scale of the analysis. No average lies outside the simulated range, so none is drawn there."""
+        values = np.clip(values, self._y.min(), self._y.max())
+        if self.result.scale == "rank":
+            return np.interp(values, np.unique(self._y), np.unique(self.sample.raw))
+        return 10**values if self.result.scale == "log" else values
+
+    def reading(self, height: float, unit: bool = True) -> str:
+        """A height in own units, as text."""
+        return percent(height) if self.probability else number(height, self.sample.response.unit * unit)
+
+    def panel(self, curve: Curve) -> Panel:
+        """The curve over the response's quartiles and the input's density. The axis covers just the curve."""
+        y = self.own_units(curve.y)
+        log = self.result.scale in ("log", "rank") and y.min() > 0 and y.max() > 10 * y.min()
+        category = bool(self.sample.column(curve.input).levels)
+        start, end = np.log10([y.min(), y.max()]) if log else (y.min(), y.max())
+        margin = (end - start) or abs(end) or 1.0
+        start, end = start - margin * (0.15 if category else 0.04), end + margin * 0.04
+
+        def at(share: Floats) -> Floats:
+            height = start + share * (end - start)
+            return 10**height if log else height
+
+        bottom, top = at(np.array([0.0, 1.0])).tolist()
+        marks: list[Mark] = [] if self.probability else list(self._stripes(bottom, top))
+        low, high = (np.clip(self.own_units(side), bottom, top) for side in (curve.low, curve.high))
+        x_axis = input_axis(self.sample, curve.input)
+        if category:
+            x_axis = replace(x_axis, categories=self._levels(curve))
+            marks.append(Bars(np.arange(len(y), dtype=float), y, base=bottom, width=0.55, low=low, high=high))
+        else:
+            density = Density.of(self.sample.values(curve.input), self.sample.weights, x_axis.log)
+            outlines = [(density.x, density.height)] * bool(len(density.x)) + [
+                (sides.repeat(2), np.array([0, height, height, 0]))
+                for sides, height in zip(density.bar_edges, density.bar_heights, strict=True)
+            ]
+            for x, height in outlines:
+                outline = at(DENSITY_HEIGHT * height)
+                marks.append(Area(x, np.full(len(x), bottom), outline, "pale", opacity=0.6))
+                marks.append(Line(x, outline, "ink", width=1, readable=False))
+            marks += [Area(curve.x, low, high), Line(curve.x, y)]
+            if not len(density.masses):
+                x_axis = replace(x_axis, range=(float(curve.x[0]), float(curve.x[-1])))
+        return Panel(tuple(marks), x_axis, self._axis(log, (bottom, top)))
+
+    def panel_with_realizations(self, curve: Curve, cloud: Cloud) -> Panel:
+        if self.probability:
+            panel = Panel((cloud.against(curve.input, self._y),), input_axis(self.sample, curve.input))
+        else:
+            panel = cloud.panel(curve.input)
+        y, low, high = (self.own_units(values) for values in (curve.y, curve.low, curve.high))
+        if not self.probability:
+            y, low, high = cloud.place(y), cloud.place(low), cloud.place(high)
+        behind = (replace(m, colour="muted") if isinstance(m, Points) else m for m in panel.marks)
+        if self.sample.column(curve.input).levels:
+            front: tuple[Mark, ...] = (Points(curve.x, y, size=11, opacity=1),)
+        else:
+            front = (Area(curve.x, low, high), Line(curve.x, y))
+        label = "Exceeds the limit" if self.probability else panel.y.label
+        return Panel((*behind, *front), panel.x, replace(panel.y, label=label, percent=self.probability))
+
+    def _axis(self, log: bool, extent: tuple[float, float]) -> Axis:
+        label = "Chance" if self.probability else self.sample.response.unit or self.quantity.capitalize()
+        return Axis(label, log, extent, percent=self.probability)
+
+    def _levels(self, curve: Curve) -> tuple[str, ...]:
+        """Each level with its share of the realizations, which stands in for a density."""
+        levels, values = self.sample.column(curve.input).levels, self.sample.values(curve.input)
+        shares = np.bincount(values.astype(int), self.sample.weights, len(levels)) / len(values)
+        return tuple(f"{levels[level]} ({percent(shares[level])})" for level in curve.x.astype(int))
+
+    def _stripes(self, bottom: float, top: float) -> list[Stripe]:
+        edges = np.clip(self._quartiles, bottom, top).tolist()
+        bands = zip(edges, edges[1:], QUARTILES, strict=False)
+        return [Stripe(low, high, colour) for low, high, colour in bands if high > low]
+
+    @cached_property
+    def _y(self) -> Floats:
+        return self.sample.y
+
+    @cached_property
+    def _quartiles(self) -> Floats:
+        return quartile_edges(self.sample)
+
+
+def shape(y: Floats, tolerance: float = 0.15) -> str:
+    """How a curve runs from left to right. A turn under `tolerance` of its range is passed over."""
+
+    def rises(part: Floats) -> bool:
+        return bool((np.maximum.accumulate(part) - part).max() <= tolerance * np.ptp(y))
+
+    if np.ptp(y) == 0:
+        return "is level"
+    if rises(y):
+        return "rises"
+    if rises(-y):
+        return "falls"
+    for sign, words in ((1, "rises, then falls"), (-1, "falls, then rises")):
+        turn = int(np.argmax(sign * y))
+        if rises(sign * y[: turn + 1]) and rises(-sign * y[turn:]):
+            return words
+    return "rises and falls repeatedly"

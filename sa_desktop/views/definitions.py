@@ -1,0 +1,74 @@
+"""What the indices and scales mean, and the settings that were used."""
+
+from collections.abc import Mapping
+
+from sa_desktop.blocks.document import Block, Equation, Paragraph
+from sa_desktop.blocks.tables import Field, Table, formatted
+from sa_desktop.core.results import Result
+from sa_desktop.core.settings import Value, options
+
+SCALES = {
+    "raw": "The response is analyzed in its own units, so the indices divide up the variance that bears on "
+    "the mean and the upper tail.",
+    "log": "The base-10 logarithm of the response is analyzed, with values under the stated floor raised to it. "
+    "The indices show what drives the order of magnitude, and curves are geometric means.",
+    "rank": "Each value of the response is replaced by its percentile, so no few realizations can dominate. "
+    "Curves show the value of the response at the mean percentile.",
+    "exceedance": "The response counts as 1 above the limit and 0 otherwise, so the indices show what decides "
+    "whether the limit is exceeded. Curves are the chance of exceeding it.",
+}
+
+
+def indices(result: Result) -> tuple[Block, ...]:
+    """The quantities that every emulator method reports."""
+    blocks: list[Block] = [
+        Paragraph(
+            "An emulator is a fast function fitted to the realizations, which stands in for the simulator. It is "
+            "judged by its held-out R²: each realization is predicted by a fit that never saw it.",
+            "Fit.",
+        ),
+        Equation(
+            "R^2 = 1 - (sum_k (y_k - hat(y)_k)^2) / (sum_k (y_k - macron(y))^2)",
+            "R² = 1 − Σ(y − ŷ)² / Σ(y − ȳ)²",
+        ),
+        Paragraph(
+            "The first-order index S is the share of the response's variance that would go, on average, if the "
+            "input were known exactly. The total index T adds every interaction in which the input takes part.",
+            "Indices.",
+        ),
+        Equation(
+            'S_i = ("Var"("E"[y | x_i])) / ("Var"(y)), quad quad T_i = ("E"["Var"(y | x_(-i))]) / ("Var"(y))',
+            "Sᵢ = Var(E[y | xᵢ]) / Var(y),    Tᵢ = E[Var(y | x₋ᵢ)] / Var(y)",
+        ),
+        Paragraph(
+            "The inputs are ranked by the sensitivity index SI, which divides the explained variance among them in "
+            "proportion to T. The SIs sum to R², and the rest is unexplained. The interval on an SI is for the "
+            "simulator's own share, so it reaches further above than below: the unexplained variance may belong to "
+            "any input. The Shapley effect splits each interaction evenly among its inputs."
+        ),
+        Equation('"SI"_i = R^2 T_i / (sum_j T_j)', "SIᵢ = R² Tᵢ / Σⱼ Tⱼ"),
+        Paragraph(
+            "An input's partial dependence is the emulator's average with that input held at one value while the "
+            "others vary as they do in the realizations. Inputs that depend on each other are ranked as one group, "
+            "and their curves are accumulated local effects, which use only combinations that occur.",
+            "Curves.",
+        ),
+    ]
+    if "relative_influence" in result.ranking.values:
+        text = (
+            "This is the input's share of the gain from all the trees' splits. Older reports made with gbm print it "
+            "as SI. It is not a share of the variance, and is given for comparison."
+        )
+        blocks.append(Paragraph(text, "Relative influence."))
+    return tuple(blocks)
+
+
+def settings_table(caption: str, settings: type, values: Mapping[str, Value], seed: int) -> Table:
+    """Generated from the method's own declaration of its settings."""
+    rows = [
+        (option.label, formatted(values[option.name], "text"), option.help)
+        for option in options(settings)
+        if option.name in values
+    ]
+    rows.append(("Seed", str(seed), "The same seed gives the same numbers."))
+    return Table(caption, (Field("Setting"), Field("Value"), Field("Meaning")), tuple(rows))

@@ -1,0 +1,129 @@
+"""The views that every emulator method shares."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sa_desktop.blocks.document import Section
+from sa_desktop.blocks.figures import Figure, Rule
+from sa_desktop.blocks.tables import Cell, Field, Format, Table
+from sa_desktop.core.results import Result
+from sa_desktop.emulators.explanation import Curve, Explanation
+from sa_desktop.views.curves import Curves, shape
+from sa_desktop.views.display import Display
+from sa_desktop.views.glossary import statistic
+from sa_desktop.views.interactions import interactions
+from sa_desktop.views.ranking import inputs_of, leaders, ranking_bars, ranking_table
+from sa_desktop.views.scatter import Cloud, scatter_figure
+from sa_desktop.views.sheet import sheets, titled
+from sa_desktop.views.wording import span, subject
+
+UNPRINTED = ("first_low", "first_high", "total_low", "total_high")
+COLUMNS = ("si", "si_low", "si_high", "relative_influence", "first", "total", "shapley", *UNPRINTED)
+MOST_MEMBERS = 6  # panels for one group
+
+
+def sections(result: Result, display: Display) -> tuple[Section, ...]:
+    detail = result.findings.detail
+    bars = Section("", (ranking_bars(result, display),), "bars")
+    table = ranking_table(result, display, COLUMNS, UNPRINTED, "Sensitivity indices", _note(result))
+    ranking = Section("Ranking", (bars, table), "ranking")
+    if result.provisional or not isinstance(detail, Explanation):
+        return (ranking,)
+    ranges = _ranges(result, display)
+    return (
+        ranking,
+        Section("Sheet", sheets(result, display), "sheet"),
+        *([Section("Ranges", (ranges,), "ranges")] if ranges.rows else []),
+        interactions(result, display),
+        Section("Emulators", (_members(result, detail),), "diagnostics"),
+    )
+
+
+def input_figure(result: Result, name: str, realizations: bool = False) -> Figure | None:
+    """The curve of an input, or those of a group's members. Without a curve, the realizations alone."""
+    sample, curves = result.sample, Curves(result)
+    known = set(sample.names)
+    names = [each for each in inputs_of(result, name) if each in known][:MOST_MEMBERS]
+    chosen = [curves.by_input[each] for each in names if each in curves.by_input]
+    if not chosen:
+        return scatter_figure(sample, names) if names else None
+    cloud = Cloud(sample) if realizations else None
+    panels = []
+    for curve in chosen:
+        panel = curves.panel_with_realizations(curve, cloud) if cloud else curves.panel(curve)
+        ends = () if sample.column(curve.input).levels else curve.strongest or ()
+        marks = (*panel.marks, *(Rule(end, colour="accent") for end in ends))
+        panels.append(titled(curves, curve.input, replace(panel, marks=marks)))
+    caption = f"The {curves.quantity} for {subject(result)}, with its 95% band."
+    if any(curve.strongest for curve in chosen):
+        caption += " The influence is strongest between the upright lines."
+    if cloud:
+        caption += cloud.remark
+        if cloud.place.pooled and not curves.probability:
+            caption += f" Points below the grey line are {cloud.place.pooled}."
+    columns = min(len(panels), 2)
+    return Figure(caption, tuple(panels), columns, 2.8 * -(-len(panels) // columns))
+
+
+def _note(result: Result) -> str:
+    detail = result.findings.detail
+    if result.provisional or not isinstance(detail, Explanation):
+        return ""
+    note = f"Low and high bound the 95% interval. The noise floor is an SI of {detail.noise_floor:.2g}."
+    if len(detail.members) > 1:
+        each = "; ".join(f"{member.title} {member.r2:z.3f}" for member in detail.members)
+        note += f" Held-out R² of each emulator: {each}."
+    return note
+
+
+def _ranges(result: Result, display: Display) -> Table:
+    curves, ranking = Curves(result), result.ranking
+    printed = {
+        name
+        for entry in leaders(result, display.threshold)
+        for name in inputs_of(result, entry, display.threshold)
+    }
+    found = [
+        (curves.by_input[name], ranking.members.get(entry, ranking)[name]["first"])
+        for entry in ranking.significant
+        for name in inputs_of(result, entry)
+        if name in curves.by_input
+    ]
+    found.sort(key=lambda item: item[0].input not in printed)
+    height: Format = "percent" if curves.probability else "number"
+    unit = "" if curves.probability else result.sample.response.unit
+    return Table(
+        f"Ranges of influence for {subject(result)}",
+        (
+            Field("Input"),
+            Field("Response", help="How the response moves as the input increases."),
+            Field("Lowest", height, f"The lowest {curves.quantity} along the input's curve."),
+            Field("Highest", height, f"The highest {curves.quantity} along the input's curve."),
+            Field("Strongest over", help="The range of the input over which its influence is strongest."),
+            Field("Variance removed", "percent", statistic("first").help),
+        ),
+        tuple((*_range_cells(curves, curve), first) for curve, first in found),
+        f"Lowest and highest are of the {curves.quantity}{f', in {unit}' * bool(unit)}. "
+        "The variance removed is what would go, on average, if the input were known exactly.",
+        printed=sum(curve.input in printed for curve, _ in found) or 1,
+        inputs=tuple(curve.input for curve, _ in found),
+    )
+
+
+def _range_cells(curves: Curves, curve: Curve) -> tuple[Cell, ...]:
+    column, y = curves.sample.column(curve.input), curves.own_units(curve.y)
+    if column.levels:
+        course, strongest = f"is highest for {column.levels[int(curve.x[np.argmax(y)])]}", None
+    else:
+        course, strongest = shape(curve.y), curve.strongest and span(*curve.strongest, column.unit)
+    return column.title, course, float(y.min()), float(y.max()), strongest
+
+
+def _members(result: Result, detail: Explanation) -> Table:
+    rows: list[tuple[Cell, ...]] = [(m.title, m.r2, m.weight, m.size or None) for m in detail.members]
+    if len(rows) > 1:
+        rows.append(("Blend", result.r2, None, None))
+    weight = Field("Weight", "index", "The emulator's part in the blend from which the indices are taken.")
+    fields = (Field("Emulator"), statistic("r2"), weight, Field("Size"))
+    return Table(f"Emulators fitted to {subject(result)}", fields, tuple(rows))

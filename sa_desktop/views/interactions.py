@@ -1,0 +1,91 @@
+"""What inputs do only together: a table of pairs, their network, and two-input maps."""
+
+import numpy as np
+
+from sa_desktop.blocks.document import Block, Paragraph, Section
+from sa_desktop.blocks.figures import Axis, Figure, Heatmap, Labels, Line, Mark, Panel, Points
+from sa_desktop.blocks.tables import Field, Table
+from sa_desktop.core.results import Result
+from sa_desktop.emulators.explanation import Explanation, Pair, Surface
+from sa_desktop.views.curves import Curves
+from sa_desktop.views.display import Display
+from sa_desktop.views.ranking import entry_title
+from sa_desktop.views.scatter import input_axis
+from sa_desktop.views.wording import percent, subject
+
+VISIBLE = 0.005  # a pair with less of the variance is left out of the network and the printed table
+MOST_LINKS = 10
+
+
+def interactions(result: Result, display: Display) -> Section:
+    """Printed only where a pair reaches the threshold."""
+    detail: Explanation = result.findings.detail
+    pairs = [pair for pair in detail.pairs if pair.index >= VISIBLE]
+    if not pairs:
+        text = f"No pair of inputs was found to explain {percent(VISIBLE)} or more of the variance together."
+        return Section("Interactions", (Paragraph(text),), "diagnostics")
+    maps = [_map(result, surface) for surface in detail.surfaces]
+    blocks: tuple[Block, ...] = (
+        Section("", (_network(result, pairs[:MOST_LINKS]),), "network"),
+        _table(result, detail.pairs, min(len(pairs), 5)),
+        *maps[:1],
+        Section("", tuple(maps[1:]), "network"),
+    )
+    return Section(
+        "Interactions", blocks, "interactions" if pairs[0].index >= display.threshold else "network"
+    )
+
+
+def _table(result: Result, pairs: tuple[Pair, ...], printed: int) -> Table:
+    help = "The share of the variance that the two explain only together, beyond their first-order indices."
+    return Table(
+        f"Pair interactions for {subject(result)}",
+        (Field("Input"), Field("With"), Field("Pair index", "index", help)),
+        tuple((*(entry_title(result, name) for name in pair.names), pair.index) for pair in pairs),
+        printed=printed,
+    )
+
+
+def _network(result: Result, pairs: list[Pair]) -> Figure:
+    """The inputs stand in a column and arcs join them, so that names of any length stay apart."""
+    linked = {name for pair in pairs for name in pair.names}
+    names = [name for name in result.ranking.names if name in linked]
+    turn = np.linspace(0, np.pi, 41)
+    marks: list[Mark] = []
+    tips = []
+    for pair in pairs:
+        upper, lower = sorted(names.index(name) for name in pair.names)
+        radius, strength = (lower - upper) / 2, pair.index / pairs[0].index
+        x, y = radius * np.sin(turn), upper + radius * (1 - np.cos(turn))
+        marks.append(Line(x, y, width=1 + 7 * strength, opacity=0.35 + 0.4 * strength, readable=False))
+        tips.append((radius, upper + radius))
+    si = np.array([result.ranking[name]["si"] for name in names])
+    titles = tuple(entry_title(result, name) for name in names)
+    size = 6 + 16 * np.sqrt(si / (si.max() or 1))
+    marks.append(Points(0 * si, np.arange(len(si), dtype=float), "ink", size=size, opacity=1, labels=titles))
+    across, down = np.array(tips).T
+    marks.append(Labels(across, down, tuple(f"{pair.index:.3f}" for pair in pairs)))
+    extent = (-0.06 * across.max(), 1.25 * across.max())
+    return Figure(
+        f"Network of interactions for {subject(result)}. A dot's size shows the input's SI, "
+        "and an arc's width and number the pair's index.",
+        (Panel(tuple(marks), Axis(range=extent, hidden=True), Axis(categories=titles)),),
+        height=0.6 + 0.36 * len(names),
+    )
+
+
+def _map(result: Result, surface: Surface) -> Figure:
+    sample, curves = result.sample, Curves(result)
+    z, name = curves.own_units(surface.z), "Chance" if curves.probability else sample.response.unit
+    if result.scale in ("log", "rank") and z.min() > 0 and z.max() > 10 * z.min():
+        z, name = np.log10(z), f"log10 of {name or 'the response'}"
+    across, up = surface.inputs
+    return Figure(
+        f"The {curves.quantity} for {subject(result)} against {sample.title(across)} and {sample.title(up)}",
+        (
+            Panel(
+                (Heatmap(surface.x, surface.y, z, name),), input_axis(sample, across), input_axis(sample, up)
+            ),
+        ),
+        height=2.8,
+    )

@@ -1,0 +1,72 @@
+"""The realizations themselves, against an input and against the emulator."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from sa_desktop.blocks.figures import Axis, Figure, Mark, Panel, Points, Rule
+from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.sample import Sample
+from sa_desktop.views.density import Placement
+from sa_desktop.views.drawing import thinned, wants_log
+
+MOST_POINTS = 1000
+EXTREMES = 20  # at each end, always drawn
+
+
+def input_axis(sample: Sample, name: str) -> Axis:
+    column, values = sample.column(name), sample.values(name)
+    if column.levels:
+        return Axis(column.title, categories=column.levels)
+    return Axis(column.title_with_unit, log=bool(values.min() > 0) and wants_log(values))
+
+
+class Cloud:
+    """The realizations that are drawn: all of them, or an even share by rank with both extremes."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample, raw = sample, sample.raw
+        self.rows: Ints = np.arange(len(raw))
+        if len(raw) > MOST_POINTS:
+            ends = np.argpartition(raw, (EXTREMES, -EXTREMES))[np.r_[:EXTREMES, -EXTREMES:0]]
+            self.rows = np.union1d(ends, thinned(raw, MOST_POINTS - 2 * EXTREMES))
+        self.place = Placement.of(raw)
+        self._labels = tuple(f"Realization {sample.id(row)}" for row in self.rows.tolist())
+
+    @property
+    def remark(self) -> str:
+        """For a caption."""
+        drawn, used = len(self.rows), len(self.sample.rows)
+        return f" Of {used:,} realizations, {drawn:,} are drawn, the extremes among them." * (drawn < used)
+
+    def points(self, x: Floats, y: Floats) -> Points:
+        """`x` and `y` have a value for each realization in use."""
+        size, opacity = (4.5, 0.6) if len(self.rows) < 300 else (3.0, 0.4)
+        return Points(x[self.rows], y[self.rows], size=size, opacity=opacity, labels=self._labels)
+
+    def against(self, name: str, y: Floats) -> Points:
+        points = self.points(self.sample.values(name), y)
+        if not self.sample.column(name).levels:
+            return points
+        return replace(points, x=points.x + np.random.default_rng(0).uniform(-0.25, 0.25, len(self.rows)))
+
+    def panel(self, name: str) -> Panel:
+        sample, place = self.sample, self.place
+        marks: list[Mark] = [self.against(name, place(sample.raw))]
+        if sample.limit is not None and sample.limit > place.floor:
+            marks.append(Rule(sample.limit, vertical=False, text="Limit"))
+        if place.pooled:
+            marks.append(Rule(float(np.sqrt(place.pool) * np.sqrt(place.floor)), False, colour="muted"))
+        response = sample.response
+        return Panel(tuple(marks), input_axis(sample, name), Axis(response.unit or "Response", log=place.log))
+
+
+def scatter_figure(sample: Sample, names: Sequence[str]) -> Figure:
+    cloud, columns = Cloud(sample), min(len(names), 2)
+    against = sample.title(names[0]) if len(names) == 1 else "the leading inputs"
+    caption = f"{sample.response.title} against {against}, as simulated.{cloud.remark}"
+    if cloud.place.pooled:
+        caption += f" Points below the grey line are {cloud.place.pooled}."
+    rows = -(-len(names) // columns)
+    return Figure(caption, tuple(map(cloud.panel, names)), columns, 1.9 * rows if columns > 1 else 2.8)
