@@ -2,8 +2,10 @@
 
 import errno
 import os
+import shutil
 import time
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -21,9 +23,14 @@ def bundled(*parts: str) -> Path:
 def replacing(target: Path) -> Iterator[Path]:
     """Yields a sibling to write, which takes the target's place only if the block ends well."""
     place = Path(os.path.realpath(target))
-    draft = place.with_name(f"~sa{uuid.uuid4().hex[:8]}.tmp")
+    drafts = f"~sa{zlib.crc32(os.fsencode(place.name)):08x}"
+    draft = place.with_name(f"{drafts}{uuid.uuid4().hex[:6]}.tmp")
     try:
+        if place.exists() and not os.access(place, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         draft.touch(exist_ok=False)
+        if place.is_file():
+            shutil.copymode(place, draft)
         yield draft
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
@@ -32,7 +39,8 @@ def replacing(target: Path) -> Iterator[Path]:
         raise _cannot_write(target, error) from error
     finally:
         with suppress(OSError):
-            draft.unlink()
+            for leftover in place.parent.glob(f"{drafts}*.tmp"):  # also those that a crash left
+                leftover.unlink()
 
 
 def _replace(draft: Path, target: Path) -> None:

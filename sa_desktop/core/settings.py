@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from sa_desktop.core.notices import Refusal
@@ -58,6 +59,7 @@ class Option:
         return self.kind not in (int, float) or (math.isfinite(value) and self.low <= value <= self.high)
 
 
+@cache
 def options(settings: type) -> tuple[Option, ...]:
     """The fields of a dataclass that were declared with `setting`."""
     hints = get_type_hints(settings)

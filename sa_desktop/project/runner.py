@@ -12,30 +12,22 @@ from sa_desktop.core.results import Result
 from sa_desktop.core.versions import versions
 from sa_desktop.core.workers import Workers, out_of_memory
 from sa_desktop.methods.analysis import analyze_sample
-from sa_desktop.project.study import Job, Run, Study
+from sa_desktop.project.study import Analysis, Job, Response, Run, Study
+from sa_desktop.tables.dataset import Dataset
 
 log = logging.getLogger(__name__)
 
 
 def run_job(study: Study, job: Job, progress: Progress = SILENT, workers: Workers | None = None) -> Run:
     """A job that fails gives a run with a problem. Without workers it runs in this thread."""
-    analysis, response = study.analysis(job.analysis), study.response(job.dataset, job.response)
-    run = Run(*job, key=study.key(job), build=versions())
+    dataset, run = study.dataset(job.dataset), Run(*job, key="")
+    request = (dataset, study.response(job.dataset, job.response), study.analysis(job.analysis))
     try:
-        sample = study.dataset(job.dataset).sample(job.response, response.limit)
-        request = (
-            sample,
-            analysis.method,
-            analysis.settings,
-            study.scale(job),
-            response.floor,
-            analysis.seed,
-        )
+        run = replace(run, key=study.key(job), build=versions())
         if workers is None:
-            return replace(run, result=analyze_sample(*request, progress=progress))
-        parts = (sample.response, sample.rows, sample.ids, sample.weight, sample.replicate, sample.history)
-        shared = [*sample.inputs, *(part for part in parts if part is not None)]
-        return replace(run, result=workers.run(analyze_sample, *request, progress=progress, shared=shared))
+            return replace(run, result=_analyze(*request, progress))
+        shared = [*dataset.columns, *(c.values for c in dataset.columns), *dataset.histories, dataset.ids]
+        return replace(run, result=workers.run(_analyze, *request, progress=progress, shared=shared))
     except Cancelled:
         raise
     except Refusal as refusal:
@@ -47,6 +39,14 @@ def run_job(study: Study, job: Job, progress: Progress = SILENT, workers: Worker
         text = f"“{job.response}” could not be analyzed because of a fault in the program ({error})."
         problem = Notice("fault", text, "Try another method, and please report this.", "error")
     return replace(run, problem=problem)
+
+
+def _analyze(dataset: Dataset, response: Response, analysis: Analysis, progress: Progress) -> Result:
+    sample = dataset.sample(response.name, response.limit)
+    scale = response.scale or analysis.scale
+    return analyze_sample(
+        sample, analysis.method, analysis.settings, scale, response.floor, analysis.seed, progress=progress
+    )
 
 
 @dataclass(frozen=True)

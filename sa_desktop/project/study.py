@@ -163,7 +163,8 @@ class Study:
         return self._shelved(item, tuple(item if old.name == item.name else old for old in self._shelf(item)))
 
     def rename(self, item: Item, name: str) -> Study:
-        shelf, name = self._shelf(item), name.strip()
+        name = name.strip()
+        shelf = self._shelf(item)
         if not name or any(other.name == name != item.name for other in shelf):
             raise Refusal(
                 "bad-name", f"The name “{name}” is {'taken' if name else 'empty'}.", "Choose another."
@@ -212,8 +213,21 @@ class Study:
         def new(old: str, kind: type) -> str | None:
             return name if isinstance(item, kind) and old == item.name else old
 
+        def responses(pairs: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
+            return tuple((dataset, response) for old, response in pairs if (dataset := new(old, Dataset)))
+
+        def report(old: Report) -> Report:
+            compared = tuple(filter(None, (new(dataset, Dataset) for dataset in old.revision or ())))
+            return replace(
+                old,
+                responses=old.responses and responses(old.responses),
+                analyses=old.analyses and tuple(filter(None, (new(each, Analysis) for each in old.analyses))),
+                revision=(compared[0], compared[1]) if len(compared) == 2 else None,
+            )
+
         return replace(
             self,
+            reports=tuple(map(report, self.reports)),
             runs=tuple(
                 replace(run, dataset=dataset, analysis=analysis)
                 for run in self.runs
@@ -230,10 +244,7 @@ class Study:
                 for response in self.responses
                 if (dataset := new(response.dataset, Dataset))
             ),
-            analyses=tuple(
-                replace(each, skipped=tuple((to, r) for old, r in each.skipped if (to := new(old, Dataset))))
-                for each in self.analyses
-            ),
+            analyses=tuple(replace(each, skipped=responses(each.skipped)) for each in self.analyses),
         )
 
 
