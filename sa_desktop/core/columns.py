@@ -48,3 +48,4 @@ class History:
     values: Floats
     unit: str = ""
     time_unit: str = ""
+    label: str = ""

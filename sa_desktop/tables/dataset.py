@@ -1,32 +1,25 @@
-"""Imported realizations, with the role of each column."""
+"""Imported realizations, with the role of each column. `tables.edits` makes changed copies."""
 
 import hashlib
 from dataclasses import field
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
+from sa_desktop.core.arrays import Flags, Ints
 from sa_desktop.core.columns import Column, History
-from sa_desktop.core.notices import Notice
+from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.records import record
 from sa_desktop.core.sample import Sample
+from sa_desktop.tables import failures, histories, sampling
+from sa_desktop.tables.parts import Aside, Derived, Faults, Filter, Role, Source
 
-Role = Literal["input", "response", "id", "weight", "replicate", "ignored"]
-
-
-@record
-class Source:
-    """A file or sheet that was read."""
-
-    path: str
-    sheet: str = ""
-    sha256: str = ""
+__all__ = ["Dataset", "Role", "Source"]
 
 
 @record
 class Dataset:
-    """`roles` has an entry for each column and each history."""
+    """`roles` has an entry for each column and each history. Derived responses are among `columns`."""
 
     name: str
     columns: tuple[Column, ...]
@@ -35,33 +28,96 @@ class Dataset:
     sources: tuple[Source, ...] = ()
     histories: tuple[History, ...] = ()
     groups: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    notices: tuple[Notice, ...] = ()
+    notices: tuple[Notice, ...] = ()  # what the import did
+    faults: tuple[Faults, ...] = ()
+    aside: tuple[Aside, ...] = ()
+    excluded: dict[str, tuple[int, ...]] = field(default_factory=dict)  # rows, by the reason
+    filters: tuple[Filter, ...] = ()
+    derived: tuple[Derived, ...] = ()
+    codes: dict[str, bool] = field(default_factory=dict)  # the user's word on what marks a failed run
+    reasons: dict[str, str] = field(default_factory=dict)  # why the import proposed a column's role
 
     @property
     def row_count(self) -> int:
         return len(self.columns[0].values)
 
-    @property
+    @cached_property
     def inputs(self) -> tuple[str, ...]:
-        return tuple(name for name, role in self.roles.items() if role == "input")
+        return self.named("input")
 
-    @property
+    @cached_property
     def responses(self) -> tuple[str, ...]:
-        return tuple(name for name, role in self.roles.items() if role == "response")
+        return self.named("response")
+
+    def named(self, role: Role) -> tuple[str, ...]:
+        return tuple(name for name, its in self.roles.items() if its == role)
+
+    @cached_property
+    def all_columns(self) -> tuple[Column, ...]:
+        """The columns, and the peak of each history under the history's name."""
+        return self.columns + tuple(histories.peak(history, self.codes) for history in self.histories)
 
     def column(self, name: str) -> Column:
         return self._by_name[name]
 
+    def history(self, name: str) -> History | None:
+        return next((history for history in self.histories if history.name == name), None)
+
+    @property
+    def weight(self) -> Column | None:
+        return next(map(self.column, self.named("weight")), None)
+
+    @property
+    def replicate(self) -> Column | None:
+        return next(map(self.column, self.named("replicate")), None)
+
+    def id(self, row: int) -> str:
+        return self.ids[row] if self.ids else str(row + 1)
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The realizations that are neither excluded nor filtered out. Some may have failed."""
+        kept = np.ones(self.row_count, bool)
+        for rows in self.excluded.values():
+            kept[list(rows)] = False
+        for rule in self.filters:
+            kept &= rule.keeps(self.column(rule.column))
+        return np.flatnonzero(kept)
+
+    def failed(self, name: str) -> Flags:
+        """For every realization, whether this column has no value or a failure code."""
+        return failures.failed(self.column(name), self.codes)
+
+    def usable(self, name: str) -> Ints:
+        """The realizations in use that have a true value in this column: what to plot."""
+        return self.rows[~self.failed(name)[self.rows]]
+
     def sample(self, response: str, limit: float | None = None) -> Sample:
         """The usable realizations of one response, or a Refusal that says why there are none."""
-        inputs = tuple(self.column(name) for name in self.inputs)
-        return Sample(inputs, self.column(response), np.arange(self.row_count), self.ids, limit=limit)
+        return self._sampler.described(response, limit)
 
     def digest(self, response: str) -> str:
         """A hash of all that the response's sample depends on; quick after the first call."""
-        parts = [self.column(name).digest for name in (response, *sorted(self.inputs))]
-        return hashlib.sha256(b"".join(parts)).hexdigest()
+        if response not in self._digests:
+            try:
+                parts = sampling.fingerprint(self._sampler.bare(response))
+            except Refusal as refusal:
+                parts = [str(refusal).encode()]
+            self._digests[response] = hashlib.sha256(b"".join(parts)).hexdigest()
+        return self._digests[response]
+
+    def __getstate__(self) -> dict[str, object]:
+        """The fields alone: caches need not travel to a worker."""
+        return {name: value for name, value in vars(self).items() if name in Dataset.__annotations__}
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
-        return {column.name: column for column in self.columns}
+        return {column.name: column for column in self.all_columns}
+
+    @cached_property
+    def _sampler(self) -> sampling.Sampler:
+        return sampling.Sampler(self)
+
+    @cached_property
+    def _digests(self) -> dict[str, str]:
+        return {}
