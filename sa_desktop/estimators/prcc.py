@@ -51,6 +51,8 @@ def prcc(sample: Sample, responses: Floats, progress: Progress = SILENT) -> Part
         lost, left, counts = squares.lost(beta), unexplained(residuals), squares.terms.counts[:, None]
         freedom = rows / repeats - len(beta) - 1
         values[usable] = partial_correlations(squares.terms.effects(beta), lost, left).T
-        significant[usable] = holm(f_test(lost / np.maximum(counts, 1) / left * freedom, counts, freedom), LEVEL).T
+        significant[usable] = holm(
+            f_test(lost / np.maximum(counts, 1) / left * freedom, counts, freedom), LEVEL
+        ).T
         r2[usable] = 1 - left * (rows - 1) / squares.freedom
     return PartialCorrelations(values, significant, r2, screened)

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from sa_desktop.core.arrays import Array, Floats, Ints, percentile_ranks
+from sa_desktop.core.arrays import Flags, Floats, Ints, percentile_ranks
 from sa_desktop.core.sample import Sample
 
 
@@ -50,10 +50,10 @@ class Terms:
         factors, levels = tuple(self.factors[k] for k in kept), tuple(self.levels[k] for k in kept)
         return Terms(self.z[:, kept], self.centre[kept], self.spread[kept], factors, levels, self.inputs)
 
-    def within(self, rows: Array) -> tuple[Terms, Floats]:
-        """The unweighted terms of some rows alone, and all the rows in those terms' units."""
+    def within(self, rows: Flags) -> tuple[Terms, Floats]:
+        """The unweighted terms of some rows alone, and the other rows in those terms' units."""
         z, centre, spread = standardized(self.z[rows])
-        return replace(self, z=z), (self.z - centre) / (spread * np.sqrt(len(z)))
+        return replace(self, z=z), (self.z[~rows] - centre) / (spread * np.sqrt(len(z)))
 
     def effects(self, beta: Floats) -> Floats:
         """Standardized coefficients by input. Several terms give the unsigned size of their sum."""
@@ -106,9 +106,8 @@ def linear_terms(sample: Sample, ranks: bool = False, every_level: bool = False)
     return Terms(z, centre, spread, tuple(factors), tuple(levels), len(sample.inputs))
 
 
-def products(terms: Terms, squares: bool, pairs: bool) -> list[tuple[int, int]]:
-    """The pairs of linear terms whose products can be added."""
-    places = range(len(terms.factors))
+def products(terms: Terms, squares: bool, pairs: bool, places: Sequence[int]) -> list[tuple[int, int]]:
+    """The pairs of these linear terms whose products can be added."""
     return [(k, k) for k in places if squares and not terms.levels[k]] + [
         (a, b) for a, b in combinations(places if pairs else (), 2) if terms.factors[a] != terms.factors[b]
     ]

@@ -1,0 +1,89 @@
+"""What the regression and distribution methods keep beside their rankings. Light to import."""
+
+from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.records import record
+
+
+@record
+class Assumption:
+    """The check of one assumption of a regression. `p` is NaN where the check is a threshold."""
+
+    name: str
+    test: str
+    statistic: float
+    p: float
+    met: bool
+    consequence: str
+
+
+@record
+class Coefficients:
+    """In original units, the intercept first. A term is the product of the inputs in its `factors`."""
+
+    factors: tuple[tuple[str, ...], ...]
+    levels: tuple[str, ...]
+    values: Floats
+    errors: Floats
+    p: Floats
+
+
+@record
+class RegressionFit:
+    """`r2` is that of the fitted rows, as a statistics package prints it."""
+
+    ranks: bool
+    coefficients: Coefficients
+    r2: float
+    adjusted_r2: float
+    f: float
+    p: float
+    freedom: int
+    residual_sd: float
+    fitted: Floats
+    residuals: Floats  # standardized
+    assumptions: tuple[Assumption, ...]
+
+
+@record
+class StepwiseFit:
+    """For each step: the input, +1 if it entered and -1 if it left, its p value, and R² afterwards."""
+
+    inputs: tuple[str, ...]
+    moves: Ints
+    p: Floats
+    r2: Floats
+    entry: float
+    exit: float
+    predicted: Floats  # held out
+
+
+@record
+class ShrinkagePath:
+    """From most shrinkage to least. `coefficients` is penalties by `inputs`."""
+
+    inputs: tuple[str, ...]
+    coefficients: Floats
+    shrinkage: Floats  # the L1 norm over its unpenalized value
+    penalties: Floats
+    r2: Floats
+    r2_error: Floats
+    chosen: int
+    unpenalized: bool  # False where there are too few rows for that fit, and the path's end stands in
+
+
+@record
+class Conditionals:
+    """The response's distribution over slices of one input: `shares[slice, k]` lie at or below `y[k]`."""
+
+    input: str
+    slices: tuple[str, ...]
+    y: Floats
+    shares: Floats
+    overall: Floats
+
+
+@record
+class DistributionFit:
+    slices: int
+    permutations: int
+    conditionals: tuple[Conditionals, ...]

@@ -1,0 +1,214 @@
+"""Linear regression on values or ranks, with every statistic that a reviewer expects."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.core.progress import Progress
+from sa_desktop.core.results import Findings, Ranking
+from sa_desktop.core.sample import Sample
+from sa_desktop.estimators.assumptions import assumptions
+from sa_desktop.estimators.details import Coefficients, RegressionFit
+from sa_desktop.estimators.repeats import points, repeats
+from sa_desktop.estimators.settings import RegressionSettings
+from sa_desktop.estimators.squares import (
+    LeastSquares,
+    broadly_based,
+    f_test,
+    holm,
+    partial_correlations,
+    unexplained,
+)
+from sa_desktop.estimators.terms import Terms, linear_terms, products, ranked, standardized, with_products
+
+MOST_PRODUCTS = 1000
+LEADING = 12  # inputs that get product terms when there is no room for all
+
+
+def regress(sample: Sample, ranks: bool, settings: RegressionSettings, progress: Progress) -> Findings:
+    progress(0, "Fitting the regression")
+    weights, rows = sample.weights, len(sample.rows)
+    linear = {on: linear_terms(sample, on) for on in (False, True)}
+    responses = {
+        False: standardized(sample.y, weights),
+        True: standardized(ranked(sample.y, weights), weights),
+    }
+    terms, (y, centre, spread) = linear[ranks], responses[ranks]
+    if rows < len(terms.factors) + 3:
+        raise Refusal(
+            "too-few-rows",
+            f"A regression on {len(terms.factors):,} terms needs at least {len(terms.factors) + 3:,} "
+            f"realizations, and “{sample.response.name}” has {rows:,}.",
+            "Use stepwise or lasso, which work with more inputs than realizations.",
+        )
+    added, notices = _affordable(terms, y, settings.squares, settings.pairs, weights)
+    terms = with_products(terms, added, weights)
+    progress(0.4)
+    model = LeastSquares(terms)
+    beta, residuals = model.fit(y)
+    progress(0.8)
+
+    left, counts, labels = float(unexplained(residuals)), model.terms.counts, points(sample)
+    root = np.ones(rows) if weights is None else np.sqrt(weights)
+    leverage = np.einsum("ij,ij->i", model.q, model.q) + root**2 / rows
+    covariance = _covariance(model, residuals, leverage, weights)
+    effects = model.terms.effects(beta)
+    f = model.lost(beta, covariance[1:, 1:]) / np.maximum(counts, 1)
+    significant = holm(f_test(f / repeats(labels), counts, model.freedom), settings.level)
+    for j in np.flatnonzero(significant & (counts == 1)):
+        term = model.terms.z[:, model.terms.first[j]]
+        significant[j] = broadly_based(term, residuals + effects[j] * term)
+
+    table = _coefficients(sample, terms, added, model, np.r_[centre / spread, beta], covariance, spread)
+    own = np.where(linear[ranks].counts == 1, linear[ranks].first + 1, -1)
+    coefficient, error = (np.append(column, np.nan)[own] for column in (table.values, table.errors))
+    inflation = np.diag(model.inverse)[model.terms.first]
+    src, ssrc, pcc = ("srrc", "ssrrc", "prcc") if ranks else ("src", "ssrc", "pcc")
+    fitted_values = {
+        src: effects,
+        ssrc: effects**2,
+        pcc: partial_correlations(effects, model.lost(beta), left),
+        "coefficient": coefficient,
+        "standard_error": error,
+        "t": coefficient / error,
+        "f": f,
+        "p": f_test(f, counts, model.freedom),
+        "vif": np.where(np.isnan(coefficient), np.nan, inflation),
+    }
+    values = {key: np.where(counts > 0, column, np.nan) for key, column in fitted_values.items()}
+    for key, on in (("pearson", False), ("spearman", True)):
+        values[key] = correlations(linear[on], responses[on][0])
+
+    fitted = (y - residuals) / root * np.sqrt(rows)
+    overall = (
+        beta @ np.linalg.pinv(covariance[1:, 1:]) @ beta
+        if weights is not None
+        else (1 - left) / left * model.freedom
+    )
+    detail = RegressionFit(
+        ranks,
+        table,
+        r2=1 - left,
+        adjusted_r2=1 - left * (rows - 1) / model.freedom,
+        f=float(overall / len(beta)),
+        p=float(f_test(overall / len(beta), len(beta), model.freedom)),
+        freedom=model.freedom,
+        residual_sd=float(spread * np.sqrt(left * rows / model.freedom)),
+        fitted=centre + spread * fitted,
+        residuals=residuals / np.sqrt(left / model.freedom * np.maximum(1 - leverage, 1e-12)),
+        assumptions=assumptions(model, fitted, residuals, float(np.nanmax(np.append(values["vif"], 1)))),
+    )
+    r2 = _held_out(residuals, leverage, root, labels)
+    notices = (*poor_fit(r2, ranks), *notices, *_aliased(sample, counts))
+    return Findings(
+        Ranking.of(sample.names, {**values, "significant": significant}, src), r2, "sample", notices, detail
+    )
+
+
+def correlations(terms: Terms, y: Floats) -> Floats:
+    """NaN for a category of more than two levels, which has no order."""
+    return np.where(terms.counts == 1, (y @ terms.z)[terms.first], np.nan)
+
+
+def poor_fit(r2: float, ranks: bool) -> tuple[Notice, ...]:
+    trend = "steady rises and falls" if ranks else "straight-line trends"
+    remedy = "Use auto, which follows curves and interactions."
+    if r2 < 0.1:
+        text = (
+            f"The regression explains {'nothing' if r2 < 0.02 else 'almost nothing'} (held-out R² {r2:z.2f}). "
+            f"It sees only {trend}, so it cannot say which inputs drive this response."
+        )
+    elif r2 < 0.7:
+        text = (
+            f"The regression explains only {r2:.0%} of the variance (held-out R² {r2:.2f}). "
+            f"It sees only {trend}, so an input that it ranks low may still matter."
+        )
+    else:
+        return ()
+    return (Notice("poor-fit", text, remedy, "warning"),)
+
+
+def _affordable(
+    terms: Terms, y: Floats, squares: bool, pairs: bool, weights: Floats | None
+) -> tuple[list[tuple[int, int]], tuple[Notice, ...]]:
+    """The products asked for, or those of the leading inputs where all would be too many."""
+    rows, width = terms.z.shape
+    room = min(MOST_PRODUCTS, (rows - width - 1) * 2 // 3)
+    if squares * width + pairs * width * (width - 1) // 2 <= room:
+        return products(terms, squares, pairs, range(width)), ()
+    beta, residuals = (model := LeastSquares(terms)).fit(y)
+    curved = with_products(terms, [(k, k) for k in range(width)], weights).z[:, width:]
+    strength = model.lost(beta) + (residuals @ curved)[terms.first] ** 2
+    leading = list(np.argsort(-strength)[:LEADING])
+    while (
+        len(added := products(terms, squares, pairs, sorted(k for j in leading for k in terms.owned[j])))
+        > room
+    ):
+        leading.pop()
+    text = (
+        f"There is no room for square or pair terms of every input, so only the {len(leading)} "
+        "inputs with the strongest trends or curves have them."
+    )
+    return added, (Notice("products-limited", text),)
+
+
+def _covariance(model: LeastSquares, residuals: Floats, leverage: Floats, weights: Floats | None) -> Floats:
+    """Of the mean and the coefficients. Importance weights are not precisions, so they need HC3's."""
+    rows, left = len(residuals), unexplained(residuals)
+    if weights is None:
+        covariance = np.zeros((len(model.root) + 1,) * 2)
+        covariance[0, 0], covariance[1:, 1:] = 1, model.inverse
+        return covariance * left / model.freedom
+    influence = np.column_stack([np.sqrt(weights / rows), model.q @ model.root.T])
+    influence *= (np.maximum(abs(residuals), 1e-14) / np.maximum(1 - leverage, 1e-6))[:, None]
+    return influence.T @ influence
+
+
+def _coefficients(
+    sample: Sample,
+    terms: Terms,
+    added: Sequence[tuple[int, int]],
+    model: LeastSquares,
+    estimates: Floats,
+    covariance: Floats,
+    spread: Floats,
+) -> Coefficients:
+    """Multiplies out the centred terms, to give the model as it would be written down."""
+    expand = np.eye(len(terms.factors) + 1)
+    expand[0, 1:] = -terms.centre / terms.spread
+    for k, (a, b) in enumerate(added, len(terms.factors) - len(added)):
+        expand[0, k + 1] += terms.centre[a] * terms.centre[b] / terms.spread[k]
+        expand[a + 1, k + 1] -= terms.centre[b] * terms.spread[a] / terms.spread[k]
+        expand[b + 1, k + 1] -= terms.centre[a] * terms.spread[b] / terms.spread[k]
+    kept = np.r_[0, model.kept + 1]
+    expand = expand[np.ix_(kept, kept)]
+    values, errors = np.full((2, len(terms.factors) + 1), np.nan)
+    values[kept], errors[kept] = expand @ estimates, np.sqrt(((expand @ covariance) * expand).sum(axis=1))
+    units, names = spread / np.r_[1, terms.spread], sample.names
+    return Coefficients(
+        ((), *(tuple(names[j] for j in factors) for factors in terms.factors)),
+        ("", *terms.levels),
+        values * units,
+        errors * units,
+        f_test((values / errors) ** 2, 1, model.freedom),
+    )
+
+
+def _held_out(residuals: Floats, leverage: Floats, root: Floats, labels: Ints) -> float:
+    """R² with each point left out in turn, in closed form. A point that alone fixes a term predicts the mean's error."""
+    together = np.bincount(labels, leverage)[labels]
+    mean = (np.bincount(labels, residuals * root) / np.bincount(labels, root**2))[labels]
+    alone = together > 1 - 1e-9
+    errors = residuals + root * mean * together / np.where(alone, 1, 1 - together)
+    return float(1 - np.sum(np.where(alone, root**2 / len(root), errors**2)))
+
+
+def _aliased(sample: Sample, counts: Ints) -> tuple[Notice, ...]:
+    names = [f"“{sample.title(name)}”" for name, count in zip(sample.names, counts, strict=True) if not count]
+    text = (
+        f"No coefficient can be found for {', '.join(names)}: each is an exact combination of other inputs, "
+        "whose coefficients include its effect."
+    )
+    return (Notice("collinear", text, "Ignore one input of each such set.", "warning"),) if names else ()

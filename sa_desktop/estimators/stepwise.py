@@ -1,0 +1,68 @@
+"""Stepwise regression, with the whole selection repeated in every fold of its held-out R²."""
+
+import numpy as np
+
+from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.notices import Notice
+from sa_desktop.core.progress import Progress
+from sa_desktop.core.results import Findings, Ranking
+from sa_desktop.core.sample import Sample
+from sa_desktop.estimators.details import StepwiseFit
+from sa_desktop.estimators.regression import correlations, poor_fit
+from sa_desktop.estimators.repeats import folds, points, repeats
+from sa_desktop.estimators.selection import Rules, Selection
+from sa_desktop.estimators.terms import Terms, linear_terms, ranked, standardized
+
+
+def stepwise(
+    sample: Sample, ranks: bool, entry: float, exit: float, most: int, seed: int, progress: Progress
+) -> Findings:
+    progress(0, "Choosing inputs")
+    terms, labels = linear_terms(sample, ranks), points(sample)
+    y, centre, spread = standardized(ranked(sample.y) if ranks else sample.y)
+    rules = Rules(entry, exit, most, repeats(labels))
+    model = Selection(terms, y).search(rules, progress=progress.part(0, 0.1))
+    predicted = _held_out(terms, y, rules, folds(labels, seed), progress.part(0.1, 1))
+    r2 = float(1 - np.sum((y - predicted) ** 2))
+
+    inputs, steps = len(sample.inputs), model.steps
+    effects, step, cumulative = terms.effects(model.beta), np.full(inputs, np.nan), np.full(inputs, np.nan)
+    for number, move in enumerate(steps, 1):
+        step[move.input], cumulative[move.input] = (number, move.r2) if move.entered else (np.nan, np.nan)
+    src, ssrc, pcc, plain = (
+        ("srrc", "ssrrc", "prcc", "spearman") if ranks else ("src", "ssrc", "pcc", "pearson")
+    )
+    values = {
+        src: effects,
+        ssrc: effects**2,
+        "step": step,
+        "cumulative_r2": cumulative,
+        pcc: model.partial,
+        plain: correlations(terms, y),
+        "p": model.p_values(rules.repeats),
+        "significant": np.isfinite(step),
+    }
+    detail = StepwiseFit(
+        tuple(sample.names[move.input] for move in steps),
+        np.array([1 if move.entered else -1 for move in steps], int),
+        np.array([move.p for move in steps]),
+        np.array([move.r2 for move in steps]),
+        entry,
+        exit,
+        centre + spread * np.sqrt(len(y)) * predicted,
+    )
+    notices = poor_fit(r2, ranks)
+    if len(model.chosen) == most < inputs:
+        text = f"The selection stopped at its limit of {most} inputs, and more might have entered."
+        notices += (Notice("step-limit", text, "Raise “Most inputs” in the settings."),)
+    return Findings(Ranking.of(sample.names, values, src), r2, "sample", notices, detail)
+
+
+def _held_out(terms: Terms, y: Floats, rules: Rules, fold: Ints, progress: Progress) -> Floats:
+    predicted = np.empty(len(y))
+    for k in progress.each(range(fold.max() + 1), "Checking on held-out realizations"):
+        kept, others = terms.within(fold != k)
+        target, centre, spread = standardized(y[fold != k])
+        beta = Selection(kept, target).search(rules).beta
+        predicted[fold == k] = centre + spread * np.sqrt(len(target)) * (others @ beta)
+    return predicted

@@ -1,0 +1,209 @@
+"""A regression's ranking, coefficients and checks."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from sa_desktop.blocks.document import Block, Equation, Facts, Paragraph, Section
+from sa_desktop.blocks.figures import Axis, Figure, Line, Panel, Points, Rule
+from sa_desktop.blocks.tables import Field, Table, formatted
+from sa_desktop.core.arrays import Floats
+from sa_desktop.core.results import Result
+from sa_desktop.estimators.details import RegressionFit
+from sa_desktop.views.display import Display
+from sa_desktop.views.drawing import thinned
+from sa_desktop.views.glossary import STATISTICS
+from sa_desktop.views.ranking import entry_title
+from sa_desktop.views.standard import ranking_section, response_label
+from sa_desktop.views.wording import subject
+
+REFERENCES = (
+    "Draper, N. R. and Smith, H. (1998). Applied Regression Analysis, 3rd edition. Wiley.",
+    "Helton, J. C., Johnson, J. D., Sallaberry, C. J. and Storlie, C. B. (2006). Survey of sampling-based "
+    "methods for uncertainty and sensitivity analysis. Reliability Engineering & System Safety 91, 1175–1209.",
+)
+HOLM = (
+    "Holm, S. (1979). A simple sequentially rejective multiple test procedure. "
+    "Scandinavian Journal of Statistics 6, 65–70."
+)
+
+
+def sections(result: Result, display: Display) -> tuple[Section, ...]:
+    fit: RegressionFit = result.findings.detail
+    lead = ("srrc", "ssrrc", "prcc", "spearman") if fit.ranks else ("src", "ssrc", "pcc", "pearson")
+    rest = ("pearson" if fit.ranks else "spearman", "vif")
+    facts = Facts(
+        (
+            ("Held-out R²", formatted(result.r2, "index")),
+            ("R² of the fitted rows", f"{fit.r2:z.3f} (adjusted {fit.adjusted_r2:z.3f})"),
+            (
+                "F test of the model",
+                f"{formatted(fit.f)}, with {fit.freedom:,} residual degrees of freedom (p {formatted(fit.p, 'p')})",
+            ),
+            ("Residual standard error", formatted(fit.residual_sd)),
+        )
+    )
+    return (
+        ranking_section(result, display, (*lead, "f", "p", *rest), rest, unsigned_note(result), (facts,)),
+        Section("Coefficients", (_coefficients(result, display),), "details"),
+        Section(
+            "Assumptions",
+            (
+                Section("", (_assumptions(result),), "details"),
+                Section("", (_residuals(result),), "diagnostics"),
+            ),
+        ),
+    )
+
+
+def unsigned_note(result: Result) -> str:
+    if result.settings.get("squares") or result.settings.get("pairs"):
+        return "An input with several terms has the size of their sum, without a sign."
+    many = any(len(result.sample.column(name).levels) > 2 for name in result.ranking.significant)
+    return "A category of more than two levels has a size but no direction." if many else ""
+
+
+def definition(result: Result) -> tuple[Block, ...]:
+    fit: RegressionFit = result.findings.detail
+    src, ssrc, pcc = ("SRRC", "SSRRC", "PRCC") if fit.ranks else ("SRC", "SSRC", "PCC")
+    opening = (
+        "Every input and the response are replaced by their ranks, with ties sharing their mean rank. The ranks are"
+        if fit.ranks
+        else "The response is"
+    )
+    added = " and ".join(name for name in ("squares", "pairs") if result.settings[name])
+    products = f" Terms for {added} of inputs are added." if added else ""
+    errors = (
+        " The rows are weighted, so standard errors are heteroscedasticity-consistent (HC3)."
+        if result.sample.weight
+        else ""
+    )
+    return (
+        Paragraph(
+            f"{opening} fitted by least squares to a linear model, in which a category has a term for each "
+            f"level but the first.{products}{errors}"
+        ),
+        Equation(
+            f'y = b_0 + sum_i b_i x_i + epsilon, quad "{src}"_i = b_i s_(x_i) / s_y',
+            f"y = b0 + Σ bi xi + ε,   {src}i = bi s(xi) / s(y)",
+        ),
+        Paragraph(
+            f"Here s is a standard deviation. {ssrc} is the square of {src}; for independent inputs these sum "
+            "to about R², and they are not scaled up to one. An input with several terms has the standard "
+            f"deviation of their sum in place of b·s. With RSS the residual sum of squares, RSS₋ᵢ the same "
+            "without input i, q its number of terms and ν the residual degrees of freedom:"
+        ),
+        Equation(
+            f'F_i = (("RSS"_(-i) - "RSS") slash q_i) / ("RSS" slash nu), quad "{pcc}"_i^2 = 1 - "RSS" / "RSS"_(-i)',
+            f"Fi = ((RSS−i − RSS) / qi) / (RSS / ν),   {pcc}i² = 1 − RSS / RSS−i",
+        ),
+        Paragraph(
+            f"An input is ranked if its F test passes Holm's procedure at {result.settings['level']:g}, which "
+            "allows for the number of inputs, and its trend does not rest on a few extreme realizations. "
+            "Held-out R² predicts each realization from a fit to all the others."
+        ),
+    )
+
+
+def _coefficients(result: Result, display: Display) -> Table:
+    table, ranking = result.findings.detail.coefficients, result.ranking
+    place = {name: position for position, name in enumerate(ranking.names)}
+    last = [max((place[name] for name in factors), default=-1) for factors in table.factors]
+    printed = [k < min(len(ranking.significant), display.table_rows) for k in last]
+    printed = [
+        shown and (len(f) < 2 or p < 0.05)
+        for shown, f, p in zip(printed, table.factors, table.p, strict=True)
+    ]
+
+    def title(factors: tuple[str, ...], level: str) -> str:
+        titles = [entry_title(result, name) for name in factors]
+        term = f"{titles[0]}²" if len(set(factors)) < len(factors) else " × ".join(titles) or "Intercept"
+        return f"{term}: {level}" if level else term
+
+    order = sorted(range(len(last)), key=lambda k: (not printed[k], last[k], k))
+    numbers = np.column_stack([table.values, table.errors, table.values / table.errors, table.p]).tolist()
+    units = "ranks" if result.findings.detail.ranks else "the original units"
+    levels = " A category's coefficient is the difference from its first level." if any(table.levels) else ""
+    return Table(
+        f"Regression coefficients for {subject(result)}",
+        (Field("Term"), *(STATISTICS[key] for key in ("coefficient", "standard_error", "t", "p"))),
+        tuple((title(table.factors[k], table.levels[k]), *numbers[k]) for k in order),
+        f"Coefficients are in {units}.{levels}",
+        sum(printed),
+    )
+
+
+def _assumptions(result: Result) -> Table:
+    return Table(
+        f"Checks of the regression's assumptions for {subject(result)}",
+        (
+            Field("Assumption"),
+            Field("Check"),
+            Field("Value", "number", "The statistic of the check."),
+            Field("p", "p", "The chance of a value this extreme if the assumption holds."),
+            Field("Finding"),
+        ),
+        tuple(
+            (
+                each.name,
+                each.test,
+                each.statistic,
+                each.p,
+                "Met." if each.met else f"Not met. {each.consequence}",
+            )
+            for each in result.findings.detail.assumptions
+        ),
+        "An assumption is not met where p is under 0.01, or where variance inflation reaches 10.",
+    )
+
+
+def _residuals(result: Result) -> Figure:
+    fit: RegressionFit = result.findings.detail
+    rows, shown = len(fit.residuals), thinned(fit.residuals, 1500)
+    labels = tuple(f"Realization {result.sample.id(row)}" for row in shown)
+    places = (np.argsort(np.argsort(fit.residuals))[shown] + 0.5) / rows
+    normal = np.array([NormalDist().inv_cdf(place) for place in places])
+    residuals, ends = fit.residuals[shown], np.array([normal.min(), normal.max()])
+    fitted, residual = Axis(f"Fitted: {response_label(result, fit.ranks)}"), Axis("Standardized residual")
+    level = Rule(0, vertical=False, colour="muted")
+
+    def points(x: Floats, y: Floats) -> Points:
+        return Points(x, y, size=3.5, opacity=0.4, labels=labels)
+
+    size = np.sqrt(np.abs(fit.residuals))
+    return Figure(
+        f"Residuals of the regression for {subject(result)}. The lines through the points are running means",
+        (
+            Panel(
+                (level, points(fit.fitted[shown], residuals), _trend(fit.fitted, fit.residuals)),
+                fitted,
+                residual,
+                "Linearity",
+            ),
+            Panel(
+                (points(fit.fitted[shown], size[shown]), _trend(fit.fitted, size)),
+                fitted,
+                Axis("√|standardized residual|"),
+                "Constant variance",
+            ),
+            Panel(
+                (Line(ends, ends, "muted", width=1, readable=False), points(normal, residuals)),
+                Axis("Normal quantile"),
+                residual,
+                "Normality",
+            ),
+            Panel((level, points(shown + 1.0, residuals)), Axis("Row"), residual, "Independence"),
+        ),
+        columns=2,
+        height=5.2,
+    )
+
+
+def _trend(x: Floats, y: Floats) -> Line:
+    parts = np.array_split(np.argsort(x), int(np.clip(len(x) // 20, 2, 12)))
+    return Line(
+        np.array([x[p].mean() for p in parts]),
+        np.array([y[p].mean() for p in parts]),
+        "contrast",
+        readable=False,
+    )
