@@ -1,0 +1,59 @@
+"""What every emulator method does alike, in words for the report, and the sources of the methods."""
+
+from sa_desktop.blocks.document import Block, Equation, Paragraph
+
+BOOSTING = (
+    "Friedman, J. H. (2001). Greedy function approximation: a gradient boosting machine. "
+    "Annals of Statistics 29, 1189–1232."
+)
+MARS = "Friedman, J. H. (1991). Multivariate adaptive regression splines. Annals of Statistics 19, 1–67."
+SPARSE_CHAOS = (
+    "Blatman, G. and Sudret, B. (2011). Adaptive sparse polynomial chaos expansion based on least angle "
+    "regression. Journal of Computational Physics 230, 2345–2367."
+)
+PROCESSES = (
+    "Oakley, J. E. and O'Hagan, A. (2004). Probabilistic sensitivity analysis of complex models: a Bayesian "
+    "approach. Journal of the Royal Statistical Society B 66, 751–769."
+)
+STACKING = "Breiman, L. (1996). Stacked regressions. Machine Learning 24, 49–64."
+NEPTUNE = (
+    "Neptune and Company (2011). Machine Learning for Sensitivity Analysis of Probabilistic Environmental "
+    "Models. Clive DU PA, Appendix 15."
+)
+COMMON = (
+    "Sobol', I. M. (2001). Global sensitivity indices for nonlinear mathematical models and their Monte Carlo "
+    "estimates. Mathematics and Computers in Simulation 55, 271–280.",
+    "Owen, A. B. (2014). Sobol' indices and Shapley value. SIAM/ASA Journal on Uncertainty Quantification 2, "
+    "245–251.",
+    "Apley, D. W. and Zhu, J. (2020). Visualizing the effects of predictor variables in black box supervised "
+    "learning models. Journal of the Royal Statistical Society B 82, 1059–1086.",
+)
+
+
+def procedure() -> tuple[Block, ...]:
+    return (
+        Paragraph(
+            "The emulator sees only the inputs that a sparse polynomial search finds useful, where a new input "
+            "must explain more than the luckiest of all the others could by chance. The realizations are split "
+            "into five folds, and the screening and the fit are both repeated without each fold to predict it. "
+            "Realizations with the same inputs share a fold.",
+            "Screening.",
+        ),
+        Paragraph(
+            "The 95% intervals and bands combine the sampling error of the inputs' distributions with the "
+            "jackknife over the five fits. Intervals are widened upwards for the unexplained variance.",
+            "Intervals.",
+        ),
+        Paragraph(
+            "The noise floor is the SI that the luckiest of p inert inputs would pass only once in fifty "
+            "analyses, given n effective realizations. It is never under 0.0001. An input at or below it is not "
+            "distinguishable from zero, and is not ranked.",
+            "Noise floor.",
+        ),
+        Equation('"floor" = (1 - R^2) (2 ln(50 p)) / n', "floor = (1 − R²) · 2 ln(50 p) / n"),
+        Paragraph(
+            "An input's influence is strongest over the range, with the least probability, that holds half of "
+            "its curve's total rise and fall.",
+            "Strongest range.",
+        ),
+    )

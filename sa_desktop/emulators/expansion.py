@@ -1,0 +1,128 @@
+"""Sparse polynomial chaos by greedy search, which also finds the inputs that matter among hundreds."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.emulators.polynomials import HIGHEST_DEGREE
+from sa_desktop.emulators.products import Products, Term
+from sa_desktop.emulators.selection import Selection
+from sa_desktop.emulators.training import Training
+
+_PARENTS = 40  # the strongest terms, which may take another factor
+_OPEN_PARENTS = 12  # those that may take it from an input not yet in use
+_SHORTLIST = 90
+
+
+def fit_expansion(
+    training: Training, y: Floats, terms: int = 250, degree: int = HIGHEST_DEGREE, order: int = 5
+) -> Products:
+    """At most `terms` terms, each of at most `order` inputs."""
+    search = _Search(training, y, max(2, min(terms, len(y) // 3)), degree, order)
+    while not search.selection.finished and (search.step(search.extensions()) or search.step(search.pairs())):
+        training.tick()
+    kept, coefficients = search.selection.pruned()
+    return Products.of([search.selection.terms[t] for t in kept], coefficients, training.polynomials)
+
+
+class _Search:
+    def __init__(self, training: Training, y: Floats, capacity: int, degree: int, order: int) -> None:
+        self.training, self.degree, self.order = training, degree, order
+        self.selection = Selection(y, capacity)
+        self.scan = training.scan[:degree]
+        self.entry = 2 * math.log(self.scan.shape[1]) + 2  # the cost of naming a new input
+        self.tables: dict[int, Floats] = {}
+        self.active: set[int] = set()
+        self.paired = False
+
+    def step(self, candidates: Iterator[tuple[float, Term]]) -> bool:
+        """Offers the most promising of these scored candidates; whether any was taken."""
+        known = set(self.selection.terms)
+        ranked = sorted(candidates, reverse=True)
+        terms = list(dict.fromkeys(term for _, term in ranked if term not in known))[:_SHORTLIST]
+        if not terms:
+            return False
+        values = np.array([self._values(term) for term in terms])
+        new = np.array([sum(column not in self.active for column, _ in term) for term in terms])
+        costs = np.array([self._cost(term) for term in terms])
+        costs += new * self.entry + 4 * ((new == 1) & np.array([len(term) > 1 for term in terms]))
+        taken = self.selection.admit(terms, values, costs, new > 0, 10 + len(known) // 2)
+        self.active = {column for term in self.selection.terms for column, _ in term}
+        return taken > 0
+
+    def extensions(self) -> Iterator[tuple[float, Term]]:
+        """Each strong term, or such a term less one factor, times a polynomial of another input."""
+        parents = self._parents()
+        values = np.array([self._values(parent) for parent in parents], np.float32)
+        values /= np.sqrt(np.einsum("ij,ij->i", values, values) * self.selection.noise + 1e-30)[:, None]
+        values *= self.selection.residual.astype(np.float32)
+        everything = np.arange(self.scan.shape[1])
+        yield from self._best(parents[:1], values[:1], self.scan, everything, self.entry, 40)
+        if self.active:
+            leading = slice(1, _OPEN_PARENTS)
+            yield from self._best(
+                parents[leading], values[leading], self.scan[:2], everything, self.entry, 15
+            )
+            active = np.array(sorted(self.active))
+            tables = np.stack([self._table(column) for column in active], axis=1, dtype=np.float32)
+            yield from self._best(parents, values, tables, active, 0, 2 * _SHORTLIST)
+
+    def pairs(self) -> Iterator[tuple[float, Term]]:
+        """Products of two inputs that have no effect alone. Tried once, when all else has stalled."""
+        if self.paired or self.order < 2 or self.scan.shape[1] < 2:
+            return
+        self.paired = True
+        rows = slice(max(500, 2 * 10**9 // self.scan.shape[1] ** 2))
+        for degree, table in enumerate(self.scan[:2, :, rows], 1):
+            weighted = table * self.selection.residual[rows].astype(np.float32)
+            scores = np.triu(weighted @ table.T, 1) ** 2
+            for i, j in zip(*largest(scores, 10), strict=True):
+                if i < j:
+                    yield scores[i, j], ((int(i), degree), (int(j), degree))
+
+    def _best(
+        self, parents: list[Term], weighted: Floats, tables: Floats, columns: Ints, entry: float, count: int
+    ) -> Iterator[tuple[float, Term]]:
+        scores = (tables.reshape(-1, tables.shape[2]) @ weighted.T).T.reshape(-1, *tables.shape[:2]) ** 2
+        scores -= entry + 2 * np.log(np.arange(1, len(tables) + 1))[:, None]
+        position = {column: c for c, column in enumerate(columns.tolist())}
+        for row, parent in zip(scores, parents, strict=True):
+            row -= self._cost((*parent, (0, 1)))
+            row[:, [position[column] for column, _ in parent]] = -np.inf
+        for p, d, c in zip(*largest(scores, count), strict=True):
+            if scores[p, d, c] > -np.inf:
+                yield scores[p, d, c], tuple(sorted((*parents[p], (int(columns[c]), int(d) + 1))))
+
+    def _parents(self) -> list[Term]:
+        strengths = np.abs(self.selection.orthonormal @ self.selection.y)
+        strongest = [self.selection.terms[t] for t in np.argsort(-strengths)[:_PARENTS]]
+        reduced = [term[:f] + term[f + 1 :] for term in strongest for f in range(len(term))]
+        linear = [((column, 1),) for column in sorted(self.active)[:_PARENTS]]
+        return [term for term in dict.fromkeys([(), *strongest, *reduced, *linear]) if len(term) < self.order]
+
+    def _cost(self, term: Term) -> float:
+        choices = math.log(len(self.active) + 1)
+        return 2 + 2 * math.log(math.prod(degree for _, degree in term)) + choices * (len(term) - 1)
+
+    def _table(self, column: int) -> Floats:
+        if column not in self.tables:
+            columns = np.array([column])
+            table = self.training.polynomials.table(columns, self.training.values(columns), self.degree)
+            self.tables[column] = table[:, 0]
+        return self.tables[column]
+
+    def _values(self, term: Term) -> Floats:
+        values = np.ones(len(self.selection.y))
+        for column, degree in term:
+            in_use = column in self.active
+            values *= self._table(column)[degree - 1] if in_use else self.scan[degree - 1, column]
+        return values
+
+
+def largest(scores: Floats, count: int) -> tuple[Ints, ...]:
+    """Where the highest scores are, in no order."""
+    flat = scores.ravel()
+    places = np.argpartition(flat, -count)[-count:] if count < len(flat) else np.arange(len(flat))
+    return np.unravel_index(places, scores.shape)

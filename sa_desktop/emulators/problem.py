@@ -1,0 +1,108 @@
+"""A sample, made ready for fitting."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sa_desktop.core.arrays import Floats, Ints, effective_size, mean, variance
+from sa_desktop.core.progress import Progress
+from sa_desktop.core.sample import Sample
+from sa_desktop.emulators.polynomials import Polynomials
+from sa_desktop.emulators.space import Space
+from sa_desktop.emulators.training import Training
+
+FOLDS = 5
+_FEW_LEVELS = 20
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`y` is standardized. Rows with the same inputs are one `point`; points are numbered at random.
+
+    Emulators learn from each point's mean response, unweighted: weights change which inputs are
+    likely, not what the simulator does with them.
+    """
+
+    sample: Sample
+    x: Floats
+    space: Space
+    z: Floats
+    polynomials: Polynomials
+    y: Floats
+    centre: float
+    spread: float
+    weights: Floats
+    point: Ints
+    seed: int
+
+    @classmethod
+    def of(cls, sample: Sample, seed: int, progress: Progress) -> "Problem":
+        x, y = sample.matrix(), sample.y
+        weights = np.ones(len(y)) if (given := sample.weights) is None else given
+        space = Space.of(x, [bool(column.levels) for column in sample.inputs], progress.part(0, 0.5))
+        z = np.empty((len(y), len(space.owner)), order="F")
+        for j in progress.part(0.5, 0.6).each(range(x.shape[1]), "Preparing the inputs"):
+            z[:, space.owner == j] = space.encode(x[:, [j]], [j])
+        reach = np.abs(y).max()
+        centre, spread = (
+            reach * mean(y / reach, weights),
+            reach * variance(y / reach, weights) ** 0.5 or reach,
+        )
+        # Rounding makes the search take the same path whatever the response's unit.
+        unit = ((y - centre) / spread).round(7)
+        polynomials = Polynomials.of(z, progress.part(0.6, 1))
+        return cls(
+            sample, x, space, z, polynomials, unit, centre, spread, weights, _points(sample, z, seed), seed
+        )
+
+    @property
+    def points(self) -> int:
+        return int(self.point.max()) + 1
+
+    @property
+    def effective_points(self) -> float:
+        return effective_size(np.bincount(self.point, self.weights))
+
+    @property
+    def folds(self) -> Ints:
+        return self.point % min(FOLDS, self.points)
+
+    def training(self, rows: Ints, tick: Callable[[], None]) -> Training:
+        """What is learned from these rows."""
+        _, first, point, counts = np.unique(self.point[rows], True, True, True)
+        means = np.bincount(point, self.y[rows]) / counts
+        return Training(self.z, self.polynomials, rows[first], means, self.seed, tick)
+
+    def r2(self, predicted: Floats, rows: Ints | slice = slice(None)) -> float:
+        """Of standardized predictions of these rows."""
+        y, weights = self.y[rows], self.weights[rows]
+        if not weights.any() or not (spread := variance(y, weights)):
+            return 0.0
+        return 1 - mean((y - predicted) ** 2, weights) / spread
+
+    def restored(self, values: Floats) -> Floats:
+        """Standardized responses, back on the scale of the analysis."""
+        return self.centre + self.spread * values
+
+
+def _points(sample: Sample, z: Floats, seed: int) -> Ints:
+    rng = np.random.default_rng(seed)
+    fingerprint = np.zeros(len(z))
+    for values, factor in zip(z.T, rng.random(z.shape[1]), strict=True):
+        fingerprint += factor * values
+    _, first, point = np.unique(fingerprint, return_index=True, return_inverse=True)
+    if len(first) < len(z) and _fills_a_grid(sample):
+        first = point = np.arange(len(z))
+    return rng.permutation(len(z))[first].argsort().argsort()[point]
+
+
+def _fills_a_grid(sample: Sample) -> bool:
+    """Whether the inputs have so few combinations that any new realization would repeat one."""
+    cells = 1
+    for name in sample.names:
+        levels = len(np.unique(sample.values(name)))
+        cells *= levels
+        if (levels > _FEW_LEVELS and not sample.column(name).levels) or cells > len(sample.rows) / 2:
+            return False
+    return True

@@ -1,0 +1,57 @@
+"""The default: several kinds of emulator, blended by their held-out error."""
+
+from dataclasses import dataclass
+
+from sa_desktop.blocks.document import Block, Equation, Paragraph
+from sa_desktop.core.progress import Progress
+from sa_desktop.core.results import Findings, Result
+from sa_desktop.core.sample import Sample
+from sa_desktop.emulators import account
+from sa_desktop.methods.contract import Method
+from sa_desktop.views import definitions, emulated
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything is chosen on held-out realizations."""
+
+
+def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Findings:
+    from sa_desktop.emulators import findings, learners
+
+    return findings.explain(sample, learners.BLEND, seed, progress)
+
+
+def definition(result: Result) -> tuple[Block, ...]:
+    return (
+        Paragraph(
+            "Five kinds of emulator are tried: a sparse polynomial chaos expansion, multivariate adaptive "
+            "regression splines (MARS), a Gaussian process, a small neural network and boosted trees. One that "
+            "is far behind on the first folds is taken no further. The others are blended with the weights w, "
+            "none negative and summing to one, that give the least held-out error, and are then fitted again "
+            "to all the realizations. A response with a long tail is fitted through asinh and transformed back.",
+            "Emulator.",
+        ),
+        Equation("f(x) = sum_m w_m f_m (x)", "f(x) = Σₘ wₘ fₘ(x)"),
+        *definitions.indices(result),
+        *account.procedure(),
+    )
+
+
+METHOD = Method(
+    title="Automatic (blended emulators)",
+    summary="The most accurate choice: tries five kinds of emulator and blends those that predict best.",
+    settings=Settings,
+    run=run,
+    sections=emulated.sections,
+    definition=definition,
+    references=(
+        account.STACKING,
+        account.SPARSE_CHAOS,
+        account.MARS,
+        account.PROCESSES,
+        account.BOOSTING,
+        *account.COMMON,
+    ),
+    takes_weights=True,
+)

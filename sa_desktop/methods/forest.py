@@ -1,0 +1,57 @@
+"""Random forest (Breiman, 2001)."""
+
+from dataclasses import asdict, dataclass
+
+from sa_desktop.blocks.document import Block, Equation, Paragraph
+from sa_desktop.core.progress import Progress
+from sa_desktop.core.results import Findings, Result
+from sa_desktop.core.sample import Sample
+from sa_desktop.core.settings import setting
+from sa_desktop.emulators import account
+from sa_desktop.methods.contract import Method
+from sa_desktop.views import definitions, emulated
+
+
+@dataclass(frozen=True)
+class Settings:
+    trees: int = setting(80, "Trees", "More trees give smoother curves, and take longer.", 10, 2000)
+    leaf: int = setting(2, "Smallest leaf", "The fewest realizations at the end of a branch.", 1, 1000)
+    share: float = setting(
+        0.6,
+        "Share of inputs tried",
+        "The share of the screened inputs that each split chooses from.",
+        0.05,
+        1,
+    )
+
+
+def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Findings:
+    from sa_desktop.emulators import findings, learners
+
+    return findings.explain(sample, [learners.forest(**asdict(settings))], seed, progress, influence=True)
+
+
+def definition(result: Result) -> tuple[Block, ...]:
+    return (
+        Paragraph(
+            "The emulator is the average of B deep regression trees. Each tree h is grown on realizations drawn "
+            "with replacement, and each of its splits is the best among a random share of the inputs. Averaging "
+            "flattens weak effects, so a forest tends to overstate the leading inputs.",
+            "Emulator.",
+        ),
+        Equation("f(x) = 1/B sum_(b=1)^B h_b (x)", "f(x) = (1/B) Σ h(x)"),
+        *definitions.indices(result),
+        *account.procedure(),
+    )
+
+
+METHOD = Method(
+    title="Random forest",
+    summary="The average of many deep trees: a sturdy second opinion on rough responses.",
+    settings=Settings,
+    run=run,
+    sections=emulated.sections,
+    definition=definition,
+    references=("Breiman, L. (2001). Random forests. Machine Learning 45, 5–32.", *account.COMMON),
+    takes_weights=True,
+)

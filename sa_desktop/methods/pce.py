@@ -1,0 +1,52 @@
+"""Sparse polynomial chaos expansion (Blatman and Sudret, 2011)."""
+
+from dataclasses import asdict, dataclass
+
+from sa_desktop.blocks.document import Block, Equation, Paragraph
+from sa_desktop.core.progress import Progress
+from sa_desktop.core.results import Findings, Result
+from sa_desktop.core.sample import Sample
+from sa_desktop.core.settings import setting
+from sa_desktop.emulators import account
+from sa_desktop.methods.contract import Method
+from sa_desktop.views import definitions, emulated
+
+
+@dataclass(frozen=True)
+class Settings:
+    terms: int = setting(250, "Most terms", "The search stops sooner when no term repays its cost.", 2, 1000)
+    degree: int = setting(14, "Highest degree", "Of the polynomial in any one input.", 1, 14)
+    order: int = setting(5, "Most inputs in a term", "1 allows no interactions, 2 allows pairs.", 1, 8)
+
+
+def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Findings:
+    from sa_desktop.emulators import findings, learners
+
+    return findings.explain(sample, [learners.expansion(**asdict(settings))], seed, progress)
+
+
+def definition(result: Result) -> tuple[Block, ...]:
+    return (
+        Paragraph(
+            "The emulator is a sum of products of polynomials ψ, each orthonormal on its own input's sampled "
+            "values (or their logarithms, for a skewed input). These are Legendre polynomials for a uniform input "
+            "and Hermite polynomials for a normal one. The square of a coefficient c is then its term's variance. "
+            "Terms are added greedily, and the sum is cut where its leave-one-out error is least.",
+            "Emulator.",
+        ),
+        Equation("f(x) = sum_alpha c_alpha product_i psi_(alpha_i) (x_i)", "f(x) = Σ c Πᵢ ψ(xᵢ)"),
+        *definitions.indices(result),
+        *account.procedure(),
+    )
+
+
+METHOD = Method(
+    title="Polynomial chaos (PCE)",
+    summary="A sparse sum of orthonormal polynomials: quick, and all but exact for smooth responses.",
+    settings=Settings,
+    run=run,
+    sections=emulated.sections,
+    definition=definition,
+    references=(account.SPARSE_CHAOS, *account.COMMON),
+    takes_weights=True,
+)
