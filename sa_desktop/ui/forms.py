@@ -70,7 +70,8 @@ class _Field(QWidget):
         short = option.kind in (int, float) or bool(option.choices)
         if short:
             self.editor.setFixedWidth(FIELD_WIDTH)
-        grid = QGridLayout(self, verticalSpacing=3)
+        grid = QGridLayout(self)
+        grid.setVerticalSpacing(3)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.addWidget(title, 0, 0, Qt.AlignmentFlag.AlignVCenter)
         grid.addLayout(row(self.editor, None) if short else row(self.editor), 0, 1)

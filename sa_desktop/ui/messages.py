@@ -23,7 +23,7 @@ def ask(
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{text}\n\n{more}".strip())
     box.setDetailedText(details)
-    box.setIconPixmap(theme.icon(icon, _colour(icon)).pixmap(32, 32))
+    box.setIconPixmap(theme.icon(icon, "" if icon == "app" else _colour(icon)).pixmap(32, 32))
     buttons = [box.addButton(choice, QMessageBox.ButtonRole.ActionRole) for choice in choices]
     box.setDefaultButton(theme.styled(buttons[0], "primary"))
     box.setEscapeButton(buttons[-1])

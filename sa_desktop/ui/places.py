@@ -1,23 +1,14 @@
-"""Where the application keeps its own files, and asking the user for theirs."""
+"""Asking the user for files and folders, starting where they last were."""
 
 import os
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from sa_desktop.ui import messages
-
-
-def home() -> Path:
-    """The folder of the preferences, the log and unsaved work. SA_DESKTOP_HOME moves it."""
-    usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    return Path(os.environ.get("SA_DESKTOP_HOME") or Path(usual, "SA Desktop"))
-
-
-def preferences() -> QSettings:
-    return QSettings(str(home() / "preferences.ini"), QSettings.Format.IniFormat)
+from sa_desktop.ui.home import preferences
 
 
 def choose_files(parent: QWidget | None, title: str, kinds: str) -> tuple[Path, ...]:

@@ -12,6 +12,7 @@ from sa_desktop.core.results import Result
 from sa_desktop.core.workers import Workers
 from sa_desktop.project.runner import Queue, Runner
 from sa_desktop.project.study import Job, Run, Status, Study
+from sa_desktop.views.display import Display
 
 State = Status | Literal["waiting", "running"]
 
@@ -30,7 +31,8 @@ class Session(QObject):
     """Pages read `study`, change it through `edit`, and redraw on `changed`."""
 
     changed = Signal()  # an edit, an undo, a result or another project
-    progressed = Signal()  # the queue has moved, or a provisional result has come
+    moved = Signal()  # a job has been queued, started or dropped, or has a provisional result
+    progressed = Signal()  # often, during a run
     replaced = Signal()  # another project; `changed` follows
     said = Signal(str)  # a line for the status bar
 
@@ -39,7 +41,9 @@ class Session(QObject):
         self.workers = workers or Workers()
         self.study = self.saved = Study()
         self.path: Path | None = None
+        self.is_example = False
         self.queue = Queue()
+        self._queued: dict[Job, State] = {}
         self.undos: deque[Step] = deque(maxlen=UNDO_DEPTH)
         self.redos: deque[Step] = deque()
         self._keys: dict[Job, str] = {}
@@ -52,18 +56,22 @@ class Session(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.study is not self.saved
+        """Whether closing would lose work. The example, as it came, is no loss."""
+        return self.study is not self.saved and not (self.is_example and not self.undos)
 
     @property
     def pending(self) -> tuple[Job, ...]:
         """The jobs that running would bring up to date, and that are not on their way."""
         return tuple(job for job in self.study.jobs if self.state(job) in ("not run", "out of date"))
 
+    @property
+    def display(self) -> Display:
+        """The screen shows as much of a result as the first report prints."""
+        return self.study.reports[0].display if self.study.reports else Display()
+
     def state(self, job: Job) -> State:
-        if job in self.queue.waiting:
-            return "waiting"
-        if any(job == running for running, _, _ in self.queue.running):
-            return "running"
+        if queued := self._queued.get(job):
+            return queued
         if (run := self.study.run(job)) is None:
             return "not run"
         return "out of date" if run.key != self._keys.get(job) else "current" if run.result else "failed"
@@ -72,18 +80,18 @@ class Session(QObject):
         """The first ranking of a job that is still running."""
         return self._provisional.get(job)
 
-    def open(self, study: Study, path: Path | None = None, saved: bool = True) -> None:
+    def open(self, study: Study, path: Path | None = None, saved: bool = True, example: bool = False) -> None:
         """Starts afresh with another study."""
         self.cancel()
         self.undos.clear()
         self.redos.clear()
         self.study, self.path, self._keys = study, path, _keys(study)
-        self.saved = study if saved else Study()
+        self.saved, self.is_example = study if saved else Study(), example
         self.replaced.emit()
         self.changed.emit()
 
     def mark_saved(self, study: Study, path: Path) -> None:
-        self.saved, self.path = study, path
+        self.saved, self.path, self.is_example = study, path, False
         self.changed.emit()
 
     def edit(self, study: Study, text: str, merge: bool = False) -> None:
@@ -129,7 +137,7 @@ class Session(QObject):
 
     def _become(self, study: Study, keys: dict[Job, str]) -> None:
         """Moves to another study, taking along the results and the queued jobs that apply to it."""
-        queued = [*(job for job, _, _ in self.queue.running), *self.queue.waiting]
+        queued = self._queued
         old_keys, self._keys = self._keys, keys
         self.study = _with_runs(study, keys, self.study.runs)
         if stale := [job for job in queued if old_keys.get(job) != keys.get(job)]:
@@ -139,16 +147,21 @@ class Session(QObject):
                 self._provisional.pop(job, None)
             wanted = {old_keys.get(job) for job in queued}
             self._runner.submit(self.study, [job for job in keys if job in queued or keys[job] in wanted])
-            self.queue = self._runner.queue
+            self._read_queue()
         self.changed.emit()
 
+    def _read_queue(self) -> None:
+        self.queue = self._runner.queue
+        self._queued = {job: "running" for job, _, _ in self.queue.running}
+        self._queued |= dict.fromkeys(self.queue.waiting, "waiting")
+
     def _collect(self) -> None:
-        self.queue = self._runner.queue  # first, so that a job which has left it is among the arrivals
+        was = self._queued, self._provisional.copy()
+        self._read_queue()  # first, so that a job which has left it is among the arrivals
         while self._early:
             job, result = self._early.popleft()
             self._provisional[job] = result
-        running = {job for job, _, _ in self.queue.running}
-        self._provisional = {job: early for job, early in self._provisional.items() if job in running}
+        self._provisional = {job: early for job, early in self._provisional.items() if job in self._queued}
         if not self.queue.busy:
             self._timer.stop()
         before = self.study
@@ -159,7 +172,15 @@ class Session(QObject):
             self.study = _with_runs(self.study, self._keys, [run])
         if self.study is not before:
             self.changed.emit()
+        elif (self._queued, self._provisional) != was:
+            self.moved.emit()
         self.progressed.emit()
+
+
+def hashed(study: Study) -> Study:
+    """The study with its data hashed. That is slow for a large one, so call it off the GUI thread."""
+    _keys(study)
+    return study
 
 
 def _keys(study: Study) -> dict[Job, str]:

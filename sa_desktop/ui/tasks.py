@@ -63,7 +63,7 @@ class Task(QObject):
         self._current = current
         self._timer = QTimer(self, interval=POLL)
         self._timer.timeout.connect(self._look)
-        self.destroyed.connect(lambda: [thread.cancel() for thread in current])
+        self.destroyed.connect(lambda: current[0].cancel() if current else None)
 
     @property
     def busy(self) -> bool:

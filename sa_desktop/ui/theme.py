@@ -6,13 +6,14 @@ A widget takes a look through `styled(widget, role)`; resources/window.qss defin
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from sa_desktop.core.files import bundled
+from sa_desktop.ui.home import preferences
 
 W = TypeVar("W", bound=QWidget)
 Role = Literal[
@@ -26,6 +27,7 @@ Role = Literal[
     "primary",  # push buttons
     "link",
     "card",  # frames
+    "divider",
     "info",
     "warning",
     "problem",
@@ -97,10 +99,14 @@ DARK = Colours(
 )
 
 
-def apply(app: QApplication, dark: bool | None = None) -> None:
-    """Dresses the application; as the system is, unless `dark` says."""
-    if dark is None:
-        dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+def follow() -> None:
+    """Applies the theme that the user chose, or else the system's."""
+    app = cast(QApplication, QApplication.instance())
+    system = "Dark" if app.styleHints().colorScheme() == Qt.ColorScheme.Dark else "Light"
+    apply(app, dark=(preferences().value("theme") or system) == "Dark")
+
+
+def apply(app: QApplication, dark: bool = False) -> None:
     chosen = DARK if dark else LIGHT
     if not app.styleSheet():
         app.setStyle("Fusion")

@@ -1,19 +1,25 @@
 """Small parts that every page is built from. All text is shown as typed, never read as markup."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from html import escape
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFocusEvent, QKeySequence, QPainter, QPaintEvent, QShortcut, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
+    QTabBar,
     QVBoxLayout,
     QWidget,
 )
@@ -66,20 +72,67 @@ def card(*parts: Part) -> QFrame:
     return holding(column(*parts, margins=(16, 14, 16, 14)), "card")
 
 
+def divider() -> QFrame:
+    line = theme.styled(QFrame(), "divider")
+    line.setFixedHeight(1)
+    return line
+
+
 def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area
+
+
+def cycle_on_ctrl_tab(bar: QTabBar) -> None:
+    for keys, by in (("Ctrl+Tab", 1), ("Ctrl+Shift+Tab", -1)):
+        turn = partial(lambda by: bar.setCurrentIndex((bar.currentIndex() + by) % max(bar.count(), 1)), by)
+        QShortcut(QKeySequence(keys), bar, turn)
+
+
+def finish_typing() -> None:
+    """Has the field in focus hand over its text, as a shortcut or a toolbar button would not."""
+    if isinstance(field := QApplication.focusWidget(), QLineEdit | QPlainTextEdit):
+        QApplication.sendEvent(field, QFocusEvent(QEvent.Type.FocusOut))
+        QApplication.sendEvent(field, QFocusEvent(QEvent.Type.FocusIn))
+
+
+class Line(QLabel):
+    """One line of a user's text, shortened to fit, and whole in its tooltip."""
+
+    def __init__(self, text: str = "", role: theme.Role = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        theme.styled(self, role)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        self.setToolTip("" if shown == self.text() else tooltip(self.text()))
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
 
 
 class Choice(QComboBox):
     """A drop-down list that scrolling past does not change."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent, focusPolicy=Qt.FocusPolicy.StrongFocus, maxVisibleItems=24)
+        super().__init__(parent, maxVisibleItems=24)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def add(self, text: str, data: object, help: str) -> None:
+        self.addItem(text, data)
+        self.setItemData(self.count() - 1, tooltip(help), Qt.ItemDataRole.ToolTipRole)
+
+    def offer(self, texts: Sequence[str], current: str) -> None:
+        """Leaves an open list alone while its choices stay the same."""
+        if list(texts) != [self.itemText(index) for index in range(self.count())]:
+            self.clear()
+            self.addItems(texts)
+        self.setCurrentText(current)
 
     def choose(self, data: object) -> None:
         self.setCurrentIndex(self.findData(data))

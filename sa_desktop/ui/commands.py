@@ -1,0 +1,150 @@
+"""What menus, buttons and the sidebar ask to have done to the project.
+
+Dialogs are imported where they are opened, so that the window need not wait for them to appear.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
+
+from sa_desktop.core.notices import Notice
+from sa_desktop.methods import registry
+from sa_desktop.project.presets import PRESETS
+from sa_desktop.project.reports import Report
+from sa_desktop.project.study import Analysis, Study
+from sa_desktop.tables import edits
+from sa_desktop.tables.dataset import Dataset
+from sa_desktop.ui import manual, messages, places, preload, tasks
+from sa_desktop.ui.method_dialog import MethodDialog
+from sa_desktop.ui.outline import SUMMARY, Place
+from sa_desktop.ui.session import Session, hashed
+
+
+class Commands(QObject):
+    visit = Signal(object)  # the Place that the window should show
+
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self.session, self._window = session, window
+
+    def import_files(self, paths: Sequence[Path] = ()) -> None:
+        preload.wait()
+        from sa_desktop.ui.wizard import FILE_KINDS, ImportWizard
+
+        if paths := paths or places.choose_files(self._window, "Import Realizations", FILE_KINDS):
+            self._import(ImportWizard(self.session, paths, self._window))
+
+    def import_pasted(self) -> None:
+        preload.wait()
+        from sa_desktop.ui.wizard import ImportWizard
+
+        copied = QApplication.clipboard().mimeData()
+        if copied and (paths := [Path(url.toLocalFile()) for url in copied.urls() if url.isLocalFile()]):
+            self.import_files(paths)
+        elif copied and "\n" in copied.text().strip():
+            self._import(ImportWizard(self.session, parent=self._window, pasted=copied.text()))
+        else:
+            remedy = "Copy the cells in your spreadsheet, with their headings, and paste again."
+            messages.tell(self._window, Notice("no-table", "There is no table on the clipboard.", remedy))
+
+    def add_dataset(self, dataset: Dataset) -> None:
+        """Also adds what the study still lacks for an appendix, and starts the run."""
+        study = self.session.study.add(dataset)
+        if not study.analyses:
+            study = study.add(PRESETS[0].analyses[0])
+        if not study.reports:
+            study = study.add(Report())
+        tasks.wait_for(self._window, f"Adding {dataset.name}", lambda _: hashed(study))
+        self.session.edit(study, f"import of {dataset.name}")
+        name = study.datasets[-1].name
+        self.session.run(job for job in self.session.pending if job.dataset == name)
+        self.visit.emit(SUMMARY if dataset.responses else Place("data", name))
+
+    def add(self, kind: str) -> None:
+        {"data": self.import_files, "analysis": self.add_analysis, "report": self.add_report}[kind]()
+
+    def add_analysis(self) -> None:
+        preload.wait()
+        dialog = MethodDialog(self._window)
+        if self._ask(dialog, "methods.md"):
+            study = self.session.study.add(Analysis(registry.method(dialog.method).title, dialog.method))
+            place = self._added(study, Place("analysis", study.analyses[-1].name))
+            if dialog.run_now:
+                self.session.run(place.jobs(study))
+
+    def add_report(self) -> None:
+        study = self.session.study.add(Report())
+        self._added(study, Place("report", study.reports[-1].name))
+
+    def rename(self, place: Place, name: str) -> None:
+        """A response keeps the name that its file gave it, and gets a label."""
+        study = self.session.study
+        with messages.refusals(self._window):
+            if item := place.item(study):
+                self.session.edit(study.rename(item, name), f"renaming of {item.name}")
+            else:
+                labelled = edits.with_labels(study.dataset(place.name), {place.response: name})
+                self.session.edit(study.update(labelled), f"renaming of {place.response}")
+
+    def duplicate(self, place: Place) -> None:
+        study = self.session.study
+        if item := place.item(study):
+            study = study.add(item)
+            if isinstance(item, Dataset):
+                said = [each for each in study.responses if each.dataset == item.name]
+                for response in said:
+                    study = study.with_response(replace(response, dataset=study.datasets[-1].name))
+            shelves: dict[str, Sequence[Dataset | Analysis | Report]]
+            shelves = {"data": study.datasets, "analysis": study.analyses, "report": study.reports}
+            self._added(study, place._replace(name=shelves[place.kind][-1].name))
+
+    def delete(self, place: Place) -> None:
+        """A response stays in its data set, as an ignored column."""
+        study, name = self.session.study, place.response or place.name
+        if item := place.item(study):
+            study = study.remove(item)
+        else:
+            study = study.update(edits.with_roles(study.dataset(place.name), {name: "ignored"}))
+        self.session.edit(study, f"deletion of {name}")
+        self.session.said.emit(f"Deleted “{name}”. Edit > Undo brings it back.")
+
+    def export(self, suffix: str, place: Place = SUMMARY) -> None:
+        """The report in view, or else the first."""
+        preload.wait()
+        from sa_desktop.ui.report import export_report
+
+        if not self.session.study.reports:
+            self.session.edit(self.session.study.add(Report()), "new report")
+        name = place.name if place.kind == "report" else self.session.study.reports[0].name
+        export_report(self.session, name, self._window, suffix)
+
+    def plan(self) -> None:
+        preload.wait()
+        from sa_desktop.ui.planning import PlanningDialog
+
+        self._ask(PlanningDialog(self.session.study.datasets, self._window), "plans.md")
+
+    def verify(self) -> None:
+        preload.wait()
+        from sa_desktop.ui.verifying import verify
+
+        verify(self.session.workers, self._window)
+
+    def _import(self, wizard: QDialog) -> None:
+        if self._ask(wizard, "importing.md"):
+            with messages.refusals(self._window):
+                self.add_dataset(wizard.dataset)  # type: ignore[attr-defined]
+
+    def _ask(self, dialog: QDialog, page: str) -> bool:
+        manual.on_f1(dialog, page)
+        accepted = bool(dialog.exec())
+        dialog.deleteLater()
+        return accepted
+
+    def _added(self, study: Study, place: Place) -> Place:
+        self.session.edit(study, f"addition of {place.name}")
+        self.visit.emit(place)
+        return place

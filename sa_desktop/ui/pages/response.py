@@ -1,0 +1,174 @@
+"""One response: its results in tabs, with an input's curve or the commentary beside them."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QWidget
+
+from sa_desktop.blocks.document import Block
+from sa_desktop.blocks.figures import Figure
+from sa_desktop.core.notices import Notice
+from sa_desktop.core.results import Result
+from sa_desktop.project.study import Job
+from sa_desktop.report.outline import result_sections
+from sa_desktop.ui import theme
+from sa_desktop.ui.commands import Commands
+from sa_desktop.ui.messages import Banner
+from sa_desktop.ui.outline import Place
+from sa_desktop.ui.pages import Viewing, status
+from sa_desktop.ui.pages.limits import Limits
+from sa_desktop.ui.pages.panels import CommentaryPanel, InputPanel
+from sa_desktop.ui.pages.tabs import BlockTabs, Tabs
+from sa_desktop.ui.widgets import Choice, Line, button, column, divider, holding, label, row
+from sa_desktop.views import comparison
+from sa_desktop.views.drawing import histogram
+from sa_desktop.views.wording import counted
+
+COMPARISON = "Compare methods"
+PANEL_WIDTH = 400
+UNANALYZED = Notice("no-analysis", "No analysis includes this response.")
+
+
+class ResponsePage(QWidget):
+    def __init__(self, commands: Commands, place: Place, viewing: Viewing) -> None:
+        super().__init__()
+        self._commands, self._session, self._place, self._viewing = commands, commands.session, place, viewing
+        self._drawn: tuple[object, ...] = ()
+        self._result: Result | None = None
+        self._title, self._facts = Line(role="title"), Line(role="muted")
+        self.toggles = {
+            "input": self._toggle("input", "&Input curve", "curve", "How the response moves with one input"),
+            "commentary": self._toggle(
+                "commentary", "&Commentary", "comment", "Your words, for the appendix"
+            ),
+        }
+        self.analysis, self.limits, self.banner = Choice(), Limits(self._session, place), Banner()
+        self.analysis.setAccessibleName("Analysis")
+        self.analysis.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.analysis.setMaximumWidth(230)
+        self.tabs = BlockTabs(viewing)
+        self.input, self.commentary = InputPanel(viewing), CommentaryPanel(self._session, place)
+        self._lay_out()
+        self.analysis.activated.connect(self._choose_analysis)
+        self.tabs.view.input_chosen.connect(self.choose_input)
+        self._session.changed.connect(self._refresh)
+        self._session.moved.connect(self._refresh)
+        self._refresh()
+        self._open(viewing.panel)
+
+    def choose_input(self, name: str) -> None:
+        self._open("input", name)
+
+    def _lay_out(self) -> None:
+        heading = row(column(self._title, self._facts, spacing=0), *self.toggles.values())
+        heading.setStretch(0, 1)
+        options = row(label("Analysis", "muted"), self.analysis, 10, self.limits, None, spacing=6)
+        self._panels = QStackedWidget()
+        self._panels.addWidget(self.input)
+        self._panels.addWidget(self.commentary)
+        self._side = holding(column(divider(), self._panels, spacing=0))
+        self._side.setMinimumWidth(280)
+        split = QSplitter(childrenCollapsible=False, handleWidth=1)
+        split.addWidget(self.tabs)
+        split.addWidget(self._side)
+        split.setStretchFactor(0, 1)
+        split.setSizes([1, PANEL_WIDTH])
+        page = column(
+            column(heading, options, self.banner, spacing=10, margins=(24, 14, 24, 4)), split, spacing=0
+        )
+        page.setStretch(1, 1)
+        self.setLayout(page)
+
+    def _toggle(self, panel: str, text: str, icon: str, tip: str) -> QPushButton:
+        toggle = button(text, lambda: self._toggled(panel), icon=icon)
+        toggle.setCheckable(True)
+        toggle.setToolTip(tip)
+        return toggle
+
+    def _toggled(self, panel: str) -> None:
+        self._open("" if self._viewing.panel == panel else panel)
+        if self._viewing.panel == "commentary":
+            self.commentary.setFocus()
+
+    def _open(self, panel: str, name: str = "") -> None:
+        self._viewing.panel = panel
+        for each, toggle in self.toggles.items():
+            toggle.setChecked(each == panel)
+        self._panels.setCurrentWidget(self.input if panel == "input" else self.commentary)
+        self._side.setVisible(bool(panel))
+        if panel == "input":
+            self.input.show_input(self._result, name)
+
+    def _choose_analysis(self) -> None:
+        self._viewing.analysis = self.analysis.currentText()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session, study, place = self._session, self._session.study, self._place
+        if not place.exists(study):
+            return
+        jobs = place.jobs(study)
+        job = next((job for job in jobs if job.analysis == self._viewing.analysis), jobs[0] if jobs else None)
+        self.analysis.offer([job.analysis for job in jobs], job.analysis if job else "")
+        if job:
+            status.show_job(self.banner, session, job)
+        else:
+            self.banner.show_notice(UNANALYZED, "Add analysis…", self._commands.add_analysis)
+        early = job and session.provisional(job)
+        basis = (
+            study.dataset(place.name),
+            early,
+            job and study.run(job),
+            job and session.state(job) == "current",
+        )
+        basis += (
+            tuple(self._comparable(jobs)),
+            [study.run(each) for each in jobs] * (self._viewing.tab == COMPARISON),
+        )
+        if basis != self._drawn:
+            self._drawn = basis
+            self._draw(early or (job and study.result(job)), jobs)
+        scales = {each.scale for each in (self._result, self._result and self._result.also) if each}
+        self.limits.refresh(logged="log" in scales or bool(job and study.scale(job) == "log"))
+        self.commentary.refresh()
+        stale = study.commentary_is_stale(place.name, place.response)
+        self.toggles["commentary"].setIcon(
+            theme.icon("warning", theme.colours().warning) if stale else theme.icon("comment")
+        )
+
+    def _comparable(self, jobs: Sequence[Job]) -> list[Job]:
+        current = [job for job in jobs if self._session.state(job) == "current"]
+        return current if len(current) > 1 else []
+
+    def _draw(self, result: Result | None, jobs: Sequence[Job]) -> None:
+        study = self._session.study
+        dataset = study.dataset(self._place.name)
+        self._result = result
+        self._title.setText(dataset.column(self._place.response).title_with_unit)
+        facts = [dataset.name]
+        tabs: Tabs = {"Distribution": self._distribution}
+        if result:
+            facts += [counted(result.rows_used, "realization"), str(result.sample.scale)]
+            facts += [] if result.r2 is None else [f"R² {result.r2:z.3f}"]
+            sections = result_sections(result, self._session.display)
+            tabs = {section.title: partial(tuple, section.blocks) for section in sections}
+        if compared := self._comparable(jobs):
+            tabs = {**tabs, COMPARISON: partial(self._comparison, compared)}
+        self._facts.setText("  ·  ".join(facts))
+        self.tabs.show_tabs(tabs)
+        if self._viewing.panel == "input" and self._side.isVisible():
+            self.input.show_input(result)
+
+    def _comparison(self, jobs: Sequence[Job]) -> Sequence[Block]:
+        results = {job.analysis: result for job in jobs if (result := self._session.study.result(job))}
+        sections = comparison.sections(results, self._session.display)
+        return sections[0].blocks if len(sections) == 1 else sections
+
+    def _distribution(self) -> Sequence[Block]:
+        dataset = self._session.study.dataset(self._place.name)
+        response, rows = dataset.column(self._place.response), dataset.usable(self._place.response)
+        if not len(rows):
+            return ()
+        return (
+            Figure(f"The realizations of {response.title}", (histogram(response, response.values[rows]),)),
+        )

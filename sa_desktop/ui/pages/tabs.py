@@ -1,0 +1,49 @@
+"""Sections of blocks, one tab each."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from PySide6.QtWidgets import QTabBar, QWidget
+
+from sa_desktop.blocks.document import Block
+from sa_desktop.ui.blocks import BlocksView
+from sa_desktop.ui.pages import Viewing
+from sa_desktop.ui.widgets import column, cycle_on_ctrl_tab, divider, literal, row
+
+Tabs = Mapping[str, Callable[[], Sequence[Block]]]
+
+
+class BlockTabs(QWidget):
+    """Only the tab in view is drawn. The one that the user last chose comes up wherever there is one."""
+
+    def __init__(self, viewing: Viewing) -> None:
+        super().__init__()
+        self._viewing = viewing
+        self._tabs: Tabs = {}
+        self.bar, self.view = QTabBar(expanding=False), BlocksView()
+        self.bar.setAccessibleName("Views")
+        self.setLayout(column(row(self.bar, margins=(14, 0, 0, 0)), divider(), self.view, spacing=0))
+        self.bar.currentChanged.connect(self._chosen)
+        cycle_on_ctrl_tab(self.bar)
+
+    @property
+    def titles(self) -> list[str]:
+        return list(self._tabs)
+
+    def show_tabs(self, tabs: Tabs) -> None:
+        self._tabs = tabs
+        self.bar.blockSignals(True)
+        while self.bar.count():
+            self.bar.removeTab(0)
+        for title in tabs:
+            self.bar.addTab(literal(title))
+        self.bar.setCurrentIndex(self.titles.index(self._viewing.tab) if self._viewing.tab in tabs else 0)
+        self.bar.blockSignals(False)
+        self._draw()
+
+    def _chosen(self, index: int) -> None:
+        self._viewing.tab = self.titles[index]
+        self._draw()
+        self.view.verticalScrollBar().setValue(0)
+
+    def _draw(self) -> None:
+        self.view.show_blocks(self._tabs[self.titles[self.bar.currentIndex()]]() if self._tabs else ())

@@ -1,0 +1,42 @@
+"""The queue of jobs in the status bar: what is running, how long is left, and Cancel."""
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from sa_desktop.ui.session import Session
+from sa_desktop.ui.widgets import button, label, row, tooltip
+
+LISTED = 12  # jobs in the tooltip
+
+
+def time_left(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    if seconds < 5:
+        return "a few seconds left"
+    if seconds < 90:
+        return f"about {5 * round(seconds / 5)} seconds left"
+    return f"about {round(seconds / 60)} minutes left"
+
+
+class RunBar(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.text = label(role="muted")
+        self._bar = QProgressBar(maximum=1000)
+        self._bar.setAccessibleName("Progress of the run")
+        self._bar.setFixedWidth(200)
+        self.cancel = button("Cancel", session.cancel, "link")
+        self.setLayout(row(self.text, self._bar, self.cancel, spacing=12, margins=(0, 0, 8, 0)))
+        session.progressed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        queue = self._session.queue
+        self.setVisible(queue.busy)
+        count = f"Analyzing: {queue.finished} of {queue.total} done"
+        self.text.setText(", ".join(filter(None, (count, time_left(queue.seconds_left)))))
+        self._bar.setValue(round(1000 * queue.done))
+        lines = [f"{job.response}, {job.analysis}: {done:.0%}" for job, done, _ in queue.running]
+        lines += [f"{job.response}, {job.analysis}: waiting" for job in queue.waiting[:LISTED]]
+        self.setToolTip(tooltip("\n".join(lines[:LISTED])))

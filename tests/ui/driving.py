@@ -1,0 +1,62 @@
+"""A small study with known drivers, and ways to work the window as a user does."""
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from sa_desktop.core.columns import Column
+from sa_desktop.project.reports import Report
+from sa_desktop.project.study import Analysis, Study
+from sa_desktop.tables.dataset import Dataset
+
+
+def realizations(rows=200, seed=0):
+    """Of the dose's variance, Kd has 0.8 and Rain 0.2. The flux follows Cover alone."""
+    kd, rain, cover, idle = np.random.default_rng(seed).random((4, rows))
+    return {"Kd": kd, "Rain": rain, "Cover": cover, "Idle": idle, "Dose": 2 * kd + rain, "Flux": 2 - cover**2}
+
+
+def small_dataset(name="Site", seed=0, **changed):
+    columns = realizations(seed=seed) | changed
+    roles = {name: "response" if name in ("Dose", "Flux") else "input" for name in columns}
+    return Dataset(name, tuple(Column(*column) for column in columns.items()), roles)
+
+
+def small_study(method="pce", **changed):
+    return Study((small_dataset(**changed),), (Analysis("Fit", method),), (Report(),))
+
+
+def find_button(parent, text):
+    buttons = (each for each in parent.findChildren(QAbstractButton) if each.isVisible())
+    (found,) = (each for each in buttons if each.text().replace("&", "").strip() == text)
+    return found
+
+
+def click(parent, text):
+    assert (button := find_button(parent, text)).isEnabled()
+    QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+
+
+def click_line(view, row):
+    point = view.visualItemRect(view.item(row)).center()
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=point)
+
+
+def in_dialog(kind, act):
+    """Acts on the next modal dialog of this kind, and closes it if that fails."""
+
+    def look():
+        if not isinstance(dialog := QApplication.activeModalWidget(), kind):
+            return
+        timer.stop()
+        timer.deleteLater()
+        try:
+            act(dialog)
+        except BaseException:
+            dialog.reject()
+            raise
+
+    timer = QTimer(QApplication.instance(), interval=10)
+    timer.timeout.connect(look)
+    timer.start()
