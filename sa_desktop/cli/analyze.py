@@ -1,6 +1,7 @@
 """sa-desktop analyze: from files to results."""
 
 import argparse
+import math
 from typing import get_args
 
 from sa_desktop.cli import batch, importing, outputs
@@ -27,9 +28,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--scale", choices=get_args(ScaleChoice), default="auto", help="default: auto")
     group.add_argument(
-        "--limit", type=float, metavar="X", help="the limit that each response is compared with"
+        "--limit", type=number, metavar="X", help="the limit that each response is compared with"
     )
-    group.add_argument("--floor", type=float, metavar="X", help="on a log scale, lower values count as this")
+    group.add_argument("--floor", type=number, metavar="X", help="on a log scale, lower values count as this")
     group.add_argument("--seed", default=SEED.default, metavar="N", help=SEED.help)
     outputs.add_options(parser)
     group = parser.add_argument_group("settings of the methods")
@@ -44,6 +45,13 @@ def run(args: argparse.Namespace) -> int:
     dataset = importing.dataset(args, SILENT)
     responses = tuple(Response(dataset.name, name, args.limit, args.floor) for name in dataset.responses)
     return batch.complete(Study((dataset,), analyses, (Report(),), responses), args)
+
+
+def number(text: str) -> float:
+    """argparse quotes this function's name where it refuses a value."""
+    if not math.isfinite(value := float(text)):
+        raise ValueError(text)
+    return value
 
 
 def _analyses(args: argparse.Namespace) -> tuple[Analysis, ...]:

@@ -253,7 +253,7 @@ def _free_name(name: str, taken: Collection[str]) -> str:
 
 
 def _relabelled(result: Result, dataset: Dataset) -> Result:
-    today = {column.name: column for column in dataset.columns}
+    today = {column.name: column for column in dataset.all_columns}
 
     def labelled(column: Column) -> Column:
         new = today.get(column.name, column)

@@ -1,0 +1,93 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import openpyxl
+import pytest
+from pypdf import PdfReader
+
+import sa_desktop
+
+ANALYZE = ("analyze", "runs.csv", "--response", "y")
+CHECKOUT = Path(__file__).parents[2]
+
+
+def test_the_command_line_and_python_give_the_same_numbers(cli, runs):
+    (printed,) = cli(*ANALYZE, "--json", "-").results
+    result = sa_desktop.analyze(runs[["c", "a", "b"]], runs["y"])
+    assert (printed["method"], printed["scale"], printed["rows_used"]) == ("auto", "raw", 200)
+    assert printed["r2"] == result.r2
+    assert [entry["name"] for entry in printed["inputs"]] == list(result.table.index) == ["a", "b", "c"]
+    for key in ("si", "si_low", "si_high", "first", "total", "significant"):
+        assert [entry[key] for entry in printed["inputs"]] == result.table[key].tolist()
+    assert result.table["first"].tolist() == pytest.approx([0.9, 0.1, 0], abs=0.01)
+
+
+def test_without_an_output_option_the_leading_inputs_are_printed(cli, runs):
+    lines = cli(*ANALYZE).out.splitlines()
+    assert lines[0].startswith("y: auto, raw scale, 200 realizations")
+    assert [line.split()[0] for line in lines[2:4]] == ["a", "b"]
+
+
+def test_a_methods_settings_are_options(cli, runs):
+    (result,) = cli(*ANALYZE, "--method", "gbm", "--gbm-loss", "absolute", "--json", "-").results
+    assert result["settings"]["loss"] == "absolute"
+
+
+def test_run_reproduces_a_saved_project_and_writes_its_documents(cli, runs):
+    first = cli(*ANALYZE, "--seed", 7, "--letter", "C", "--save", "study.saproj", "--json", "-")
+    Path("runs.csv").unlink()
+    again = cli(
+        "run", "study.saproj", "--json", "-", "--pdf", "a.pdf", "--xlsx", "a.xlsx", "--docx", "a.docx"
+    )
+    assert again.results == first.results
+    assert "reproduced exactly: 1 of 1" in again.err
+    si = first.results[0]["inputs"][0]["si"]
+    text = "".join(page.extract_text() for page in PdfReader("a.pdf").pages)
+    assert f"{si:.3f}" in text and "C-1" in text
+    cells = [cell for sheet in openpyxl.load_workbook("a.xlsx") for row in sheet.values for cell in row]
+    assert any(cell == pytest.approx(si, rel=1e-14) for cell in cells if isinstance(cell, float))
+
+
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        (("analyze", "gone.csv", "--response", "y"), "gone.csv"),
+        (("analyze", "runs.csv"), "--response"),
+        (("analyze", "runs.csv", "--response", "dose"), "dose"),
+        ((*ANALYZE, "--method", "magic"), "magic"),
+        ((*ANALYZE, "--seed", "-1"), "seed"),
+        ((*ANALYZE, "--limit", "nan"), "--limit"),
+        ((*ANALYZE, "--scale", "exceedance"), "limit"),
+        ((*ANALYZE, "--scale", "exceedance", "--limit", "99"), "at or below the limit of 99"),
+        ((*ANALYZE, "--gbm-loss", "absolute"), "--method gbm"),
+        ((*ANALYZE, "--json", "runs.csv"), "would overwrite runs.csv"),
+        ((*ANALYZE, "--pdf", "nowhere/a.pdf"), "folder does not exist"),
+        (("run", "runs.csv"), "not an SA Desktop project"),
+    ],
+)
+def test_a_refusal_is_one_line_and_loses_nothing(cli, runs, words, named):
+    before = Path("runs.csv").read_bytes()
+    assert named in cli(*words).refusal
+    assert Path("runs.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize(("rows", "value", "named"), [(200, 4.2, "vary"), (3, None, "realizations")])
+def test_a_response_that_cannot_be_analyzed_is_refused_with_its_file(cli, runs, rows, value, named):
+    runs.head(rows).assign(y=value or runs["y"]).to_csv("runs.csv", index=False)
+    refusal = cli(*ANALYZE).refusal
+    assert "runs" in refusal and "“y”" in refusal and named in refusal
+
+
+@pytest.mark.parametrize(
+    ("code", "unwanted"),
+    [
+        ("from sa_desktop.cli import main; main(['--help'])", {"numpy", "pandas", "PySide6"}),
+        ("from sa_desktop import analyze", {"PySide6", "pyqtgraph", "sklearn"}),
+    ],
+)
+def test_nothing_heavy_is_imported_before_it_is_needed(code, unwanted):
+    listing = f"import atexit, sys; atexit.register(lambda: print(*sys.modules)); {code}"
+    loaded = subprocess.run([sys.executable, "-c", listing], capture_output=True, check=True, cwd=CHECKOUT)
+    modules = set(loaded.stdout.decode().split())
+    assert "sa_desktop" in modules and not unwanted & modules
