@@ -37,6 +37,7 @@ class Source:
     request: Request | None = None
     names: tuple[str, ...] = ()
     rows: int = 0
+    units: dict[str, str] = field(default_factory=dict)  # as the file states them
 
 
 @record

@@ -22,7 +22,7 @@ from sa_desktop.tables.wording import counted, listed, quoted, spelled
 if TYPE_CHECKING:
     from sa_desktop.tables.dataset import Dataset
 
-FEWEST_ROWS = 10
+FEWEST_ROWS = 5
 MOST_LEVELS = 100
 
 _history_digests: WeakKeyDictionary[History, bytes] = WeakKeyDictionary()

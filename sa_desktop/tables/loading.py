@@ -1,0 +1,202 @@
+"""The one reader behind the import wizard and the command line."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.core.progress import SILENT, Progress
+from sa_desktop.tables import goldsim, salib
+from sa_desktop.tables.combining import combined
+from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.edits import aside_notices
+from sa_desktop.tables.grid import Grid
+from sa_desktop.tables.layout import Layout, find_layout
+from sa_desktop.tables.parts import Source
+from sa_desktop.tables.reading import read_grid, refusing, sheets
+from sa_desktop.tables.request import Question, Request
+from sa_desktop.tables.roles import with_proposed_roles, with_weights
+from sa_desktop.tables.table import tabulate
+from sa_desktop.tables.wording import counted, listed, quoted
+
+__all__ = ["SUFFIXES", "Preview", "load", "preview", "sheets", "table_sheets"]
+
+SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".csv", ".tsv", ".txt", ".dat", ".gsd", ".gsz", ".zip")
+SHOWN_ROWS, SHOWN_COLUMNS = 200, 1_100
+_SUMMARY_SHEET = re.compile(
+    r"statistic|percentile|summary|spearman|pearson|correlation|readme|notes?\b", re.I
+)
+
+Kind = Literal["names", "units", "data", "statistics", "skipped"]
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The top left of a table as it stands in the file, and how it would be read."""
+
+    cells: tuple[tuple[str, ...], ...]
+    kinds: tuple[Kind, ...]  # of each row of `cells`, or of each column where realizations run across
+    detected: Request  # to show, not to load: its last cell is only known if the preview is `complete`
+    names: tuple[str, ...] = ()
+    units: tuple[str, ...] = ()
+    questions: tuple[Question, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    problem: Notice | None = None
+    complete: bool = True
+    rows: int = 0  # realizations, in as much as was read
+
+
+def preview(request: Request) -> Preview:
+    """Reads only the top of a large file. A file that cannot be read at all is a Refusal."""
+    candidates = table_sheets(request.path) if request.path and not request.sheet else ()
+    request = replace(request, sheet=candidates[0]) if candidates else request
+    grid, request, questions = read_grid(request, whole=False)
+    shown = np.arange(min(grid.kinds.shape[1], SHOWN_COLUMNS))
+    height = min(len(grid.kinds), SHOWN_ROWS, max(40, 60_000 // max(1, len(shown))))
+    cells = tuple(tuple(grid.texts(row, shown)) for row in range(height))
+    try:
+        table, layout = _table(grid, request)
+    except Refusal as refusal:
+        kinds: tuple[Kind, ...] = ("skipped",) * height
+        return Preview(cells, kinds, request, questions=tuple(questions), problem=refusal.notice)
+    known: dict[int | None, Kind] = dict.fromkeys(layout.rows[:SHOWN_COLUMNS].tolist(), "data")
+    known |= dict.fromkeys(layout.statistics, "statistics")
+    known |= {layout.header.units: "units", layout.header.names: "names"}
+    return Preview(
+        cells,
+        tuple(known.get(line, "skipped") for line in range(len(shown) if layout.grid.turned else height)),
+        _detected(request, table, layout),
+        tuple(column.name for column in table.all_columns),
+        tuple(column.unit for column in table.all_columns),
+        (*questions, *layout.questions),
+        (*table.notices, *aside_notices(table.aside)),
+        complete=grid.complete,
+        rows=table.row_count,
+    )
+
+
+def table_sheets(path: str | Path) -> tuple[str, ...]:
+    """The sheets that seem to hold realizations, not notes or statistics; none for plain text."""
+    names = sheets(path)
+    if len(names) < 2:
+        return names
+    sizes = {}
+    for name in names[:50]:
+        try:
+            grid, request, _ = read_grid(Request(str(path), sheet=name), whole=False)
+            table, layout = _table(grid, request)
+        except Refusal:
+            continue
+        if not grid.complete or table.row_count > len(layout.statistics):
+            sizes[name] = (table.row_count if grid.complete else max(100, table.row_count)) * (
+                0.01 if _SUMMARY_SHEET.search(name) else 1
+            )
+    enough = min(100, max(sizes.values(), default=0) / 2)
+    return tuple(name for name, size in sizes.items() if size >= enough) or names[:1]
+
+
+def load(requests: Sequence[Request], progress: Progress = SILENT) -> Dataset:
+    """Reads, joins and stacks the tables, and proposes a role for each column."""
+    each = [one for request in requests for one in _by_sheet(request)]
+    if not each:
+        raise Refusal("no-table", "There is nothing to import.", "Choose a file.")
+    tables = [
+        _read(request, progress.part(0.9 * index / len(each), 0.9 * (index + 1) / len(each)))
+        for index, request in enumerate(each)
+    ]
+    _refuse_repeats(tables)
+    progress(0.9, "Looking at the columns")
+    dataset = combined(salib.named(tables))
+    name = Path(each[0].path).stem if each[0].path else "Pasted table"
+    dataset = replace(dataset, name=name, notices=(*dataset.notices, *aside_notices(dataset.aside)))
+    return with_proposed_roles(dataset)
+
+
+def _by_sheet(request: Request) -> list[Request]:
+    """Without a choice of sheet, all tables of realizations in the file, if they plainly belong together."""
+    names = table_sheets(request.path) if request.path and not request.sheet else ()
+    if len(names) > 1:
+        seen = [preview(replace(request, sheet=name)) for name in names]
+        stackable = len({frozenset(each.names) for each in seen}) == 1
+        keyed = all(each.detected.id_column not in ("auto", "none") for each in seen)
+        if not (stackable or keyed or len({each.rows for each in seen if each.complete}) <= 1):
+            text = f"{request.title} has tables on several sheets. Which hold the realizations?"
+            raise Question("sheet", text, names).refusal()
+    return [replace(request, sheet=name) for name in names] or [request]
+
+
+def _read(request: Request, progress: Progress) -> Dataset:
+    progress(0, f"Reading {request.title}")
+    grid, detected, questions = read_grid(request, progress)
+    if questions:
+        raise questions[0].refusal()
+    table, layout = _table(grid, detected)
+    if layout.questions:
+        raise layout.questions[0].refusal()
+    if request.path:
+        path = Path(request.path).resolve()
+        with refusing(path), path.open("rb") as stream:
+            digest = hashlib.file_digest(stream, "sha256")
+        request = replace(request, path=str(path), sheet=detected.sheet)
+    else:
+        digest = hashlib.sha256(request.text.encode(errors="replace"))
+    units = {column.name: column.unit for column in table.all_columns if column.unit}
+    source = Source(
+        request.path, request.sheet, digest.hexdigest(), request, tuple(table.roles), table.row_count, units
+    )
+    return with_weights(replace(table, sources=(source,), notices=(*table.notices, *_id_notices(table))))
+
+
+def _table(grid: Grid, request: Request) -> tuple[Dataset, Layout]:
+    if goldsim.is_history_export(grid):
+        return goldsim.read_histories(grid, request.title)
+    layout = find_layout(grid, request)
+    return salib.problem(layout, request) or tabulate(layout, request), layout
+
+
+def _detected(request: Request, table: Dataset, layout: Layout) -> Request:
+    grid, header = layout.grid, layout.header
+    return replace(
+        request,
+        realizations="across" if grid.turned else "down",
+        names_row="none" if header.names is None else grid.line(header.names),
+        units_row="none" if header.units is None else grid.line(header.units),
+        first_cell=grid.address(layout.rows[0], layout.columns[0]),
+        last_cell=grid.address(layout.rows[-1], layout.columns[-1]) if grid.complete else request.last_cell,
+        id_column=table.named("id")[0] if table.ids else "none",
+        content="history" if table.histories else "table",
+    )
+
+
+def _id_notices(table: Dataset) -> list[Notice]:
+    counts, notices = Counter(table.ids), []
+    if repeated := [each for each, count in counts.items() if each and count > 1]:
+        text = f"{table.name} repeats {counted(len(repeated), 'realization id')}: {listed(repeated)}."
+        notices.append(Notice("repeated-ids", text, "Check that no run was exported twice.", "warning"))
+    if counts[""]:
+        notices.append(
+            Notice("empty-ids", f"{table.name} has {counted(counts[''], 'row')} with no id.", level="warning")
+        )
+    numbers = {int(each) for each in counts if each.isdecimal() and len(each) < 10}
+    if numbers and len(numbers) <= max(numbers) - min(numbers) < 2 * len(numbers):
+        gaps = [str(number) for number in range(min(numbers), max(numbers)) if number not in numbers]
+        notices.append(Notice("id-gaps", f"The realization numbers of {table.name} skip {listed(gaps)}."))
+    return notices
+
+
+def _refuse_repeats(tables: Sequence[Dataset]) -> None:
+    seen: dict[object, Dataset] = {}
+    for table in tables:
+        source = table.sources[0]
+        key = (source.sha256, source.sheet, source.names, source.request and source.request.first_cell)
+        if (earlier := seen.setdefault(key, table)) is not table and len(tables) == len(
+            {t.sources[0].names for t in tables}
+        ) + 1:
+            text = f"The same table is given twice: {quoted([earlier.name, table.name])}."
+            raise Refusal("same-table", text, "Remove one.")
