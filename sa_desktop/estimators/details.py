@@ -1,7 +1,8 @@
-"""What the regression and distribution methods keep beside their rankings. Light to import."""
+"""What the methods keep beside their rankings. Light to import."""
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.records import record
+from sa_desktop.emulators.explanation import Member
 
 
 @record
@@ -87,3 +88,45 @@ class DistributionFit:
     slices: int
     permutations: int
     conditionals: tuple[Conditionals, ...]
+
+
+@record
+class Tornado:
+    """The response at the base point (NaN for pairs), and what each entry's low and high are called."""
+
+    base: float
+    ends: dict[str, tuple[str, str]]
+
+
+@record
+class Interactions:
+    """Second-order indices, and their standard errors, of each two of `names`."""
+
+    names: tuple[str, ...]
+    indices: Floats
+    errors: Floats
+
+
+@record
+class Spectra:
+    """For the curve of each of `names`, the share of the variance at the frequencies 1, 2, 3 and so on."""
+
+    names: tuple[str, ...]
+    shares: Floats
+    frequency: int
+    harmonics: int
+
+
+@record
+class Survey:
+    """How a method of chosen points was run: on the design of this kind, or if that is empty on `members`.
+
+    `size` counts its paths, blocks or base points, or the runs of one search curve.
+    """
+
+    size: int
+    levels: int = 0
+    own: Tornado | Interactions | Spectra | None = None
+    design: str = ""
+    members: tuple[Member, ...] = ()
+    noise_floor: float = 0.0

@@ -1,0 +1,111 @@
+"""Tables of counts, by slice of an input and class of the response, and what chance alone makes of them.
+
+Only the order of the values is used, so outliers do no harm, and equal values are never parted.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from sa_desktop.core.arrays import Flags, Floats, Ints
+from sa_desktop.core.columns import Column
+from sa_desktop.core.progress import Progress
+
+PERMUTATIONS = 1000
+CELLS = 2_000_000  # counted between chances to cancel
+Statistic = Callable[[Floats], Floats]  # of tables whose last two axes are slices and classes
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Each row's class, in rising order. A class is an `atom` if it is one value that many rows share."""
+
+    labels: Ints
+    atom: Flags
+
+    @property
+    def sizes(self) -> Ints:
+        return np.bincount(self.labels)
+
+
+def classes(values: Floats, count: int, separate: bool = False) -> Classes:
+    """About `count` classes of equal size. With `separate`, or few values, each value is a class."""
+    _, level, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    share = sizes / len(values)
+    atom = (sizes > 2) & (share >= 0.5 / count)
+    if separate or len(sizes) <= count:
+        return Classes(level, atom)
+    stretch = np.cumsum(atom | np.r_[False, atom[:-1]])
+    mass = np.bincount(stretch, share)
+    within = (np.cumsum(share) - share / 2 - (np.cumsum(mass) - mass)[stretch]) / mass[stretch]
+    part = (within * np.maximum(np.round(mass * count), 1)[stretch]).astype(int)
+    starts = np.r_[True, (np.diff(stretch) != 0) | (np.diff(part) != 0)]
+    return Classes((np.cumsum(starts) - 1)[level], atom[starts])
+
+
+def slices_of(column: Column, rows: Ints, count: int) -> Ints:
+    return classes(column.values[rows], count, separate=bool(column.levels)).labels
+
+
+def table(slices: Ints, labels: Ints) -> Floats:
+    shape = slices.max() + 1, labels.max() + 1
+    return np.bincount(slices * shape[1] + labels, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
+
+
+@dataclass(frozen=True)
+class Chance:
+    """A statistic's distribution without any influence: a shifted gamma with the permutations' three moments."""
+
+    mean: float
+    spread: float
+    shape: float
+
+    @classmethod
+    def of(cls, draws: Floats) -> "Chance":
+        spread = max(float(draws.std()), 1e-9)
+        skew = np.mean((draws - draws.mean()) ** 3) / spread**3 + np.sqrt(
+            6 / len(draws)
+        )  # errs on the safe side
+        return cls(float(draws.mean()), spread, 4 / max(skew, 0.1) ** 2)
+
+    def p(self, value: float) -> float:
+        return float(
+            special.gammaincc(
+                self.shape, max(self.shape + (value - self.mean) / self.spread * self.shape**0.5, 0)
+            )
+        )
+
+    def level(self, p: float) -> float:
+        return float(
+            self.mean + self.spread * (special.gammainccinv(self.shape, p) - self.shape) / self.shape**0.5
+        )
+
+
+class Permutations:
+    """Chance depends on an input only through the sizes of its slices, so like inputs share their permutations."""
+
+    def __init__(self, labels: Ints, statistic: Statistic, seed: int, count: int = PERMUTATIONS) -> None:
+        self._labels, self._statistic, self._seed = np.sort(labels), statistic, seed
+        self._known: dict[bytes, Chance] = {}
+        self.count = count
+
+    def chance(self, slices: Ints, progress: Progress) -> Chance:
+        sizes = np.sort(np.bincount(slices))
+        likeness = np.round(2 * np.log2(sizes / sizes.mean())).astype(int).tobytes()
+        if likeness not in self._known:
+            self._known[likeness] = Chance.of(self._draws(sizes, progress))
+        return self._known[likeness]
+
+    def _draws(self, sizes: Ints, progress: Progress) -> Floats:
+        rng, rows, width = np.random.default_rng(self._seed), len(self._labels), self._labels[-1] + 1
+        cells, draws = np.repeat(np.arange(len(sizes)) * width, sizes), []
+        batch = max(1, CELLS // max(rows, 4 * width * len(sizes)))
+        for start in progress.each(range(0, self.count, batch), "Finding the noise floor"):
+            tables = [
+                np.bincount(cells + rng.permutation(self._labels), minlength=width * len(sizes))
+                for _ in range(min(batch, self.count - start))
+            ]
+            draws.append(self._statistic(np.array(tables, float).reshape(-1, len(sizes), width)))
+        return np.concatenate(draws)

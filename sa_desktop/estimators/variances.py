@@ -1,0 +1,76 @@
+"""Sobol' indices from swapped samples: Saltelli et al. (2010) and Jansen (1999), and pairs by Saltelli (2002)."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sa_desktop.core.arrays import Array, Floats
+from sa_desktop.core.progress import Progress
+from sa_desktop.estimators.chosen import Estimate, Runs, entry_name, scaled_to_one, stands_out
+from sa_desktop.estimators.details import Interactions, Survey
+
+if TYPE_CHECKING:
+    from sa_desktop.estimators.standin import StandIn
+
+KEYS = ("total", "first", "si")
+MOST_PAIRED = 60  # the leading factors whose pairs are kept
+
+
+def on_design(runs: Runs) -> Estimate:
+    design = runs.design
+    names = [entry_name(runs.sample, inputs, {}) for inputs in design.factors]
+    values, pairs = _indices(runs.y[design.rows], names)
+    values |= {"si": scaled_to_one(values["total"]), "significant": stands_out(np.sqrt(values["total"]))}
+    return Estimate(values, Survey(len(design.rows), own=pairs))
+
+
+def on_emulator(model: "StandIn", progress: Progress, blocks: int, pairs: bool) -> Estimate:
+    a, b = model.points(blocks)
+    parts = [model(a, progress.part(0, 0)), model.swapped(a, b, progress.part(0, 0.5 if pairs else 1))]
+    if pairs:
+        parts.append(model.swapped(b, a, progress.part(0.5, 1)))
+    names = [entry_name(model.sample, factor.inputs, model.emulation.groups) for factor in model.factors]
+    values, found = _indices(np.column_stack([*parts, model(b, progress.part(1, 1))]), names)
+    if found:
+        found = replace(found, indices=model.explained * found.indices, errors=model.explained * found.errors)
+    return Estimate(
+        of_the_response(values["first"], values["total"], model.explained), Survey(blocks, own=found)
+    )
+
+
+def of_the_response(first: Floats, total: Floats, explained: float) -> dict[str, Array]:
+    """An emulator's indices as shares of the variance of the response, which it explains only in part."""
+    total = np.clip(total, 0, 1)
+    return {
+        "total": explained * total,
+        "first": explained * np.clip(first, 0, total),
+        "si": explained * scaled_to_one(total),
+    }
+
+
+def _indices(y: Floats, names: list[str]) -> tuple[dict[str, Array], Interactions | None]:
+    """`y` has a row for each block. Intervals are by the delta method, with blocks as independent."""
+    count, blocks = len(names), len(y)
+    y = (y - y.mean()) / (np.ptp(y) or 1)
+    a, b, a_with, b_with = y[:, :1], y[:, -1:], y[:, 1 : count + 1], y[:, count + 1 : -1]
+    squares = ((y[:, [0, -1]] - y[:, [0, -1]].mean()) ** 2).mean(axis=1, keepdims=True)
+    variance = squares.mean() or y.var() or 1
+
+    def share(parts: Floats) -> tuple[Floats, Floats]:
+        index = parts.mean(axis=0) / variance
+        return index, (parts - index * squares).std(axis=0, ddof=1) / variance / np.sqrt(blocks)
+
+    alone, values = b * (a_with - a), {}
+    for key, parts in (("total", (a_with - a) ** 2 / 2), ("first", alone)):
+        index, error = share(parts)
+        values |= {key: index, f"{key}_low": index - 1.96 * error, f"{key}_high": index + 1.96 * error}
+    if not b_with.size or count < 2:
+        return values, None
+    leading = np.sort(np.argsort(-values["total"], kind="stable")[:MOST_PAIRED])
+    both = [
+        share(b_with[:, [j]] * a_with[:, leading] - a * b - alone[:, [j]] - alone[:, leading])
+        for j in leading
+    ]
+    indices, errors = (np.triu(part, 1) + np.triu(part, 1).T for part in np.swapaxes(both, 0, 1))
+    return values, Interactions(tuple(names[j] for j in leading), indices, errors)

@@ -1,0 +1,141 @@
+"""First-order, total and pair indices from a design or from the emulator."""
+
+import numpy as np
+
+from sa_desktop.blocks.document import Block, Equation, Paragraph, Section
+from sa_desktop.blocks.figures import Axis, Bars, Figure, Heatmap, Panel
+from sa_desktop.blocks.tables import Field, Table
+from sa_desktop.core.results import Result
+from sa_desktop.estimators.details import Interactions
+from sa_desktop.views.chosen import provenance, source_note
+from sa_desktop.views.display import Display
+from sa_desktop.views.ranking import MOST_BARS, entry_title, ranking_bars, ranking_table
+from sa_desktop.views.wording import counted, subject
+
+MAPPED = 8
+WEAKEST_PAIR = 0.002
+
+
+def sections(result: Result, display: Display) -> tuple[Section, ...]:
+    pairs = result.findings.detail.own
+    if len(result.ranking.significant) < 2:
+        return (indices_section(result, display),)
+    if pairs is None:
+        text = "Pair indices were not found: they need a plan, or a setting, with pair interactions."
+        return indices_section(result, display), Section("Pairs", (Paragraph(text),), "diagnostics")
+    both = (Section("", (_map(result, pairs),), "bars"), _pairs(result, pairs, display))
+    return indices_section(result, display), Section("Pairs", both, "details")
+
+
+def indices_section(result: Result, display: Display) -> Section:
+    keys = ("total", "total_low", "total_high", "first", "first_low", "first_high", "si")
+    note = source_note(result)
+    if "first_low" in result.ranking.values:
+        note += " Estimates are not clipped, so sampling error can take one below zero."
+    chart = _bars(result, display) if result.ranking.significant else ranking_bars(result, display)
+    return Section(
+        "Ranking",
+        (Section("", (chart,), "details"), ranking_table(result, display, keys, note=note)),
+        "ranking",
+    )
+
+
+def definition(result: Result) -> tuple[Block, ...]:
+    return (
+        Paragraph(
+            "Each block has two independent points A and B, and for each input the point Aᵢ, which is A with "
+            "that input taken from B. With f centred, V its variance, and means taken over the blocks:"
+        ),
+        Equation(
+            'S_i = ("mean"[f(B) (f(A_i) - f(A))]) / V, quad T_i = ("mean"[(f(A) - f(A_i))^2]) / (2 V)',
+            "Si = mean[f(B) (f(Ai) − f(A))] / V,   Ti = mean[(f(A) − f(Ai))²] / 2V",
+        ),
+        Paragraph(
+            "S is the first-order index and T the total. A pair's index is the share of the variance that two "
+            f"inputs explain together, less their first-order indices. {scaling(result)}"
+        ),
+        provenance(
+            result,
+            counted(result.findings.detail.size, "block"),
+            "An input is ranked if its total is at least a millionth of the largest. Intervals treat the blocks as independent, so they err on the wide side.",
+        ),
+    )
+
+
+def scaling(result: Result) -> str:
+    if result.findings.detail.design:
+        return "SI is the total index over the sum of all totals."
+    return "The emulator's indices are multiplied by its R², and SI is the total index scaled to sum to R²."
+
+
+def _bars(result: Result, display: Display) -> Figure:
+    values = result.ranking.values
+    names = result.ranking.significant[: min(display.table_rows, MOST_BARS)]
+
+    def bars(key: str, name: str, side: float) -> Bars:
+        index, low, high = (
+            values[k][: len(names)] if k in values else None for k in (key, f"{key}_low", f"{key}_high")
+        )
+        assert index is not None
+        places, colour = np.arange(len(names)) + 0.2 * side, int(side > 0)
+        return Bars(
+            places, index, colour, name, horizontal=True, width=0.38, low=low, high=high, inputs=names
+        )
+
+    titles = Axis(categories=tuple(entry_title(result, name) for name in names))
+    panel = Panel(
+        (bars("total", "Total", -1), bars("first", "First-order", 1)), Axis("Share of the variance"), titles
+    )
+    whiskers = ", with 95% intervals" if "total_low" in values else ""
+    return Figure(
+        f"Total and first-order indices for {subject(result)}{whiskers}",
+        (panel,),
+        height=1.2 + 0.3 * len(names),
+    )
+
+
+def _places(result: Result, pairs: Interactions) -> list[int]:
+    return [pairs.names.index(name) for name in result.ranking.significant if name in pairs.names]
+
+
+def _map(result: Result, pairs: Interactions) -> Figure:
+    places = _places(result, pairs)[:MAPPED]
+    titles = tuple(entry_title(result, pairs.names[k]) for k in places)
+    cells = np.where(np.tri(len(places), k=-1, dtype=bool), pairs.indices[np.ix_(places, places)], np.nan)[
+        1:, :-1
+    ]
+    texts = tuple(tuple("" if np.isnan(cell) else f"{cell:z.3f}" for cell in row) for row in cells)
+    axis = np.arange(len(cells), dtype=float)
+    mark = Heatmap(
+        axis, axis, cells, "Pair index", range=(0, max(float(np.nanmax(cells)), 0.05)), texts=texts
+    )
+    panel = Panel((mark,), Axis(categories=titles[:-1]), Axis(categories=titles[1:]))
+    return Figure(
+        f"Pair indices of the leading inputs for {subject(result)}", (panel,), height=1.6 + 0.35 * len(cells)
+    )
+
+
+def _pairs(result: Result, pairs: Interactions, display: Display) -> Table:
+    places, design = _places(result, pairs), bool(result.findings.detail.design)
+    rows = []
+    for a, b in ((a, b) for k, a in enumerate(places) for b in places[k + 1 :]):
+        index, margin = float(pairs.indices[a, b]), 1.96 * float(pairs.errors[a, b])
+        title = " × ".join(entry_title(result, pairs.names[k]) for k in (a, b))
+        rows.append(
+            (title, index, *([index - margin, index + margin] * design), index > max(margin, WEAKEST_PAIR))
+        )
+    rows.sort(key=lambda row: (not row[-1], -row[1]))
+    ends = [Field(f"Index {end}", "index", "An end of the 95% interval.") for end in ("low", "high")] * design
+    clear = sum(bool(row[-1]) for row in rows)
+    return Table(
+        f"Pair interactions for {subject(result)}",
+        (
+            Field("Pair"),
+            Field("Index", "index", "The share of the variance that the two explain only together."),
+            *ends,
+            Field("Clear of zero", "text", "Whether the index is beyond its sampling error.", printed=False),
+        ),
+        tuple(rows),
+        "" if clear else "No pair's index is clear of zero.",
+        min(clear, display.table_rows),
+    )
