@@ -36,3 +36,13 @@ def percentile_ranks(values: Floats, weights: Floats | None = None) -> Floats:
 def effective_size(weights: Floats) -> float:
     """Kish's effective number of realizations."""
     return float(weights.sum() ** 2 / (weights**2).sum())
+
+
+def tail_share(values: Floats, weights: Floats | None = None) -> float:
+    """The share of the variance that the highest 1% of varying values carry."""
+    unit = values / np.abs(values).max()
+    order = np.argsort(-unit)
+    mass = (np.ones(len(values)) if weights is None else weights)[order]
+    squares = (unit[order] - mean(unit, weights)) ** 2
+    in_top = np.clip(0.01 * mass.sum() - (np.cumsum(mass) - mass), 0, mass)
+    return float(in_top @ squares / (mass @ squares))

@@ -1,6 +1,7 @@
 """Imported realizations, with the role of each column. `tables.edits` makes changed copies."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import field
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from sa_desktop.core.records import record
 from sa_desktop.core.sample import Sample
 from sa_desktop.tables import failures, histories, sampling
 from sa_desktop.tables.parts import Aside, Derived, Faults, Filter, Role, Source
+from sa_desktop.tables.wording import counted, listed
 
 __all__ = ["Dataset", "Role", "Source"]
 
@@ -84,6 +86,22 @@ class Dataset:
             kept &= rule.keeps(self.column(rule.column))
         return np.flatnonzero(kept)
 
+    @property
+    def exclusions(self) -> list[Notice]:
+        """Why the other realizations are not among `rows`: each reason of `excluded`, then the filters."""
+        notices = [
+            Notice("excluded", f"{self.left_out(rows)} Reason: {why}.") for why, rows in self.excluded.items()
+        ]
+        if self.filters:
+            rules = listed([str(rule) for rule in self.filters])
+            text = f"Only realizations with {rules} are used: {len(self.rows):,} of {self.row_count:,}."
+            notices.append(Notice("filtered", text))
+        return notices
+
+    def left_out(self, rows: Sequence[int] | Ints) -> str:
+        ids = listed([self.id(row) for row in rows[:20]], 20, len(rows))
+        return f"{counted(len(rows), 'realization')} {'is' if len(rows) == 1 else 'are'} left out: {ids}."
+
     def failed(self, name: str) -> Flags:
         """For every realization, whether this column has no value or a failure code."""
         return failures.failed(self.column(name), self.codes)
@@ -96,11 +114,15 @@ class Dataset:
         """The usable realizations of one response, or a Refusal that says why there are none."""
         return self._sampler.described(response, limit)
 
+    def selection(self, response: str) -> Sample:
+        """The sample without its notices, which take longer."""
+        return self._sampler.selection(response)
+
     def digest(self, response: str) -> str:
         """A hash of all that the response's sample depends on; quick after the first call."""
         if response not in self._digests:
             try:
-                parts = sampling.fingerprint(self._sampler.bare(response))
+                parts = sampling.fingerprint(self.selection(response))
             except Refusal as refusal:
                 parts = [str(refusal).encode()]
             self._digests[response] = hashlib.sha256(b"".join(parts)).hexdigest()

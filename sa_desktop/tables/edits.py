@@ -35,6 +35,14 @@ def matching(dataset: Dataset, pattern: str) -> tuple[str, ...]:
     return ()
 
 
+def searching(dataset: Dataset, text: str) -> tuple[str, ...]:
+    """For a search box: the columns whose name or label contains the text, or fits it if it has a `*`."""
+    pattern = (text.strip() if "*" in text else f"*{text.strip()}*").casefold()
+    return tuple(
+        c.name for c in dataset.all_columns if any(_fits(pattern, t.casefold()) for t in (c.name, c.label))
+    )
+
+
 def unknown(dataset: Dataset, name: str) -> Refusal:
     close = get_close_matches(name, dataset.roles, 3)
     remedy = f"The closest: {quoted(close)}." if close else f"Its columns are {quoted(dataset.roles)}."
@@ -94,6 +102,15 @@ def with_group(dataset: Dataset, name: str, members: Collection[str]) -> Dataset
     groups = {other: tuple(m for m in its if m not in members) for other, its in dataset.groups.items()}
     groups[name] = tuple(dict.fromkeys(members))
     return replace(dataset, groups={group: its for group, its in groups.items() if its})
+
+
+def regrouped(dataset: Dataset, names: Collection[str], group: str) -> Dataset:
+    """Adds these inputs to a group, new or not. The group "" takes them out of theirs."""
+    if group:
+        return with_group(dataset, group, [*dataset.groups.get(group, ()), *names])
+    for name, members in dataset.groups.items():
+        dataset = with_group(dataset, name, [member for member in members if member not in names])
+    return dataset
 
 
 def with_filters(dataset: Dataset, filters: Iterable[Filter]) -> Dataset:

@@ -39,9 +39,13 @@ def codes_in(column: Column, answers: Mapping[str, bool]) -> dict[str, Flags]:
     return _answered(_found[column], column.values, answers)
 
 
+def codes_among(values: Floats, answers: Mapping[str, bool]) -> dict[str, Flags]:
+    return _answered(_evident_codes(values), values, answers)
+
+
 def blanked(values: Floats, answers: Mapping[str, bool]) -> Floats:
     """The values, with NaN for failure codes."""
-    for marked in _answered(_evident_codes(values), values, answers).values():
+    for marked in codes_among(values, answers).values():
         values = np.where(marked, np.nan, values)
     return values
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from sa_desktop.core.columns import Column
 from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.edits import with_roles
 from sa_desktop.tables.parts import Role
 from sa_desktop.tables.results import results_among
 from sa_desktop.tables.sampling import MOST_LEVELS, varies
@@ -15,6 +16,7 @@ from sa_desktop.tables.vocabulary import BOOKKEEPING_NAME, ID_NAME, REPLICATE_NA
 
 EXPLAINED = "is nearly a function of "  # the start of a reason
 IDLE = _EMPTY, _EVEN = "is empty", "gives every realization the same weight"
+_IN_RESULTS = "is in the table of results"
 _RESULTS_FILE = re.compile(r"result|respon|outp|outc|(?<![a-z])(obs|out|y)(?![a-z])", re.IGNORECASE)
 _INPUTS_FILE = re.compile(r"input|param|experiment|sample|(?<![a-z])(par|inp?|x)(?![a-z])", re.IGNORECASE)
 
@@ -51,6 +53,30 @@ def with_proposed_roles(dataset: Dataset) -> Dataset:
     return dataset
 
 
+def settled(dataset: Dataset, chosen: dict[str, Role], only_these_inputs: bool) -> Dataset:
+    """The roles as chosen, with no other responses. Of joined tables, a response's own supplies no inputs."""
+    parts = {part for derived in dataset.derived for part in derived.of}
+    results = parts | {name for name, role in chosen.items() if role == "response"}
+    tables = [set(source.names) for source in dataset.sources]
+    of_results = {name for names in tables if names & results for name in names}
+    rest = [name for name in (*dataset.inputs, *dataset.responses) if name not in chosen]
+    apart = [name for name in rest if name not in of_results and not dataset.history(name)]
+    apart = [name for name in apart if dataset.reasons.get(name) != _IN_RESULTS] or apart
+    # With few columns to go by, the import may take a table of inputs for one of results.
+    inputs = set(apart or (name for name in rest if name not in parts and not dataset.history(name)))
+    proposals: dict[str, tuple[Role, str]] = {}
+    for name in rest:
+        if only_these_inputs or name not in inputs:
+            proposals[name] = "ignored", "is not named as an input" if name in inputs else "is another result"
+    unproposed: dict[str, Role] = {name: "input" for name in rest if name not in proposals}
+    return _proposing(with_roles(dataset, unproposed | chosen), proposals)
+
+
+def is_surely_result(name: str) -> bool:
+    """By a simulator's own naming: a `y` may well be a coordinate."""
+    return bool(RESULT_NAME.fullmatch(name)) and name[0] not in "yY"
+
+
 def _proposing(dataset: Dataset, proposals: dict[str, tuple[Role, str]]) -> Dataset:
     return replace(
         dataset,
@@ -71,7 +97,7 @@ def _evident(dataset: Dataset, name: str) -> tuple[Role, str] | None:
     if column.levels and len(column.levels) > min(MOST_LEVELS, max(10, known.sum() / 3)):
         return "ignored", f"holds {len(column.levels):,} different texts"
     if ID_NAME.fullmatch(name) and (column.values[known] % 1 == 0).all() and not _few_levels(column):
-        return "ignored", "is a second id"
+        return "ignored", "only numbers the realizations"
     return None
 
 
@@ -97,7 +123,7 @@ def _by_table(dataset: Dataset, tables: list[frozenset[str]]) -> dict[str, tuple
     if not results and not dataset.histories:
         results = [[names for index, names in enumerate(tables) if index != inputs][-1]]
     return {
-        name: ("response", "is in the table of results")
+        name: ("response", _IN_RESULTS)
         if varies(dataset.column(name), dataset.usable(name))
         and dataset.column(name).levels in ((), ("False", "True"))
         else ("ignored", "is in the table of results, but is text or does not vary")

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 FEWEST_ROWS = 5
 MOST_LEVELS = 100
+_REPEATED = {"statistics-rows", "joined-by-position", "stacked", "read-as-history"}  # told with each result
 
 _history_digests: WeakKeyDictionary[History, bytes] = WeakKeyDictionary()
 
@@ -34,8 +35,7 @@ class Sampler:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
 
-    def bare(self, response: str) -> Sample:
-        """The sample without its notices, which take longer."""
+    def selection(self, response: str) -> Sample:
         data = self.dataset
         if response not in data.roles:
             raise Refusal("no-response", f"{data.name} has no column “{response}”.", "Choose a response.")
@@ -72,7 +72,7 @@ class Sampler:
         )
 
     def described(self, response: str, limit: float | None) -> Sample:
-        sample = self.bare(response)
+        sample = self.selection(response)
         return replace(sample, limit=limit, notices=tuple(self._notices(sample)))
 
     @cached_property
@@ -130,15 +130,11 @@ class Sampler:
     def _notices(self, sample: Sample) -> Iterator[Notice]:
         data, response = self.dataset, sample.response.name
         yield from (notice for notice in data.notices if notice.level != "info" or notice.code in _REPEATED)
-        for reason, rows in data.excluded.items():
-            yield Notice("excluded", f"{self._left_out(np.array(rows))} Reason: {reason}.")
-        if data.filters:
-            rules = listed([str(rule) for rule in data.filters])
-            yield Notice("filtered", f"{len(data.rows):,} of {data.row_count:,} realizations have {rules}.")
+        yield from data.exclusions
         if len(lost := np.setdiff1d(data.rows, sample.rows)):
-            text = f"{self._left_out(lost)} {self._causes(sample, lost)}".strip()
+            text = f"{data.left_out(lost)} {self._causes(sample, lost)}".strip()
             yield Notice("failed-runs", text, level="warning")
-            yield from self._selective_failure(sample)
+            yield from selective_failure(data, replace(sample, inputs=tuple(self._varying)))
         for code in failures.suspected_codes([sample.response], data.codes):
             text = f"“{response}” holds {code}, which looks like a failure code. It is used as a value."
             yield Notice("suspected-code", text, "Say in the data checks whether it is one.", "warning")
@@ -146,16 +142,12 @@ class Sampler:
             yield Notice("constant-inputs", f"Left out for not varying: {quoted(sample.left_out)}.")
         if sample.weight is not None:
             size = effective_size(sample.weight.values[sample.rows])
-            text = f"Realizations are weighted by “{sample.weight.name}”: the effective sample size is {size:,.0f}."
+            text = f"Weighted by “{sample.weight.name}”: the effective sample size is {size:,.0f}."
             yield Notice("weighted", text)
         if sample.history is not None:
             yield Notice(
                 "history-peak", f"The response is each realization's peak of “{response}” over time."
             )
-
-    def _left_out(self, rows: Ints) -> str:
-        ids = listed([self.dataset.id(row) for row in rows[:20]], 20, len(rows))
-        return f"{counted(len(rows), 'realization')} {'is' if len(rows) == 1 else 'are'} left out: {ids}."
 
     def _causes(self, sample: Sample, lost: Ints) -> str:
         data = self.dataset
@@ -184,18 +176,18 @@ class Sampler:
             causes.append("A weight of zero leaves a realization out.")
         return " ".join(causes)
 
-    def _selective_failure(self, sample: Sample) -> Iterator[Notice]:
-        data = self.dataset
-        rows = data.rows[~self._incomplete[data.rows]]
-        if drivers := drivers_of(data.failed(sample.response.name)[rows], self._varying, rows):
+
+def selective_failure(data: Dataset, sample: Sample) -> Iterator[Notice]:
+    """Says so if the response fails more often for some values of an input than for others."""
+    failed = data.failed(sample.response.name)
+    if failed[data.rows].any():
+        rows = data.rows[~np.logical_or.reduce([data.failed(name) for name in sample.names])[data.rows]]
+        if drivers := drivers_of(failed[rows], sample.inputs, rows):
             text = (
                 f"Whether a run of “{sample.response.name}” fails depends on {quoted(drivers, 5)}, "
                 "so the indices hold among successful runs only."
             )
             yield Notice("among-successful-runs", text, "Find out why the model fails there.", "warning")
-
-
-_REPEATED = {"statistics-rows", "joined-by-position", "stacked", "read-as-history"}  # told with each result
 
 
 def varies(column: Column, rows: Ints) -> bool:

@@ -1,0 +1,203 @@
+"""The options that say what to read, and the role of each column."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import cast, get_args
+
+from sa_desktop.core.notices import Refusal
+from sa_desktop.core.progress import Progress
+from sa_desktop.core.settings import Value, configure, options
+from sa_desktop.tables import edits, roles
+from sa_desktop.tables.checks import code_questions
+from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.parts import Derived, Filter, Recipe, Role
+from sa_desktop.tables.request import Request
+from sa_desktop.tables.results import results_among
+from sa_desktop.tables.wording import quoted
+
+_REPEATABLE = {
+    "--response": ("NAME", "a result to analyze; of a time history, its peak"),
+    "--input": ("NAME", "an input (default: every column that has no other role)"),
+    "--ignore": ("NAME", "a column to leave out"),
+    "--category": ("NAME", "an input whose numbers are codes with no order"),
+    "--group": ("GROUP=NAME", "puts inputs in a group, which is ranked as one"),
+    "--sum": ("RESPONSE=NAME", "adds columns to a new response"),
+    "--derive": (
+        "HISTORY:RECIPE",
+        "a response from a time history: at:TIME, peak, peak-time, integral or at-peak-of-mean; "
+        "all but the first may end in :START:END",
+    ),
+    "--filter": ("TEST", "keeps only the realizations that pass, as in “Depth>=2.5” or “Cover=clay”"),
+    "--exclude": ("ID", "a realization to leave out"),
+    "--put-back": ("ID", "a realization, or a row of statistics, that the import left out"),
+    "--failure-code": ("X", "a number that marks a failed run; “text” for any text among numbers"),
+    "--true-value": ("X", "a number that looks like a failure code and is none"),
+}
+_RECIPE = re.compile(rf"(.+?):({'|'.join(get_args(Recipe))})(?::([^:]*)(?::([^:]*))?)?")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", metavar="FILE", nargs="+", type=Path, help="several are joined or stacked")
+    group = parser.add_argument_group("columns and rows (NAME is exact or a * pattern; most can be repeated)")
+    for flag, (metavar, text) in _REPEATABLE.items():
+        group.add_argument(flag, action="append", default=[], metavar=metavar, help=text)
+    group.add_argument("--weights", "--weight", metavar="NAME", help="the column of sampling weights")
+    group.add_argument("--replicate", metavar="NAME", help="the column that tells replicates apart")
+    group.add_argument("--labels", metavar="FILE", help="a sheet of name, report label and unit")
+    group = parser.add_argument_group("layout (detected unless given; write FILE=VALUE for one file only)")
+    for option in options(Request):
+        flag, metavar = f"--{option.name.replace('_', '-')}", "|".join(option.choices) or "TEXT"
+        group.add_argument(flag, action="append", default=[], metavar=metavar, help=option.help)
+
+
+def dataset(args: argparse.Namespace, progress: Progress) -> Dataset:
+    from sa_desktop.tables.labels import read_labels
+    from sa_desktop.tables.loading import load
+
+    data = _with_rows(load(_requests(args), progress), args)
+    if args.labels:
+        data = read_labels(data, Request(args.labels))
+    data = _with_roles(_with_derived(data, args), args)
+    data = edits.with_category(data, _names(data, args.category))
+    for name, patterns in _assignments(args.group, "--group GROUP=NAME").items():
+        data = edits.with_group(data, name, [each for each in _names(data, patterns) if each in data.inputs])
+    data = edits.with_filters(data, (_filter(data, text) for text in args.filter))
+    _refuse_open_points(data, args)
+    for notice in data.notices:
+        print(notice, file=sys.stderr)
+    return data
+
+
+def _requests(args: argparse.Namespace) -> list[Request]:
+    from sa_desktop.tables.loading import sheets
+
+    def given(name: str, path: Path) -> list[str]:
+        """The values for this file, or else those for all."""
+        files = {text: file for file in args.files for text in (str(file), file.name)}
+        parts = [(value, *value.split("=", 1)) for value in vars(args)[name]]
+        own = [part[2] for part in parts if len(part) > 2 and files.get(part[1]) == path]
+        return own or [part[0] for part in parts if len(part) == 2 or part[1] not in files]
+
+    requests = []
+    for path in args.files:
+        chosen: dict[str, Value] = {
+            o.name: values[-1] for o in options(Request) if (values := given(o.name, path))
+        }
+        request = replace(configure(Request, chosen), path=str(path), sheet="")
+        wanted = given("sheet", path)
+        requests += [replace(request, sheet=sheet) for sheet in wanted if sheets(path)] or [request]
+    return requests
+
+
+def _names(data: Dataset, patterns: Iterable[str]) -> list[str]:
+    """A pattern passes over ids, weights and replicate labels, which only their exact name reaches."""
+    names: list[str] = []
+    for pattern in patterns:
+        found = edits.matching(data, pattern)
+        if "*" in pattern and pattern not in data.roles:
+            found = tuple(name for name in found if data.roles[name] not in ("id", "weight", "replicate"))
+        if not found:
+            raise edits.unknown(data, pattern)
+        names += found
+    return list(dict.fromkeys(names))
+
+
+def _one(data: Dataset, pattern: str) -> str:
+    if len(found := edits.matching(data, pattern)) > 1:
+        raise Refusal("usage", f"“{pattern}” fits {quoted(found, 4)}.", "Name one of them.")
+    if not found:
+        raise edits.unknown(data, pattern)
+    return found[0]
+
+
+def _assignments(texts: list[str], form: str) -> dict[str, list[str]]:
+    patterns: dict[str, list[str]] = {}
+    for text in texts:
+        name, _, pattern = text.partition("=")
+        if not (name and pattern):
+            raise Refusal("usage", f"“{text}” is not understood.", f"Write {form}, once for each NAME.")
+        patterns.setdefault(name.strip(), []).append(pattern.strip())
+    return patterns
+
+
+def _filter(data: Dataset, text: str) -> Filter:
+    rule = Filter.parse(text)
+    return replace(rule, column=_one(data, rule.column))
+
+
+def _with_rows(data: Dataset, args: argparse.Namespace) -> Dataset:
+    def rows(name: str) -> list[int]:
+        if found := [row for row in range(data.row_count) if data.id(row) == name]:
+            return found
+        raise Refusal(
+            "usage", f"{data.name} has no realization “{name}”.", f"Give one such as “{data.id(0)}”."
+        )
+
+    for name in args.put_back:
+        is_aside = any(row.label == name for row in data.aside)
+        data = edits.restoring(data, name) if is_aside else edits.including(data, rows(name))
+    data = edits.excluding(data, [row for name in args.exclude for row in rows(name)])
+    for code in (*args.failure_code, *args.true_value):
+        data = edits.with_code(data, code, code in args.failure_code)
+    return data
+
+
+def _with_derived(data: Dataset, args: argparse.Namespace) -> Dataset:
+    for text in args.derive:
+        match = _RECIPE.fullmatch(text)
+        try:
+            start, end = (float(time) if time else None for time in (match.groups()[2:] if match else ()))
+        except ValueError:
+            raise Refusal("usage", f"--derive cannot read “{text}”.", "Write such as Dose:at:100.") from None
+        assert match
+        for name in _names(data, [match[1]]):
+            data = edits.with_derived(data, Derived("", cast(Recipe, match[2]), (name,), start, end))
+    for name, patterns in _assignments(args.sum, "--sum RESPONSE=NAME").items():
+        data = edits.with_derived(data, Derived(name, "sum", tuple(_names(data, patterns))))
+    return data
+
+
+def _with_roles(data: Dataset, args: argparse.Namespace) -> Dataset:
+    """An exact name outranks a pattern. Otherwise --ignore outranks --input, and --response both."""
+    chosen: dict[str, Role] = {}
+    by_option: dict[Role, list[str]] = {
+        "input": args.input,
+        "ignored": args.ignore,
+        "response": args.response,
+    }
+    for role, patterns in by_option.items():
+        chosen |= {name: role for name in _names(data, patterns) if role != "input" or not data.history(name)}
+    exact: dict[str, Role] = {}
+    for role, patterns in by_option.items():
+        for name in filter(data.roles.__contains__, patterns):
+            if exact.setdefault(name, role) != role:
+                raise Refusal("usage", f"“{name}” is given two roles.", "Give it one.")
+    chosen |= {each.name: "response" for each in data.derived if chosen.get(each.name) != "ignored"} | exact
+    singles: dict[Role, str | None] = {"weight": args.weights, "replicate": args.replicate}
+    chosen |= {_one(data, pattern): role for role, pattern in singles.items() if pattern}
+    if "response" not in chosen.values():
+        likely = f" These look like results: {quoted(data.responses, 6)}." if data.responses else ""
+        raise Refusal("no-response", f"No response is chosen.{likely}", "Name one with --response.")
+    return roles.settled(data, chosen, only_these_inputs=bool(args.input))
+
+
+def _refuse_open_points(data: Dataset, args: argparse.Namespace) -> None:
+    for code, text in code_questions(data):
+        remedy = f"Give --failure-code={code} if it marks a failed run, or else --true-value={code}."
+        raise Refusal("suspected-code", text, remedy)
+    if args.input:
+        return
+    causes = {name: "is named like a result" for name in data.inputs if roles.is_surely_result(name)}
+    causes |= {name: roles.EXPLAINED + drivers for name, drivers in results_among(data).items()}
+    if causes:
+        first = next(iter(causes))
+        raise Refusal(
+            "results-among-inputs",
+            f"{quoted(causes, 40)} in {data.name} {'seem' if len(causes) > 1 else 'seems'} to be among the "
+            f"results, not the inputs: “{first}” {causes[first]}.",
+            "Leave each result out with --ignore NAME, or name the inputs with --input ('*' for all).",
+        )
