@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Ranking
@@ -57,9 +57,7 @@ def regress(sample: Sample, ranks: bool, settings: RegressionSettings, progress:
     effects = model.terms.effects(beta)
     f = model.lost(beta, covariance[1:, 1:]) / np.maximum(counts, 1)
     significant = holm(f_test(f / repeats(labels), counts, model.freedom), settings.level)
-    for j in np.flatnonzero(significant & (counts == 1)):
-        term = model.terms.z[:, model.terms.first[j]]
-        significant[j] = broadly_based(term, residuals + effects[j] * term)
+    significant = _confirmed(model.terms, y, significant, settings.level / terms.inputs)
 
     table = _coefficients(sample, terms, added, model, np.r_[centre / spread, beta], covariance, spread)
     own = np.where(linear[ranks].counts == 1, linear[ranks].first + 1, -1)
@@ -128,6 +126,21 @@ def poor_fit(r2: float, ranks: bool) -> tuple[Notice, ...]:
     else:
         return ()
     return (Notice("poor-fit", text, remedy, "warning"),)
+
+
+def _confirmed(terms: Terms, y: Floats, passed: Flags, level: float) -> Flags:
+    """Those of the inputs that passed whose trend, given the others that did, is broadly based."""
+    if not passed.any():
+        return passed
+    model = LeastSquares(
+        terms.only(np.unique(np.concatenate([terms.owned[j] for j in np.flatnonzero(passed)])))
+    )
+    (beta, residuals), confirmed = model.fit(y), passed.copy()
+    apart = model.q @ model.root.T / np.diag(model.inverse)
+    for j in np.flatnonzero(passed & (terms.counts == 1)):
+        k = model.terms.first[j]
+        confirmed[j] = broadly_based(apart[:, k], residuals + beta[k] * apart[:, k], level)
+    return confirmed
 
 
 def _affordable(

@@ -53,7 +53,7 @@ class Selection:
                 continue
             passing = np.flatnonzero(open_ & ~inside & (p < rules.entry))
             in_turn = passing[np.lexsort((-self.change[passing], p[passing]))]
-            if (best := next(filter(self._convincing, in_turn), None)) is None:
+            if (best := next((j for j in in_turn if self._convincing(j, rules.entry)), None)) is None:
                 break
             self._move(int(best), p)
         while self.left <= EXACT and (idle := [j for j in self.chosen if self.change[j] < EXACT]):
@@ -81,11 +81,12 @@ class Selection:
     def _left_with(self) -> Floats:
         return np.maximum(self.left - self.change * self._outside, EXACT / 100)
 
-    def _convincing(self, j: int) -> bool:
+    def _convincing(self, j: int, level: float) -> bool:
         if j in self._blocks:
             return True
-        z = self.terms.z
-        return broadly_based(z[:, self.terms.first[j]], self.y - z[:, self.columns] @ self.beta[self.columns])
+        k, inside = self.terms.first[j], self.terms.z[:, self.columns]
+        apart = self.terms.z[:, k] - inside @ self._through[:, k]
+        return broadly_based(apart, self.y - inside @ self.beta[self.columns], level)
 
     def _move(self, j: int, p: Floats) -> None:
         entering = j not in self.chosen
@@ -103,7 +104,7 @@ class Selection:
             self._with_term[k] = terms.z.T @ terms.z[:, k]
         cross = np.array([self._with_term[k] for k in columns]).reshape(len(columns), terms.z.shape[1])
         inverse = np.linalg.inv(cross[:, columns] + 1e-15 * np.eye(len(columns)))
-        through = inverse @ cross
+        self._through = through = inverse @ cross
         self.beta = np.zeros(cross.shape[1])
         self.beta[columns] = inverse @ self._with_y[columns]
         self.left = max(float(self.y @ self.y - self.beta @ self._with_y), 0.0)

@@ -68,15 +68,33 @@ def holm(p: Floats, level: float) -> Flags:
     return flags
 
 
-def broadly_based(term: Floats, rest: Floats) -> bool:
+def broadly_based(term: Floats, rest: Floats, level: float) -> bool:
     """Whether a trend in what the other inputs leave is more than a coincidence of a few extreme runs.
 
-    With skewed inputs and responses, t tests pass such coincidences far too often. The trend must
-    pass a self-normalized test, which one run cannot carry, or show in the ranks.
+    With long tails or rare values, t tests pass such coincidences far too often. The chance of the
+    trend under random pairing, in the values or in their ranks, must then be near `level` too.
     """
-    parts = term * rest
-    if parts.sum() ** 2 > 3**2 * (parts @ parts):
+    both = np.column_stack([term, rest])
+    z = standardized(both)[0]
+    if np.prod(len(z) * (z**4).sum(axis=0)) < max(12, len(z) / 20):  # the two kurtoses
         return True
-    z = standardized(ranked(np.column_stack([term, rest])))[0]
-    r = z[:, 0] @ z[:, 1] * np.sign(parts.sum())
-    return bool(r > 0 and f_test(r**2 * (len(z) - 2) / max(1 - r**2, ROUNDING), 1, len(z) - 2) < 0.01)
+    sign = np.array([np.sign(z[:, 0] @ z[:, 1]), 1])
+    return any(_pairing_bound(*(standardized(v)[0] * sign).T) < 4 * level for v in (both, ranked(both)))
+
+
+def _pairing_bound(a: Floats, b: Floats) -> float:
+    """Chernoff's bound on the chance that randomly paired values give so large a sum of products."""
+    (a_values, a_counts), (b_values, b_counts) = _condensed(a), _condensed(b)
+    tilts = len(a) * max(a @ b, 0) * np.geomspace(1e-3, 8, 40)
+    exponents = tilts[:, None, None] * np.outer(a_values, b_values)
+    highest = exponents.max(axis=2)
+    growth = highest + np.log(np.exp(exponents - highest[..., None]) @ b_counts / len(b))
+    return float(np.exp((growth @ a_counts - tilts * (a @ b)).min().clip(max=0)))
+
+
+def _condensed(values: Floats) -> tuple[Floats, Floats]:
+    """Means and sizes of runs of the sorted values, which narrow to single values at either end."""
+    lower = np.geomspace(1, len(values) / 2, 20).astype(int)
+    starts = np.unique(np.r_[0, lower, len(values) - lower])
+    counts = np.diff(starts, append=len(values))
+    return np.add.reduceat(np.sort(values), starts) / counts, counts
