@@ -11,11 +11,36 @@ from sa_desktop.blocks.tables import Field, Table
 from sa_desktop.core.arrays import Flags, Floats, Ints, mean, percentile_ranks, quantiles, variance
 from sa_desktop.core.columns import Column
 from sa_desktop.core.progress import SILENT, Progress
+from sa_desktop.tables.dataset import Dataset
 from sa_desktop.views.drawing import histogram, scatter
+from sa_desktop.views.wording import counted, listed, span
 
 MOST_MAPPED = 24  # columns whose names can still be read on the map
 MOST_PAIRS = 200
 STRIP = 500  # columns correlated with all others at a time, which bounds the memory
+
+
+def overview(dataset: Dataset) -> str:
+    """The data set's size, in one line."""
+    rows = counted(dataset.row_count, "realization")
+    parts = [
+        rows if len(dataset.rows) == dataset.row_count else f"{len(dataset.rows):,} of {rows}",
+        counted(len(dataset.inputs), "input"),
+        counted(len(dataset.responses), "response"),
+    ]
+    if ignored := dataset.named("ignored"):
+        parts.append(f"{counted(len(ignored), 'column')} ignored")
+    return "  ·  ".join(parts)
+
+
+def extent(column: Column, rows: Ints) -> str:
+    """A few words on the values in these rows."""
+    if column.levels:
+        return listed(column.levels, 5)
+    if not len(rows):
+        return "none"
+    low, high = column.values[rows].min(), column.values[rows].max()
+    return span(low, high) if low < high else f"always {low:.6g}"
 
 
 def distributions(

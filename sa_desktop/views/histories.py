@@ -52,13 +52,14 @@ def history_figure(
             Line(times, lower, "ink", width=1),
             Line(times, median, "ink", "Median"),
         )
+    title = history.label or history.name
     panel = Panel(
         (*marks, Line(times, average, "contrast", "Mean")),
         Axis(f"Time ({history.time_unit})" if history.time_unit else "Time", log=log_time),
-        Axis(f"{history.name} ({history.unit})" if history.unit else history.name, log=log),
+        Axis(f"{title} ({history.unit})" if history.unit else title, log=log),
         subtitle=f"Values under {floor:.3g} are off the log axis" if (values < floor).any() else "",
     )
-    return Figure(f"{history.name} over time in {len(rows):,} realizations", (panel,), height=3.0)
+    return Figure(f"{title} over time in {len(rows):,} realizations", (panel,), height=3.0)
 
 
 def bands(values: Floats, weights: Floats | None = None, progress: Progress = SILENT) -> Floats:

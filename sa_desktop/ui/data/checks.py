@@ -1,0 +1,55 @@
+"""The data checks, each with a button for every way of settling it."""
+
+from collections.abc import Sequence
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from sa_desktop.core.notices import Notice
+from sa_desktop.tables.checks import Check, check
+from sa_desktop.tables.dataset import Dataset
+from sa_desktop.ui.data.draft import Draft, Pane
+from sa_desktop.ui.data.parts import Stack, WaitingBar, notice_card
+from sa_desktop.ui.tasks import Task
+from sa_desktop.ui.widgets import column, label
+
+URGENCY = ("error", "warning", "info")
+
+_made: WeakKeyDictionary[Dataset, Sequence[Check]] = WeakKeyDictionary()
+
+
+class Checks(Pane):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft)
+        self.cards, self.task = Stack(), Task(self)
+        self.task.succeeded.connect(self._show)
+        self.task.refused.connect(self._refused)
+        self.cards.show_widgets(label("Checking the data…", "muted"))
+        self.setLayout(column(WaitingBar(self.task), self.cards, spacing=4))
+
+    def redraw(self) -> None:
+        dataset = self.dataset
+        self.cards.setEnabled(False)  # their buttons are for the data as it was
+        if dataset in _made:
+            self._show(_made[dataset])
+        self.task.start(lambda progress: _made[dataset] if dataset in _made else check(dataset))
+
+    def _show(self, checks: Sequence[Check]) -> None:
+        if self.cards.isEnabled():
+            return
+        _made[self.dataset] = checks
+        cards = [
+            notice_card(
+                each.notice,
+                [
+                    (fix.text, partial(self.draft.change, "settle a data check", fix.apply))
+                    for fix in each.fixes
+                ],
+                each.topic,
+            )
+            for each in sorted(checks, key=lambda each: URGENCY.index(each.notice.level))
+        ]
+        self.cards.show_widgets(*cards or [notice_card(Notice("clean", "The checks found nothing amiss."))])
+        self.cards.setEnabled(True)
+
+    def _refused(self, notice: Notice) -> None:
+        self.cards.show_widgets(notice_card(notice))

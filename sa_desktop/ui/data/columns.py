@@ -1,0 +1,168 @@
+"""Giving columns their roles, labels, units and groups, singly or many at once."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QPoint, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QTableView
+
+from sa_desktop.tables import edits
+from sa_desktop.tables.dataset import Role
+from sa_desktop.tables.wording import counted
+from sa_desktop.ui.data.column_model import FIELDS, HEADINGS, MARKED, USUAL_ROLES, ColumnModel, MarkDelegate
+from sa_desktop.ui.data.draft import Draft, Pane
+from sa_desktop.ui.data.parts import grid, search_box, selected_lines
+from sa_desktop.ui.widgets import Choice, button, column, label, row
+
+SHOWN = {"": "All columns", "input": "Inputs", "response": "Responses", "ignored": "Ignored"}
+OTHER_ROLES: dict[Role, str] = {
+    "id": "&Id: names each realization",
+    "weight": "&Weight: from importance sampling",
+    "replicate": "&Replicate: the seed or batch of each realization",
+}
+
+
+class Columns(Pane):
+    """`hidden` names the headings to leave out. The `footer` has room for a button."""
+
+    def __init__(self, draft: Draft, hidden: Sequence[str], hint: str) -> None:
+        super().__init__(draft)
+        self._known: Sequence[str] = ()
+        self.model = ColumnModel(draft.dataset)
+        self.model.typed.connect(
+            self._typed, Qt.ConnectionType.QueuedConnection
+        )  # once the editor has closed
+        self.table = self._table(hidden)
+        self.search = search_box(self._refill)
+        self.search.setFixedWidth(250)
+        self.shown = Choice()
+        self.shown.setAccessibleName("Columns shown")
+        self.shown.setMinimumWidth(150)
+        for role in SHOWN:
+            self.shown.addItem("", role)
+        self.shown.currentIndexChanged.connect(self._refill)
+        self._target = label(role="muted")
+        self.buttons = {
+            role: button(text, partial(self._give, role))
+            for role, text in zip(USUAL_ROLES.values(), ("&Input", "&Response", "I&gnored"), strict=True)
+        }
+        self.menu, self._more = self._menu(), QPushButton("&More ", autoDefault=False)
+        self._more.setMenu(self.menu)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
+        bar = row(self.search, self.shown, None, self._target, *self.buttons.values(), self._more, spacing=6)
+        self.footer = row(label(hint, "muted"), None)
+        self.setLayout(column(bar, self.table, self.footer))
+        self.setFocusProxy(self.table)
+
+    def redraw(self) -> None:
+        counts = Counter(self.dataset.roles.values()) | Counter({"": len(self.dataset.roles)})
+        for place, (role, text) in enumerate(SHOWN.items()):
+            self.shown.setItemText(place, f"{text} ({counts[role]:,})")
+        if self._known == tuple(self.dataset.roles):  # a line stays under the pointer when its role changes
+            self.model.show(self.dataset, self.model.names)
+        else:
+            self._refill()
+
+    def _table(self, hidden: Sequence[str]) -> QTableView:
+        table = grid(self.model, "Columns")
+        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        table.setShowGrid(False)
+        table.setAlternatingRowColors(True)
+        table.verticalHeader().hide()
+        table.horizontalHeader().setStretchLastSection(True)
+        marks, scale = MarkDelegate(table), table.fontMetrics().horizontalAdvance("Response") / 58
+        for place, (heading, (width, _)) in enumerate(FIELDS.items()):
+            table.setColumnWidth(place, round(width * max(scale, 1)))
+            table.setColumnHidden(place, heading in hidden)
+            if heading in MARKED:
+                table.setItemDelegateForColumn(place, marks)
+        table.clicked.connect(self._press)
+        table.selectionModel().selectionChanged.connect(self._show_target)
+        table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        table.customContextMenuRequested.connect(self._pop_up)
+        QShortcut(
+            QKeySequence("Space"), table, self._press_current, context=Qt.ShortcutContext.WidgetShortcut
+        )
+        return table
+
+    def _menu(self) -> QMenu:
+        menu = QMenu(self)
+        for role, text in OTHER_ROLES.items():
+            menu.addAction(text, partial(self._give, role))
+        menu.addSeparator()
+        menu.addAction("Take as &categories", partial(self._categorize, True))
+        menu.addAction("Take as &numbers", partial(self._categorize, False))
+        menu.addSeparator()
+        menu.addAction("Rank as one &group…", self._ask_group)
+        menu.addAction("Take &out of their groups", partial(self._group, ""))
+        return menu
+
+    def _refill(self) -> None:
+        role, self._known = self.shown.currentData(), tuple(self.dataset.roles)
+        found = edits.searching(self.dataset, self.search.text())
+        self.table.clearSelection()
+        self.model.show(self.dataset, [name for name in found if role in ("", self.dataset.roles[name])])
+        self._show_target()
+
+    def _targets(self) -> Sequence[str]:
+        """The selected columns, or else all that a search has found."""
+        narrowed = self.search.text().strip() or self.shown.currentData()
+        selected = [self.model.names[line] for line in selected_lines(self.table)]
+        return selected or (self.model.names if narrowed else ())
+
+    def _show_target(self) -> None:
+        count, kind = len(self._targets()), "selected" if selected_lines(self.table) else "found"
+        if count:
+            self._target.setText(f"Make the {counted(count, 'column')} {kind}:")
+        else:
+            self._target.setText("Search or select, then:" if self.model.names else "Nothing is found.")
+        for each in (*self.buttons.values(), self._more):
+            each.setEnabled(count > 0)
+
+    def _pop_up(self, point: QPoint) -> None:
+        if self._targets():
+            self.menu.popup(self.table.viewport().mapToGlobal(point))
+
+    def _press_current(self) -> None:
+        if (index := self.table.currentIndex()).isValid():
+            self._press(index)
+
+    def _press(self, index: QModelIndex) -> None:
+        heading, names = HEADINGS[index.column()], [self.model.names[index.row()]]
+        marked = index.data(Qt.ItemDataRole.UserRole)
+        if heading in USUAL_ROLES and not marked:
+            self._give(USUAL_ROLES[heading], names)
+        elif heading == "Category" and marked is not None:
+            self._categorize(not marked, names)
+        elif heading == "Other":
+            self._pop_up(self.table.visualRect(index).bottomLeft())
+
+    def _give(self, role: Role, names: Sequence[str] = ()) -> None:
+        roles = dict.fromkeys(names or self._targets(), role)
+        self.draft.change("change roles", partial(edits.with_roles, roles=roles))
+
+    def _categorize(self, category: bool, names: Sequence[str] = ()) -> None:
+        edit = partial(edits.with_category, names=names or self._targets(), category=category)
+        self.draft.change("change categories", edit)
+
+    def _ask_group(self) -> None:
+        question = f"A name for the group of {counted(len(self._targets()), 'input')}:"
+        name, agreed = QInputDialog.getText(self, "Rank as one group", question)
+        if agreed and name.strip():
+            self._group(name.strip())
+
+    def _group(self, group: str, names: Sequence[str] = ()) -> None:
+        self.draft.change(
+            "change groups", partial(edits.regrouped, names=names or self._targets(), group=group)
+        )
+
+    def _typed(self, name: str, heading: str, text: str) -> None:
+        if heading == "Group":
+            self._group(text, [name])
+        elif heading == "Unit":
+            self.draft.change("change unit", partial(edits.with_labels, units={name: text}))
+        else:
+            self.draft.change("change label", partial(edits.with_labels, labels={name: text}))

@@ -1,0 +1,138 @@
+"""Responses made from other columns: sums, and summaries of time histories."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from sa_desktop.blocks.document import Block
+from sa_desktop.core.notices import Refusal
+from sa_desktop.core.progress import Progress
+from sa_desktop.tables import edits, histories
+from sa_desktop.tables.parts import Derived
+from sa_desktop.tables.wording import counted, listed
+from sa_desktop.ui import messages
+from sa_desktop.ui.data.draft import Draft, Pane
+from sa_desktop.ui.data.figures import Computed, plotted, scale_choice, weighted_rows
+from sa_desktop.ui.data.parts import NameChoice, Picker, Stack
+from sa_desktop.ui.widgets import Choice, button, card, column, holding, label, row
+from sa_desktop.views.histories import history_figure
+
+
+class _Deriving(Pane):
+    def __init__(self, draft: Draft, placeholder: str) -> None:
+        super().__init__(draft)
+        self.name = QLineEdit(placeholderText=placeholder, accessibleName="Name of the new response")
+        self.name.returnPressed.connect(self._add)
+        self.add = button("A&dd response", self._add, "primary")
+        self.made = Stack()
+        self._listed: Sequence[Derived] = ()
+
+    def recipe(self) -> Derived:
+        raise NotImplementedError
+
+    def show_made(self, made: Sequence[Derived], remarks: Sequence[str]) -> None:
+        self._listed = made
+        self.made.show_removable(zip((each.name for each in made), remarks, strict=True), self._remove)
+
+    def _add(self) -> None:
+        with messages.refusals(self):
+            if self.draft.change("add response", partial(edits.with_derived, derived=self.recipe())):
+                self.name.clear()
+
+    def _remove(self, place: int) -> None:
+        self.draft.change("remove response", partial(edits.without_derived, name=self._listed[place].name))
+
+
+class Sums(_Deriving):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft, "A name, such as Total dose")
+        self.picker, self._parts = Picker("Columns to add up"), label(role="muted", wrap=True)
+        self.picker.picked.connect(self._describe)
+        form = card(label("A new response as a sum", "heading"), self._parts, row(self.name, self.add))
+        self.setLayout(row(self.picker, column(form, self.made, spacing=12), spacing=16))
+
+    def redraw(self) -> None:
+        dataset = self.dataset
+        numbers = (name for name in plotted(dataset) if not dataset.column(name).levels)
+        self.picker.offer(dataset, [name for name in numbers if not dataset.history(name)])
+        sums = [each for each in dataset.derived if each.recipe == "sum"]
+        self.show_made(sums, [f"The sum of {listed(each.of, 4)}" for each in sums])
+        self._describe()
+
+    def recipe(self) -> Derived:
+        return Derived(self.name.text(), "sum", tuple(self.picker.chosen))
+
+    def _describe(self) -> None:
+        names = self.picker.chosen
+        self.add.setEnabled(len(names) > 1)
+        self._parts.setText(
+            f"The sum of {counted(len(names), 'column')}: {listed(names, 8)}."
+            if len(names) > 1
+            else "Select two or more columns on the left, such as the dose from each radionuclide."
+        )
+
+
+class Histories(_Deriving):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft, "Name (optional)")
+        self.history, self.scale = NameChoice("Time history"), scale_choice(self._draw)
+        self.log_time, self.computed = QCheckBox("&Log time"), Computed()
+        self.history.activated.connect(self._draw)
+        self.log_time.toggled.connect(self._draw)
+        self.kind = Choice()
+        self.kind.setAccessibleName("What to take from the history")
+        self.kind.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        for recipe, text in histories.RECIPES.items():
+            self.kind.addItem(text, recipe)
+        self.kind.currentIndexChanged.connect(self._describe)
+        self.start, self.end = QLineEdit(accessibleName="Time"), QLineEdit(accessibleName="End time")
+        self._from, self._to, self._unit = label(), label("to"), label(role="muted")
+        times = row(self._from, self.start, self._to, self.end, self._unit, spacing=6)
+        form = card(label("A response from this history", "heading"), self.kind, times, self.name, self.add)
+        side = holding(column(form, self.made))
+        side.setFixedWidth(330)
+        bar = row(self.history, None, self.log_time, 8, label("Scale"), self.scale)
+        self.setLayout(row(column(bar, self.computed, spacing=4), side, spacing=16))
+
+    def redraw(self) -> None:
+        self.history.offer(self.dataset, [history.name for history in self.dataset.histories])
+        made = [each for each in self.dataset.derived if each.recipe != "sum"]
+        self.show_made(made, [""] * len(made))
+        self._draw()
+
+    def recipe(self) -> Derived:
+        kind = self.kind.currentData()
+        end = None if kind == "at" else _time(self.end.text())
+        return Derived(self.name.text(), kind, (self.history.name,), _time(self.start.text()), end)
+
+    def _draw(self) -> None:
+        dataset, log, log_time = self.dataset, self.scale.currentData(), self.log_time.isChecked()
+        if (history := dataset.history(self.history.name)) is None:
+            return
+
+        def figure(progress: Progress) -> Sequence[Block]:
+            true = histories.cleaned(history, dataset.codes)
+            return (history_figure(true, *weighted_rows(dataset), log, log_time, progress),)
+
+        self.computed.compute(figure)
+        self._describe()
+
+    def _describe(self) -> None:
+        if history := self.dataset.history(self.history.name):
+            first, last, window = *history.times[[0, -1]], self.kind.currentData() != "at"
+            self._from.setText("From" if window else "At")
+            self.start.setPlaceholderText(f"{first:.10g}" if window else f"{first:.10g} to {last:.10g}")
+            self.end.setPlaceholderText(f"{last:.10g}")
+            self._unit.setText(history.time_unit)
+            self._to.setVisible(window)
+            self.end.setVisible(window)
+
+
+def _time(text: str) -> float | None:
+    try:
+        return float(text) if text.strip() else None
+    except ValueError:
+        raise Refusal(
+            "bad-time", f"“{text}” is not a time.", "Type a plain number, such as 1000 or 2.5."
+        ) from None

@@ -1,0 +1,98 @@
+"""A data set's page: a tab for each thing to see or change. A tab is built when it is first opened."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QInputDialog, QTabWidget, QWidget
+
+from sa_desktop.tables import loading
+from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.labels import read_labels
+from sa_desktop.tables.request import Request
+from sa_desktop.ui import messages, places, tasks
+from sa_desktop.ui.data.checks import Checks
+from sa_desktop.ui.data.columns import Columns
+from sa_desktop.ui.data.derived import Histories, Sums
+from sa_desktop.ui.data.draft import Draft, Pane
+from sa_desktop.ui.data.figures import Correlations, Histograms, ScatterPlots
+from sa_desktop.ui.data.filters import Filters
+from sa_desktop.ui.data.parts import FILE_KINDS
+from sa_desktop.ui.data.sources import Sources
+from sa_desktop.ui.data.values import Values
+from sa_desktop.ui.session import Session
+from sa_desktop.ui.widgets import PAGE_MARGINS, Line, button, column, holding, tooltip
+from sa_desktop.views.data import overview
+
+HISTORIES = "Time histories"
+
+
+class DataPage(QWidget):
+    def __init__(self, session: Session, dataset_name: str) -> None:
+        super().__init__()
+        self._session, self.draft = session, Draft(session.study.dataset(dataset_name), self)
+        self.panes: dict[str, Pane] = {}
+        self._makers: dict[str, Callable[[Draft], Pane]] = {
+            "Checks": Checks,
+            "Columns": _labelled_columns,
+            "Values": Values,
+            "Histograms": Histograms,
+            "Scatter plots": ScatterPlots,
+            "Correlations": Correlations,
+            HISTORIES: Histories,
+            "Filters": Filters,
+            "Sums": Sums,
+            "Sources": partial(Sources, session=session),
+        }
+        self.tabs, self._overview = QTabWidget(), Line(role="muted")
+        for title in self._makers:
+            self.tabs.addTab(holding(column(margins=(0, 12, 0, 0))), title)
+        self.tabs.currentChanged.connect(self._build)
+        title = column(Line(dataset_name, "title"), self._overview, spacing=2)
+        self.setLayout(column(title, self.tabs, margins=PAGE_MARGINS))
+        self.draft.edited.connect(self._commit)
+        self.draft.changed.connect(self._describe)
+        session.changed.connect(self._follow)
+        self._describe()
+        self._build(0)
+
+    def _build(self, place: int) -> None:
+        if (title := self.tabs.tabText(place)) not in self.panes:
+            pane = self.panes[title] = self._makers[title](self.draft)
+            self.tabs.widget(place).layout().addWidget(pane)  # type: ignore[union-attr]
+            pane.show()
+
+    def _describe(self) -> None:
+        self._overview.setText(overview(self.draft.dataset))
+        self.tabs.setTabVisible(list(self._makers).index(HISTORIES), bool(self.draft.dataset.histories))
+
+    def _commit(self, dataset: Dataset, text: str) -> None:
+        self._session.edit(self._session.study.update(dataset), text)
+
+    def _follow(self) -> None:
+        for dataset in self._session.study.datasets:
+            if dataset.name == self.draft.dataset.name:
+                self.draft.become(dataset)
+
+
+def _labelled_columns(draft: Draft) -> Columns:
+    pane = Columns(
+        draft, ["Note"], "Click a circle to give a role. Double-click a label, unit or group to type it."
+    )
+    load = button("&Load labels from a sheet…", partial(_load_labels, pane), "link")
+    load.setToolTip(tooltip("A table with a row for each column: its name, its report label and its unit."))
+    pane.footer.addWidget(load)
+    return pane
+
+
+def _load_labels(pane: Pane) -> None:
+    if (path := places.choose_file(pane, "Load Labels and Units", FILE_KINDS)) is None:
+        return
+    with messages.refusals(pane):
+        sheets = tasks.wait_for(pane, f"Opening {path.name}", lambda _: loading.sheets(str(path)))
+        sheet, agreed = "", True
+        if len(sheets) > 1:
+            sheet, agreed = QInputDialog.getItem(
+                pane, "Load labels", "The sheet of labels:", sheets, 0, False
+            )
+        if agreed:
+            pane.draft.change("load labels", lambda old: read_labels(old, Request(str(path), sheet=sheet)))

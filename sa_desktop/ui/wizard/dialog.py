@@ -1,0 +1,192 @@
+"""The wizard's frame: three steps, and what happens between them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
+
+from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.core.progress import Cancelled, Progress
+from sa_desktop.core.workers import Workers
+from sa_desktop.tables import loading
+from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.replacing import replaced
+from sa_desktop.tables.request import Request
+from sa_desktop.ui import manual, tasks
+from sa_desktop.ui.data.columns import Columns
+from sa_desktop.ui.data.draft import Draft, hashed
+from sa_desktop.ui.messages import Banner
+from sa_desktop.ui.session import Session
+from sa_desktop.ui.widgets import Line, button, column, finish_typing, label, row
+from sa_desktop.ui.wizard.entries import Entry, entries_of
+from sa_desktop.ui.wizard.summary import SummaryStep
+from sa_desktop.ui.wizard.tables import TablesStep
+from sa_desktop.ui.wizard.trail import Trail
+from sa_desktop.views.data import overview
+
+TABLES, ROLES, SUMMARY = range(3)
+STEPS = (
+    (
+        "Tables",
+        "Check how your export is read",
+        "Each realization should be a row, with the names shaded above.",
+    ),
+    ("Roles", "Mark the responses", "Responses are the results to explain. Inputs are what was sampled."),
+    ("Summary", "Read what was found", "All of this can be changed later, on the data set's page."),
+)
+SIZE = QSize(1120, 680)
+
+
+class ImportWizard(QDialog):
+    """Once it is accepted, `dataset` is the outcome.
+
+    With `replacing`, it starts from that data set's tables, with the files of `swaps` in their places.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        paths: Iterable[Path] = (),
+        parent: QWidget | None = None,
+        pasted: str = "",
+        replacing: Dataset | None = None,
+        swaps: Mapping[str, Path] | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self._borrowed = not session.queue.busy  # or else a preview would wait for an analysis to end
+        self._workers = session.workers if self._borrowed else Workers(1)
+        self._replacing = self._chosen = replacing  # the data set whose roles and labels carry over
+        self._loaded: tuple[Request, ...] = ()
+        self._undos: list[Dataset] = []
+        self._steps = QStackedWidget()
+        self.tables = TablesStep(self._workers)
+        self._steps.addWidget(self.tables)
+        self._frame()
+        self.tables.changed.connect(self.banner.hide)
+        self.tables.refused.connect(self.banner.show_notice)
+        self.tables.add(entries_of(replacing, swaps or {}) if replacing else [])
+        self.tables.add([Entry(Request(text=pasted))] if pasted else [])
+        self.tables.add_files(paths)
+        self._go(TABLES)
+
+    @property
+    def step(self) -> int:
+        return self._steps.currentIndex()
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.draft.dataset
+
+    def advance(self) -> None:
+        finish_typing()
+        try:
+            obstacle = (self._load, self._check_roles, self._name)[self.step]()
+        except Cancelled:
+            return
+        except Refusal as refusal:
+            obstacle = refusal.notice
+        if obstacle:
+            self.banner.show_notice(obstacle)
+        elif self.step == SUMMARY:
+            self.accept()
+        else:
+            self._go(self.step + 1)
+
+    def done(self, outcome: int) -> None:
+        for task in self.findChildren(tasks.Task):
+            task.cancel()
+        if not self._borrowed:
+            self._workers.close()
+        super().done(outcome)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._go(TABLES)
+        self.tables.add_files(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+
+    def _frame(self) -> None:
+        self.banner, self._title, self._lead = Banner(), label(role="title"), label(role="muted")
+        self._trail, self._overview = Trail([name for name, _, _ in STEPS]), Line(role="strong")
+        self.back = button("&Back", lambda: self._go(self.step - 1))
+        self.next = button("", self.advance, "primary")
+        self.next.setMinimumWidth(110)
+        self.next.setDefault(True)
+        top = row(column(self._title, self._lead, spacing=2), None, self._trail)
+        bottom = row(self._overview, button("Cancel", self.reject), 8, self.back, self.next)
+        bottom.setStretch(0, 1)
+        self.setLayout(column(top, self._steps, self.banner, bottom, spacing=12, margins=(24, 16, 24, 16)))
+        self.setWindowTitle("Replace the Source" if self._replacing else "Import Realizations")
+        self.setAcceptDrops(True)
+        self.setSizeGripEnabled(True)
+        self.resize(SIZE.boundedTo(self.screen().availableSize() - QSize(20, 50)))
+        QShortcut(QKeySequence.StandardKey.Undo, self, self._undo)
+        QShortcut(QKeySequence("F1"), self, lambda: manual.show(self, "data.md"))
+
+    def _go(self, step: int) -> None:
+        self._steps.setCurrentIndex(step)
+        self._trail.show_step(step)
+        self._title.setText(STEPS[step][1])
+        self._lead.setText(STEPS[step][2])
+        self.back.setEnabled(step > TABLES)
+        self.next.setText("&Next" if step < SUMMARY else "&Replace" if self._replacing else "&Import")
+        self._describe()
+        (self.roles if step == ROLES else self.next).setFocus()
+
+    def _describe(self) -> None:
+        self.banner.show_notice(None)
+        self._overview.setText(overview(self.dataset) if self.step == ROLES else "")
+
+    def _load(self) -> Notice | None:
+        requests, chosen, workers = self.tables.requests, self._chosen, self._workers
+        if (obstacle := self.tables.obstacle()) or requests == self._loaded:
+            return obstacle
+
+        def read(progress: Progress) -> Dataset:
+            new = workers.run(loading.load, requests, progress=progress)
+            return replaced(chosen, new) if chosen else new
+
+        dataset = tasks.wait_for(self, "Reading the realizations", read)
+        if not self._loaded:
+            self._add_steps(dataset)
+        self._loaded, self._undos = requests, []
+        self.draft.become(dataset)
+        return None
+
+    def _add_steps(self, dataset: Dataset) -> None:
+        self.draft = Draft(dataset, self)
+        self.draft.edited.connect(self._edited)
+        self.draft.changed.connect(self._describe)
+        hint = "Click a circle, or use the arrow keys and Space. Shift+click selects many. Ctrl+Z undoes."
+        self.roles = Columns(self.draft, ["Report label", "Group"], hint)
+        self.summary = SummaryStep(self.draft, renaming=self._replacing is None)
+        self._steps.addWidget(self.roles)
+        self._steps.addWidget(self.summary)
+
+    def _check_roles(self) -> Notice | None:
+        if not self.dataset.responses:
+            remedy = "Click the circle under Response for each result that you want explained."
+            return Notice("no-response", "No column is a response.", remedy, "error")
+        if not self.dataset.inputs:
+            remedy = "Click the circles under Input, or go back and add the file of the inputs."
+            return Notice("no-inputs", "No column is an input.", remedy, "error")
+        return None
+
+    def _name(self) -> Notice | None:
+        named = replace(self.dataset, name=self.summary.name.text().strip() or self.dataset.name)
+        self.draft.dataset = tasks.wait_for(self, "Importing", lambda progress: hashed(named, progress))
+        return self._check_roles()
+
+    def _edited(self, dataset: Dataset) -> None:
+        self._undos.append(self.dataset)
+        self._chosen = dataset
+        self.draft.become(dataset)
+
+    def _undo(self) -> None:
+        if self._undos and self.step != TABLES:
+            self._chosen = self._undos.pop()
+            self.draft.become(self._chosen)
