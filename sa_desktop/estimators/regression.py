@@ -139,7 +139,9 @@ def _confirmed(terms: Terms, y: Floats, passed: Flags, level: float) -> Flags:
     apart = model.q @ model.root.T / np.diag(model.inverse)
     for j in np.flatnonzero(passed & (terms.counts == 1)):
         k = model.terms.first[j]
-        confirmed[j] = broadly_based(apart[:, k], residuals + beta[k] * apart[:, k], level)
+        confirmed[j] = broadly_based(
+            model.terms.z[:, k], apart[:, k], residuals + beta[k] * apart[:, k], level
+        )
     return confirmed
 
 

@@ -86,7 +86,7 @@ class Selection:
             return True
         k, inside = self.terms.first[j], self.terms.z[:, self.columns]
         apart = self.terms.z[:, k] - inside @ self._through[:, k]
-        return broadly_based(apart, self.y - inside @ self.beta[self.columns], level)
+        return broadly_based(self.terms.z[:, k], apart, self.y - inside @ self.beta[self.columns], level)
 
     def _move(self, j: int, p: Floats) -> None:
         entering = j not in self.chosen

@@ -68,18 +68,19 @@ def holm(p: Floats, level: float) -> Flags:
     return flags
 
 
-def broadly_based(term: Floats, rest: Floats, level: float) -> bool:
+def broadly_based(term: Floats, apart: Floats, rest: Floats, level: float) -> bool:
     """Whether a trend in what the other inputs leave is more than a coincidence of a few extreme runs.
 
     With long tails or rare values, t tests pass such coincidences far too often. The chance of the
     trend under random pairing, in the values or in their ranks, must then be near `level` too.
+    `apart` is what the other inputs leave of the term.
     """
-    both = np.column_stack([term, rest])
-    z = standardized(both)[0]
+    z = standardized(np.column_stack([apart, rest]))[0]
     if np.prod(len(z) * (z**4).sum(axis=0)) < max(12, len(z) / 20):  # the two kurtoses
         return True
     sign = np.array([np.sign(z[:, 0] @ z[:, 1]), 1])
-    return any(_pairing_bound(*(standardized(v)[0] * sign).T) < 4 * level for v in (both, ranked(both)))
+    ranks = standardized(ranked(np.column_stack([term, rest])))[0]
+    return any(_pairing_bound(*(pair * sign).T) < 4 * level for pair in (z, ranks))
 
 
 def _pairing_bound(a: Floats, b: Floats) -> float:

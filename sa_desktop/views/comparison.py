@@ -1,0 +1,141 @@
+"""The methods run on one response, side by side."""
+
+from collections import Counter
+
+import numpy as np
+
+from sa_desktop.blocks.document import Block, Bullets, Paragraph, Section
+from sa_desktop.blocks.figures import Axis, Figure, Heatmap, Panel
+from sa_desktop.blocks.tables import Field, Table
+from sa_desktop.core.results import Result
+from sa_desktop.views.display import Display
+from sa_desktop.views.ranking import MOST_BARS
+from sa_desktop.views.voices import Voice, ranks, reason, voices
+from sa_desktop.views.wording import counted, listed, subject
+
+LEADING = 0.1  # the share of the influence from which an input counts as leading
+SLIGHT = 0.2  # a voice makes little of an input below this part of the share that another gives it
+MOST_PRINTED, MOST_DISPUTES = 6, 8
+
+
+def sections(results: dict[str, Result], display: Display) -> tuple[Section, ...]:
+    """`results` are by analysis name. Fewer than two give nothing."""
+    if len(results) < 2:
+        return ()
+    results = _on_one_scale(results)
+    heard = voices(results)
+    ranked = {name: ranks(result) for name, result in results.items()}
+    inputs = sorted(
+        {name for each in ranked.values() for name in each},
+        key=lambda name: (-sum(voice.shares.get(name, 0) for voice in heard), name),
+    )
+    first = next(iter(results.values()))
+    mixed = len({str(result.sample.scale) for result in results.values()}) > 1
+    about = f"{first.sample.response.title} (scales as marked)" if mixed else subject(first)
+    headings = [f"{name} ({result.scale})" if mixed else name for name, result in results.items()]
+    titles = [first.sample.title(name) for name in inputs]
+    grid = [[each.get(name) for each in ranked.values()] for name in inputs]
+    blocks = _verdict(heard, inputs)
+    if inputs:
+        shown = min(display.table_rows, MOST_BARS)
+        fields = (
+            Field("Input"),
+            *(
+                Field(h, "count", "The input's rank in this analysis.", len(results) <= MOST_PRINTED)
+                for h in headings
+            ),
+            Field("Voices", "text", "How many of the independent voices rank the input."),
+        )
+        rows = tuple(
+            (title, *row, f"{sum(name in voice.shares for voice in heard)} of {len(heard)}")
+            for name, title, row in zip(inputs, titles, grid, strict=True)
+        )
+        note = "A dash means not distinguishable from zero. The members of a group share its rank."
+        blocks += [
+            _rank_map(about, headings, titles[:shown], grid[:shown]),
+            Table(
+                f"Ranks by method for {about}",
+                fields,
+                rows,
+                note,
+                min(len(rows), display.table_rows),
+                tuple(inputs),
+            ),
+        ]
+    return (Section("Comparison of methods", tuple(blocks), "comparison"),)
+
+
+def _on_one_scale(results: dict[str, Result]) -> dict[str, Result]:
+    """Where results come on two scales, takes the one that most of them have, and if even, that most lead with."""
+    votes: Counter[str] = Counter()
+    for result in results.values():
+        votes[str(result.sample.scale)] += len(results) + 1
+        if result.also:
+            votes[str(result.also.sample.scale)] += len(results)
+    scale = votes.most_common(1)[0][0]
+    return {
+        name: r.also if r.also and str(r.also.sample.scale) == scale else r for name, r in results.items()
+    }
+
+
+def _verdict(heard: list[Voice], inputs: list[str]) -> list[Block]:
+    sample = heard[0].result.sample
+    speaking = [voice for voice in heard if voice.shares]
+    sentences = [
+        f"{listed(voice.names)} {'read the same emulator' if voice.result.findings.source == 'emulator' else 'are the same method'}, so they count as one voice."
+        for voice in heard
+        if len(voice.names) > 1
+    ]
+    if not speaking:
+        return [Paragraph(" ".join([*sentences, "No method can tell any input's influence from zero."]))]
+    if len(heard) == 1:
+        return [
+            Paragraph(
+                f"{sentences[0]} Their agreement is no independent check: add a method of another kind."
+            )
+        ]
+    disputes = [text for name in inputs if (text := _dispute(name, heard))][:MOST_DISPUTES]
+    agreed = [name for name in inputs if all(voice.shares.get(name, 0) >= LEADING / 2 for voice in heard)]
+    leaders = Counter(voice.result.ranking.names[0] for voice in speaking)
+    everyone = "Both voices" if len(heard) == 2 else f"All {len(heard)} voices"
+    if agreed:
+        sentences.append(
+            f"{everyone} count {listed([sample.title(name) for name in agreed], 6)} among the leading inputs."
+        )
+    if (most := leaders.most_common(1)[0])[1] == len(heard):
+        sentences.append(f"{everyone} put {sample.title(most[0])} first.")
+    elif most[1] > 1:
+        sentences.append(f"{most[1]} of the {len(heard)} voices put {sample.title(most[0])} first.")
+    sentences.append(
+        f"They disagree on {counted(len(disputes), 'input')}:"
+        if disputes
+        else "No leading input is in dispute."
+    )
+    return [Paragraph(" ".join(sentences)), *([Bullets(tuple(disputes))] if disputes else [])]
+
+
+def _dispute(name: str, heard: list[Voice]) -> str:
+    """A sentence, if some voice has the input leading and others make little of it."""
+    highest = max(heard, key=lambda voice: voice.shares.get(name, 0))
+    share = highest.shares.get(name, 0)
+    low = [v for v in heard if v.shares.get(name, 0) < SLIGHT * share and name in v.result.sample.names]
+    if share < LEADING or not low:
+        return ""
+    high = [voice.name for voice in heard if voice.shares.get(name, 0) >= share / 2]
+    cause = Counter(reason(name, highest, voice, heard) for voice in low[:4]).most_common(1)[0][0]
+    return (
+        f"{highest.result.sample.title(name)} matters in {listed(high, 3)}, but little or not at all in "
+        f"{listed([voice.name for voice in low], 3)}. The likely reason is {'' if ': ' in cause else 'that '}{cause}."
+    )
+
+
+def _rank_map(about: str, headings: list[str], titles: list[str], grid: list[list[int | None]]) -> Figure:
+    places = np.array(grid, float)
+    texts = tuple(tuple(str(rank or "") for rank in row) for row in grid)
+    across, down = np.arange(len(headings), dtype=float), np.arange(len(titles), dtype=float)
+    cells = Heatmap(across, down, 1 / np.sqrt(places), range=(0.15, 1), texts=texts)
+    return Figure(
+        f"Rank map for {about}: each input's rank in each analysis. An empty cell is not ranked",
+        (Panel((cells,), Axis(categories=tuple(headings)), Axis(categories=tuple(titles))),),
+        height=1.5 + 0.25 * len(titles),
+    )
