@@ -145,6 +145,7 @@ class Panel:
     title: str = ""
     subtitle: str = ""
     span: int = 1
+    input: str = ""  # the input that a click on it chooses
 
 
 @dataclass(frozen=True)

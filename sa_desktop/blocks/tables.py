@@ -1,8 +1,11 @@
 """Tables as data: cells keep full precision, and one function decides how they read."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+import numpy as np
 
 Cell = str | float | int | bool | None
 Format = Literal["text", "count", "index", "percent", "number", "p"]
@@ -30,8 +33,14 @@ class Table:
     inputs: tuple[str, ...] = ()  # the input that choosing each row chooses
 
 
+def stored(value: Cell) -> Cell:
+    """The cell as a plain Python value, and None where it is empty."""
+    value = value.item() if isinstance(value, np.generic) else value
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
 def formatted(value: Cell, format: Format = "number") -> str:
-    if value is None or (isinstance(value, float) and math.isnan(value)):
+    if (value := stored(value)) is None:
         return "–"
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -47,3 +56,19 @@ def formatted(value: Cell, format: Format = "number") -> str:
         case "p":
             return "<0.0001" if value < 0.0001 else f"{value:.4f}"
     return f"{value:,.0f}" if 1e3 <= abs(value) < 1e6 else f"{value:z.4g}"
+
+
+def aligned_right(table: Table) -> list[bool]:
+    """For each column, whether it holds numbers."""
+    return [field.format != "text" for field in table.fields]
+
+
+def fitted_widths(least: Sequence[float], wanted: Sequence[float], room: float) -> list[float]:
+    """Column widths that fill the room, or else the least. Columns that want little get it first."""
+    if (spare := room - sum(wanted)) >= 0:
+        return [width + spare / len(wanted) for width in wanted]
+    widths, left = list(least), max(room - sum(least), 0)
+    for done, index in enumerate(sorted(range(len(widths)), key=lambda i: wanted[i] - least[i])):
+        given = min(wanted[index] - least[index], left / (len(widths) - done))
+        widths[index], left = widths[index] + given, left - given
+    return widths

@@ -1,0 +1,58 @@
+"""Plain text that is measured, wrapped and drawn in one typeface."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontMetricsF
+
+from sa_desktop.plots.theme import font
+
+PIECES = re.compile(r"[^\s_/\\]+[\s_/\\]*|.", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Face:
+    size: int
+    bold: bool = False
+
+    @property
+    def font(self) -> QFont:
+        return font(self.size, self.bold)
+
+    @property
+    def leading(self) -> float:
+        return self.size * 1.22
+
+    def width(self, *lines: str) -> float:
+        return max((_width(self, line) for line in lines), default=0.0)
+
+    def wrap(self, text: str, width: float, most: int = 1) -> tuple[str, ...]:
+        """At most so many lines. What still does not fit loses its middle, as names differ at their ends."""
+        rest, lines = " ".join(text.split()), list[str]()
+        while len(lines) < most - 1 and self.width(rest) > width:
+            line = self._filled(PIECES.findall(rest), width) or self._filled(list(rest), width) or rest[0]
+            lines.append(line.rstrip())
+            rest = rest[len(line) :].lstrip()
+        if self.width(rest) > width:
+            rest = _metrics(self).elidedText(rest, Qt.TextElideMode.ElideMiddle, width)
+        return (*lines, rest) if rest else tuple(lines)
+
+    def _filled(self, pieces: list[str], width: float) -> str:
+        line, used = "", 0.0
+        for piece in pieces:
+            if used + _width(self, piece.rstrip()) > width:
+                break
+            line, used = line + piece, used + _width(self, piece)
+        return line
+
+
+@cache
+def _metrics(face: Face) -> QFontMetricsF:
+    return QFontMetricsF(face.font)
+
+
+@lru_cache(8192)
+def _width(face: Face, text: str) -> float:
+    return _metrics(face).horizontalAdvance(text)

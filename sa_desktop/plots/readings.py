@@ -1,0 +1,96 @@
+"""What lies under the pointer, in original units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from sa_desktop.blocks.figures import Axis, Bars, Heatmap, Labels, Line, Mark, Points
+from sa_desktop.blocks.tables import formatted
+from sa_desktop.plots.frame import Frame
+
+REACH = 18  # pixels
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`input` is what a click would choose, and `point` the place to mark."""
+
+    lines: tuple[str, ...]
+    distance: float = 0.0
+    input: str = ""
+    point: QPointF | None = None
+
+
+def read(frame: Frame, at: QPointF) -> Reading | None:
+    """The nearest mark within reach. A row of bars can also be read from its name."""
+    readings = [_read(frame, mark, at) for mark in reversed(frame.panel.marks)]
+    return min((r for r in readings if r and r.distance <= REACH), key=lambda r: r.distance, default=None)
+
+
+def _read(frame: Frame, mark: Mark, at: QPointF) -> Reading | None:
+    if isinstance(mark, Bars):
+        return _bar(frame, mark, at)
+    if not frame.area.contains(at):
+        return None
+    if isinstance(mark, Heatmap):
+        return _cell(frame, mark, at)
+    if isinstance(mark, Points | Labels) or (isinstance(mark, Line) and mark.readable):
+        return _point(frame, mark, at)
+    return None
+
+
+def _point(frame: Frame, mark: Line | Points | Labels, at: QPointF) -> Reading | None:
+    x, y = frame.x(mark.x), frame.y(mark.y)
+    distances = np.hypot(x - at.x(), y - at.y())
+    if isinstance(mark, Line):  # a curve is read from anywhere above or below it, unless a point is near
+        distances = REACH * (1 - 0.7 / (1 + np.hypot(4 * (x - at.x()), y - at.y()) / 100))
+    if np.isnan(distances).all():
+        return None
+    i = int(np.nanargmin(distances))
+    labels = mark.texts if isinstance(mark, Labels) else mark.labels if isinstance(mark, Points) else ()
+    name = labels[i] if i < len(labels) else getattr(mark, "name", "")
+    lines = name, _stated(frame.x.axis, mark.x[i], "x"), _stated(frame.y.axis, mark.y[i], "y")
+    return Reading(tuple(filter(None, lines)), distances[i], point=QPointF(x[i], y[i]))
+
+
+def _bar(frame: Frame, bars: Bars, at: QPointF) -> Reading | None:
+    one, other, base, end = frame.bar_boxes(bars, np.inf)
+    across, along = frame.rulers(bars)
+    place, reach = (at.y(), at.x()) if bars.horizontal else (at.x(), at.y())
+    hits = np.flatnonzero((np.minimum(one, other) - 2 <= place) & (place <= np.maximum(one, other) + 2))
+    beside_name = bars.horizontal and across.axis.categories and at.x() < frame.area.left()
+    if not len(hits) or not (beside_name or frame.area.contains(at)):
+        return None
+    i = hits[np.argmin(np.abs((one + other)[hits] / 2 - place))]
+    value = _stated(along.axis, bars.values[i], "Value", bars.name) or _number(along.axis, bars.values[i])
+    lines = [_stated(across.axis, bars.positions[i], "At"), value]
+    if start := np.broadcast_to(bars.base, one.shape)[i]:
+        lines.append(f"From {_number(along.axis, start)}")
+    if bars.low is not None and bars.high is not None and np.isfinite(bars.low[i] + bars.high[i]):
+        lines.append(f"Interval: {_number(along.axis, bars.low[i])} to {_number(along.axis, bars.high[i])}")
+    inside = min(base[i], end[i]) <= reach <= max(base[i], end[i])
+    chosen = bars.inputs[i] if i < len(bars.inputs) else ""
+    return Reading(tuple(filter(None, lines)), REACH * (0.25 if inside else 1), chosen)
+
+
+def _cell(frame: Frame, heatmap: Heatmap, at: QPointF) -> Reading | None:
+    if not np.size(heatmap.values):
+        return None
+    xs, ys = frame.cells(heatmap)
+    column, row = int(np.digitize(at.x(), xs)) - 1, int(np.digitize(at.y(), ys)) - 1
+    if not (0 <= column < len(heatmap.x) and 0 <= row < len(heatmap.y)):
+        return None
+    value = f"{heatmap.name or 'Value'}: {formatted(float(heatmap.values[row, column]))}"
+    lines = _stated(frame.y.axis, heatmap.y[row], "y"), _stated(frame.x.axis, heatmap.x[column], "x"), value
+    return Reading(tuple(filter(None, lines)), REACH)
+
+
+def _stated(axis: Axis, value: float, otherwise: str, name: str = "") -> str:
+    if axis.categories:
+        return axis.categories[min(max(round(value), 0), len(axis.categories) - 1)]
+    return "" if axis.hidden else f"{name or axis.label or otherwise}: {_number(axis, value)}"
+
+
+def _number(axis: Axis, value: float) -> str:
+    return formatted(float(value), "percent" if axis.percent else "number")
