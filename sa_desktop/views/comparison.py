@@ -7,6 +7,7 @@ import numpy as np
 from sa_desktop.blocks.document import Block, Bullets, Paragraph, Section
 from sa_desktop.blocks.figures import Axis, Figure, Heatmap, Panel
 from sa_desktop.blocks.tables import Field, Table
+from sa_desktop.core.arrays import Floats
 from sa_desktop.core.results import Result
 from sa_desktop.views.display import Display
 from sa_desktop.views.ranking import MOST_BARS
@@ -38,6 +39,8 @@ def sections(results: dict[str, Result], display: Display) -> tuple[Section, ...
     blocks = _verdict(heard, inputs)
     if inputs:
         shown = min(display.table_rows, MOST_BARS)
+        alone = [Voice((name,), result).shares for name, result in results.items()]
+        shares = np.array([[each.get(name, np.nan) for each in alone] for name in inputs[:shown]])
         fields = (
             Field("Input"),
             *(
@@ -52,7 +55,7 @@ def sections(results: dict[str, Result], display: Display) -> tuple[Section, ...
         )
         note = "A dash means not distinguishable from zero. The members of a group share its rank."
         blocks += [
-            _rank_map(about, headings, titles[:shown], grid[:shown]),
+            _rank_map(about, headings, titles[:shown], grid[:shown], shares),
             Table(
                 f"Ranks by method for {about}",
                 fields,
@@ -129,11 +132,14 @@ def _dispute(name: str, heard: list[Voice]) -> str:
     )
 
 
-def _rank_map(about: str, headings: list[str], titles: list[str], grid: list[list[int | None]]) -> Figure:
-    places = np.array(grid, float)
+def _rank_map(
+    about: str, headings: list[str], titles: list[str], grid: list[list[int | None]], shares: Floats
+) -> Figure:
     texts = tuple(tuple(str(rank or "") for rank in row) for row in grid)
     across, down = np.arange(len(headings), dtype=float), np.arange(len(titles), dtype=float)
-    cells = Heatmap(across, down, 1 / np.sqrt(places), range=(0.15, 1), texts=texts)
+    cells = Heatmap(
+        across, down, shares, "Share of the influence found", range=(0, float(np.nanmax(shares))), texts=texts
+    )
     return Figure(
         f"Rank map for {about}: each input's rank in each analysis. An empty cell is not ranked",
         (Panel((cells,), Axis(categories=tuple(headings)), Axis(categories=tuple(titles))),),
