@@ -11,7 +11,8 @@ import numpy as np
 from sa_desktop.core.arrays import Array, Floats
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.records import record
-from sa_desktop.core.sample import Sample
+from sa_desktop.core.sample import RAW, Sample
+from sa_desktop.core.scales import Scale
 from sa_desktop.core.settings import Value
 
 if TYPE_CHECKING:
@@ -74,6 +75,7 @@ class Timeline:
     names: tuple[str, ...]
     values: dict[str, Floats]
     r2: Floats
+    scale: Scale = RAW
 
 
 @record

@@ -27,6 +27,7 @@ PARTS = {
     "bars": "Bar chart of indices",
     "ranges": "Ranges of influence",
     "sheet": "Sheet of partial dependence",
+    "second-sheet": "Sheet for a second scale",
     "scatter": "Scatter plots",
     "interactions": "Interactions",
     "network": "Network of interactions, and weak interactions",
@@ -36,7 +37,9 @@ PARTS = {
     "highest": "Highest realizations",
     "comparison": "Comparison of methods",
 }
-USUAL_PARTS = tuple(topic for topic in PARTS if topic not in ("bars", "network", "diagnostics"))
+USUAL_PARTS = tuple(
+    topic for topic in PARTS if topic not in ("bars", "second-sheet", "network", "diagnostics")
+)
 
 
 @record

@@ -11,7 +11,7 @@ from sa_desktop.core.results import Result
 from sa_desktop.emulators.explanation import Curve, Explanation
 from sa_desktop.views.density import QUARTILES, Density, quartile_edges
 from sa_desktop.views.scatter import Cloud, input_axis
-from sa_desktop.views.wording import number, percent
+from sa_desktop.views.wording import number, percent, span
 
 DENSITY_HEIGHT = 0.3  # of the panel
 
@@ -35,15 +35,20 @@ class Curves:
         return {"log": "geometric mean", "rank": "value at the mean rank"}.get(self.result.scale, "mean")
 
     def own_units(self, values: Floats) -> Floats:
-        """From the scale of the analysis. No average lies outside the simulated range, so none is drawn there."""
+        """From the scale of the analysis. No average lies outside the simulated range."""
         values = np.clip(values, self._y.min(), self._y.max())
         if self.result.scale == "rank":
             return np.interp(values, np.unique(self._y), np.unique(self.sample.raw))
         return 10**values if self.result.scale == "log" else values
 
-    def reading(self, height: float, unit: bool = True) -> str:
+    def reading(self, height: float) -> str:
         """A height in own units, as text."""
-        return percent(height) if self.probability else number(height, self.sample.response.unit * unit)
+        return percent(height) if self.probability else number(height, self.sample.response.unit)
+
+    def between(self, start: float, end: float) -> str:
+        if self.probability:
+            return f"{percent(start)} to {percent(end)}"
+        return span(start, end, self.sample.response.unit)
 
     def panel(self, curve: Curve) -> Panel:
         """The curve over the response's quartiles and the input's density. The axis covers just the curve."""

@@ -17,14 +17,30 @@ SCALES = {
     "exceedance": "The response counts as 1 above the limit and 0 otherwise, so the indices show what decides "
     "whether the limit is exceeded. Curves are the chance of exceeding it.",
 }
+MEAN = (
+    "The 95% confidence interval on a mean is Student's, corrected for skewness as Hall (1992) describes. "
+    "It takes the realizations to be independent, which errs on the wide side for a Latin hypercube. No "
+    "interval can allow for a tail that no realization has reached."
+)
+TIMELINE = (
+    "Times are taken evenly through those that were saved. At each, the partial rank correlation (PRCC) is "
+    "the correlation of an input's ranks with the response's, once the other inputs are allowed for. Where "
+    "SI is drawn, it comes from a sparse polynomial expansion fitted at each time, on one scale throughout, "
+    "so it can differ from that of the main result. The dashed line is the held-out R² of those fits."
+)
+HALL = (
+    "Hall, P. (1992). On the removal of skewness by transformation. Journal of the Royal Statistical "
+    "Society B 54, 221–228."
+)
+IMAN = "Iman, R. L. and Conover, W. J. (1987). A measure of top-down correlation. Technometrics 29, 351–357."
 
 
 def indices(result: Result) -> tuple[Block, ...]:
     """The quantities that every emulator method reports."""
     blocks: list[Block] = [
         Paragraph(
-            "An emulator is a fast function fitted to the realizations, which stands in for the simulator. It is "
-            "judged by its held-out R²: each realization is predicted by a fit that never saw it.",
+            "An emulator is a fast function fitted to the realizations, which stands in for the simulator. "
+            "It is judged by its held-out R²: each realization is predicted by a fit that never saw it.",
             "Fit.",
         ),
         Equation(
@@ -32,8 +48,9 @@ def indices(result: Result) -> tuple[Block, ...]:
             "R² = 1 − Σ(y − ŷ)² / Σ(y − ȳ)²",
         ),
         Paragraph(
-            "The first-order index S is the share of the response's variance that would go, on average, if the "
-            "input were known exactly. The total index T adds every interaction in which the input takes part.",
+            "The first-order index S is the share of the response's variance that would go, on average, if "
+            "the input were known exactly. The total index T adds every interaction in which the input "
+            "takes part.",
             "Indices.",
         ),
         Equation(
@@ -41,23 +58,25 @@ def indices(result: Result) -> tuple[Block, ...]:
             "Sᵢ = Var(E[y | xᵢ]) / Var(y),    Tᵢ = E[Var(y | x₋ᵢ)] / Var(y)",
         ),
         Paragraph(
-            "The inputs are ranked by the sensitivity index SI, which divides the explained variance among them in "
-            "proportion to T. The SIs sum to R², and the rest is unexplained. The interval on an SI is for the "
-            "simulator's own share, so it reaches further above than below: the unexplained variance may belong to "
-            "any input. The Shapley effect splits each interaction evenly among its inputs."
+            "The inputs are ranked by the sensitivity index SI, which divides the explained variance among "
+            "them in proportion to T. The SIs sum to R², and the rest is unexplained. The interval on an SI "
+            "is for the simulator's own share, so it reaches further above than below: the unexplained "
+            "variance may belong to any input. The Shapley effect splits each interaction evenly among its "
+            "inputs."
         ),
         Equation('"SI"_i = R^2 T_i / (sum_j T_j)', "SIᵢ = R² Tᵢ / Σⱼ Tⱼ"),
         Paragraph(
-            "An input's partial dependence is the emulator's average with that input held at one value while the "
-            "others vary as they do in the realizations. Inputs that depend on each other are ranked as one group, "
-            "and their curves are accumulated local effects, which use only combinations that occur.",
+            "An input's partial dependence is the emulator's average with that input held at one value "
+            "while the others vary as they do in the realizations. Inputs that depend on each other are "
+            "ranked as one group, and their curves are accumulated local effects, which use only "
+            "combinations that occur.",
             "Curves.",
         ),
     ]
     if "relative_influence" in result.ranking.values:
         text = (
-            "This is the input's share of the gain from all the trees' splits. Older reports made with gbm print it "
-            "as SI. It is not a share of the variance, and is given for comparison."
+            "This is the input's share of the gain from all the trees' splits. Older reports made with gbm "
+            "print it as SI. It is not a share of the variance, and is given for comparison."
         )
         blocks.append(Paragraph(text, "Relative influence."))
     return tuple(blocks)

@@ -63,10 +63,10 @@ class Cloud:
 
 
 def scatter_figure(sample: Sample, names: Sequence[str]) -> Figure:
-    cloud, columns = Cloud(sample), min(len(names), 2)
+    cloud, columns = Cloud(sample), min(len(names), 3)
     against = sample.title(names[0]) if len(names) == 1 else "the leading inputs"
     caption = f"{sample.response.title} against {against}, as simulated.{cloud.remark}"
     if cloud.place.pooled:
         caption += f" Points below the grey line are {cloud.place.pooled}."
     rows = -(-len(names) // columns)
-    return Figure(caption, tuple(map(cloud.panel, names)), columns, 1.9 * rows if columns > 1 else 2.8)
+    return Figure(caption, tuple(map(cloud.panel, names)), columns, 2.1 * rows if columns > 1 else 2.6)

@@ -1,0 +1,90 @@
+"""Which of a study's results go into a report, and what is amiss with them."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from sa_desktop.core.notices import Notice
+from sa_desktop.core.results import Result
+from sa_desktop.project.reports import Report
+from sa_desktop.project.study import Job, Study
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One response of a report. `results` are by analysis, in the report's order, current or not."""
+
+    dataset: str
+    name: str
+    title: str  # unlike that of any other response in the report
+    jobs: tuple[Job, ...]
+    results: dict[str, Result]
+    problems: tuple[Notice, ...]
+
+    @property
+    def lead(self) -> Result | None:
+        return next(iter(self.results.values()), None)
+
+
+def jobs(study: Study, report: Report) -> tuple[Job, ...]:
+    """Those that the report prints, in its order."""
+    known = set(study.jobs)
+    wanted = (Job(*each, name) for each in _responses(study, report) for name in _analyses(study, report))
+    return tuple(job for job in wanted if job in known)
+
+
+def warnings(study: Study, report: Report) -> tuple[Notice, ...]:
+    """What should be seen to before the report is signed."""
+    return tuple(problem for subject in subjects(study, report) for problem in subject.problems)
+
+
+def subjects(study: Study, report: Report) -> tuple[Subject, ...]:
+    chosen: dict[tuple[str, str], list[Job]] = {}
+    for job in jobs(study, report):
+        chosen.setdefault((job.dataset, job.response), []).append(job)
+    found = []
+    for (dataset, name), title in _titles(study, list(chosen)).items():
+        own = chosen[dataset, name]
+        problems = [p for job in own if (p := _problem(study, job, title, several=len(own) > 1))]
+        if "commentary" in report.parts and study.commentary_is_stale(dataset, name):
+            text = f"The results for {title} have changed since its commentary was written."
+            problems.append(
+                Notice("stale-commentary", text, "Reread it, then edit or confirm it.", "warning")
+            )
+        results = {job.analysis: result for job in own if (result := study.result(job))}
+        found.append(Subject(dataset, name, title, tuple(own), results, tuple(problems)))
+    return tuple(found)
+
+
+def _responses(study: Study, report: Report) -> tuple[tuple[str, str], ...]:
+    every = tuple((dataset.name, name) for dataset in study.datasets for name in dataset.responses)
+    return every if report.responses is None else report.responses
+
+
+def _analyses(study: Study, report: Report) -> tuple[str, ...]:
+    return tuple(each.name for each in study.analyses) if report.analyses is None else report.analyses
+
+
+def _titles(study: Study, responses: list[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    labels = {(dataset, name): study.dataset(dataset).column(name).title for dataset, name in responses}
+    uses = Counter((dataset, label) for (dataset, _), label in labels.items())
+    several = len({dataset for dataset, _ in responses}) > 1
+    return {
+        (dataset, name): label + f" [{name}]" * (uses[dataset, label] > 1) + f" in {dataset}" * several
+        for (dataset, name), label in labels.items()
+    }
+
+
+def _problem(study: Study, job: Job, title: str, several: bool) -> Notice | None:
+    run, status = study.run(job), study.status(job)
+    by = f" by “{job.analysis}”" * several
+    if status == "current":
+        return None
+    if run and run.problem and status == "failed":
+        text = f"{title} could not be analyzed{by}. {run.problem.text}"
+        return replace(run.problem, text=text, level="warning")
+    if run and run.result:
+        text = (
+            f"The result for {title}{by} is out of date: its data or settings have changed since it was run."
+        )
+        return Notice("out-of-date", text, "Run it again before this report is signed.", "error")
+    return Notice("not-run", f"{title} has not been analyzed{by} yet.", "Run the analysis.", "warning")

@@ -1,0 +1,115 @@
+"""The appendix: its chapters, in the order that the report asks for."""
+
+import datetime
+from collections.abc import Sequence
+from itertools import pairwise
+
+from sa_desktop.blocks.document import Block, Document, Paragraph, Section
+from sa_desktop.project.reports import CHAPTERS, Report
+from sa_desktop.project.study import Study
+from sa_desktop.report import contents, provenance
+from sa_desktop.report.contents import Subject
+from sa_desktop.report.results import response_section, result_sections
+from sa_desktop.views import revisions, stability
+from sa_desktop.views.summary import summary_blocks
+
+__all__ = ["appendix", "result_sections", "summary"]
+
+DRAFT = "Draft: includes out-of-date results"
+
+
+def appendix(study: Study, report: Report) -> Document:
+    """A chapter with nothing to say is left out. An out-of-date result marks the title page."""
+    subjects = contents.subjects(study, report)
+    chapters = (Section(_TITLES[c], _WRITERS[c](study, report, subjects), c) for c in report.chapters)
+    stale = any(problem.code == "out-of-date" for subject in subjects for problem in subject.problems)
+    roles = {"Prepared by": report.prepared, "Reviewed by": report.reviewed, "Approved by": report.approved}
+    return Document(
+        report.title,
+        tuple(chapter for chapter in chapters if chapter.blocks),
+        " – ".join(filter(None, (report.subtitle, DRAFT * stale))),
+        report.letter.strip(),
+        report.number,
+        report.organization,
+        report.date or datetime.date.today().isoformat(),
+        b"" if report.logo is None else report.logo.tobytes(),
+        tuple(roles.items()),
+        report.paper,
+    )
+
+
+def summary(study: Study, report: Report) -> tuple[Block, ...]:
+    """The summary chapter alone."""
+    return _summary(study, report, contents.subjects(study, report))
+
+
+def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
+    results = {subject.title: subject.lead for subject in subjects if subject.lead}
+    problems = [problem for subject in subjects for problem in subject.problems]
+    stale = [problem for problem in problems if problem.code == "out-of-date"]
+    others = [problem for problem in problems if problem.code != "out-of-date"]
+    opening = []
+    if any(result.ranking.by == "si" for result in results.values()):
+        text = (
+            "The sensitivity index (SI) of an input is its part in the variance of a response. For each "
+            "response the SIs of all the inputs and the unexplained share sum to one."
+        )
+        opening.append(Paragraph(text))
+    return (*stale, *opening, *summary_blocks(results, report.display), *others)
+
+
+def _responses(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
+    """What holds for every response is said once."""
+    notices = [{n.text: n for n in subject.lead.notices} for subject in subjects if subject.lead]
+    shared = {}
+    if len(notices) > 1:
+        shared = {text: n for text, n in notices[0].items() if all(text in each for each in notices)}
+    opening = [Paragraph("These notes hold for every response."), *shared.values()] if shared else []
+    return (*opening, *(response_section(study, report, subject, shared) for subject in subjects))
+
+
+def _revisions(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
+    by_place = {(subject.dataset, subject.name): subject for subject in subjects}
+    datasets = [
+        dataset.name for dataset in study.datasets if any(s.dataset == dataset.name for s in subjects)
+    ]
+    pairs = [report.revision] if report.revision else list(pairwise(datasets))
+    sections = []
+    for names in pairs:
+        for later in (subject for subject in subjects if subject.dataset == names[1]):
+            earlier = by_place.get((names[0], later.name))
+            both = [
+                (earlier.results[a], r) for a, r in later.results.items() if earlier and a in earlier.results
+            ]
+            if earlier and both:
+                old, new = next((pair for pair in both if "si_low" in pair[1].ranking.values), both[0])
+                stale = [p for p in (*earlier.problems, *later.problems) if p.code == "out-of-date"]
+                title = new.sample.response.title + f", {names[0]} to {names[1]}" * (len(pairs) > 1)
+                sections.append(Section(title, (*stale, *revisions.blocks(old, new, report.display, names))))
+    text = (
+        "Each response is compared on one scale. An input's SI is said to have risen or fallen only where "
+        "its two 95% intervals do not overlap. An SI is a share, so it can fall because another input has "
+        "gained."
+    )
+    return (Paragraph(text), *sections) if sections else ()
+
+
+def _stability(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
+    results = {
+        subject.title: result
+        for subject in subjects
+        if (result := next(filter(stability.judged, subject.results.values()), None))
+    }
+    return stability.chapter_blocks(results) if results else ()
+
+
+_TITLES = CHAPTERS | {"responses": "Results"}
+_WRITERS = {
+    "summary": _summary,
+    "data": provenance.data_chapter,
+    "methods": provenance.methods_chapter,
+    "responses": _responses,
+    "revisions": _revisions,
+    "stability": _stability,
+    "record": provenance.record_chapter,
+}

@@ -1,0 +1,135 @@
+"""The chapters on where the numbers came from: the data, the methods and the run record."""
+
+from collections.abc import Sequence
+from pathlib import PureWindowsPath
+
+from sa_desktop.blocks.document import Block, Bullets, Facts, Paragraph, Section
+from sa_desktop.blocks.tables import Cell, Field, Table, formatted
+from sa_desktop.core.results import Result
+from sa_desktop.core.versions import versions
+from sa_desktop.methods import registry
+from sa_desktop.project.reports import Report
+from sa_desktop.project.study import Study
+from sa_desktop.report.contents import Subject
+from sa_desktop.tables.dataset import Dataset
+from sa_desktop.views import stability
+from sa_desktop.views.definitions import HALL, IMAN, MEAN, SCALES, TIMELINE, settings_table
+from sa_desktop.views.wording import counted, listed
+
+KEY_DIGITS = 16  # on paper
+
+
+def data_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
+    sections = [
+        Section(name, _dataset_blocks(study.dataset(name), [s for s in subjects if s.dataset == name]))
+        for name in dict.fromkeys(subject.dataset for subject in subjects)
+    ]
+    return sections[0].blocks if len(sections) == 1 else tuple(sections)
+
+
+def methods_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
+    """Each passage is printed once, with the first analysis that it holds for."""
+    by_analysis: dict[str, list[Result]] = {}
+    for subject in subjects:
+        for name, result in subject.results.items():
+            by_analysis.setdefault(name, []).extend(filter(None, (result, result.also)))
+    every = [result for results in by_analysis.values() for result in results]
+    sections, references = [], {}
+    said: dict[Block, str] = {}
+    for name, results in by_analysis.items():
+        method = registry.method(results[0].method)
+        passages = dict.fromkeys(block for result in results for block in method.definition(result))
+        blocks: list[Block] = [Paragraph(method.summary, f"{method.title}." * (method.title != name))]
+        blocks += [block for block in passages if block not in said]
+        if earlier := dict.fromkeys(f"“{said[block]}”" for block in passages if block in said):
+            blocks.append(Paragraph(f"The other definitions are those given under {listed(list(earlier))}."))
+        said = dict.fromkeys(passages, name) | said
+        for settings, seed in dict.fromkeys((tuple(r.settings.items()), r.seed) for r in results):
+            if settings:
+                blocks.append(settings_table(f"Settings of “{name}”", method.settings, dict(settings), seed))
+        sections.append(Section(name, tuple(blocks)))
+        references |= dict.fromkeys(method.references)
+    if not every:
+        return ()
+    common = [
+        Paragraph(text, f"{scale.capitalize()} scale.")
+        for scale, text in SCALES.items()
+        if any(result.scale == scale for result in every)
+    ]
+    if "statistics" in report.parts:
+        common.append(Paragraph(MEAN, "Interval on the mean."))
+        references[HALL] = None
+    if "timeline" in report.parts and any(result.timeline for result in every):
+        common.append(Paragraph(TIMELINE, "Indices against time."))
+    if "stability" in report.chapters and any(map(stability.judged, every)):
+        references[IMAN] = None
+    cited = [Section("References", (Bullets(tuple(sorted(references))),))] if references else []
+    return (*sections, Section("Scales and statistics", tuple(common)), *cited)
+
+
+def record_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
+    runs = [(s, run) for s in subjects for job in s.jobs if (run := study.run(job))]
+    if not runs:
+        return ()
+    builds = list(dict.fromkeys(tuple(run.build.items()) for _, run in runs))
+    analyses: dict[tuple[Cell, ...], None] = {}
+    rows: list[tuple[Cell, ...]] = []
+    for subject, run in runs:
+        scales = None
+        if result := run.result:
+            settings = ", ".join(f"{k} = {formatted(v, 'text')}" for k, v in result.settings.items())
+            analyses[run.analysis, result.method, str(result.seed), settings or "none"] = None
+            scales = "; ".join(str(each.sample.scale) for each in (result, result.also) if each)
+        build = builds.index(tuple(run.build.items())) + 1
+        status = study.status(run.job)
+        rows.append((subject.title, run.analysis, scales, status, build, run.key[:KEY_DIGITS], run.key))
+    fields = (
+        *map(Field, ("Response", "Analysis", "Scale", "State")),
+        Field("Build", "count", printed=len(builds) > 1),
+        Field("Key", help="The first digits of the hash."),
+        Field("SHA-256", help="A hash of the data, settings, seed and algorithm version.", printed=False),
+    )
+    names = dict.fromkeys(name for build in builds for name, _ in build)
+    headings = [f"Build {j + 1}" for j in range(len(builds))] if len(builds) > 1 else ["Version"]
+    return (
+        Paragraph(
+            "The project file holds the data and every setting. On the same build, the command “sa-desktop "
+            "run PROJECT.saproj” repeats these analyses and gives the same numbers. Each key is the start "
+            "of a SHA-256 hash of the data, the realizations in use, the settings, the seed and the "
+            f"version of the algorithm. This document was written by SA Desktop {versions()['SA Desktop']}."
+        ),
+        Table("Analyses", tuple(map(Field, ("Analysis", "Method", "Seed", "Settings"))), tuple(analyses)),
+        Table("Runs", fields, tuple(rows)),
+        Table(
+            "Software that the analyses ran on",
+            tuple(map(Field, ("Component", *headings))),
+            tuple((name, *(dict(build).get(name) for build in builds)) for name in names),
+        ),
+    )
+
+
+def _dataset_blocks(dataset: Dataset, subjects: Sequence[Subject]) -> tuple[Block, ...]:
+    from sa_desktop.views.checks import check_blocks
+
+    sizes = counted(dataset.row_count, "realization"), counted(len(dataset.inputs), "input")
+    blocks: list[Block] = [Paragraph(f"The data set “{dataset.name}” has {sizes[0]} of {sizes[1]}.")]
+    for source in dataset.sources:
+        name = PureWindowsPath(source.path).name + f", sheet “{source.sheet}”" * bool(source.sheet)
+        blocks.append(Facts((("Source", name), ("SHA-256", source.sha256 or "not recorded"))))
+    if not dataset.sources:
+        blocks.append(Paragraph("It was not read from a file."))
+    rows = []
+    for subject in subjects:
+        column = dataset.column(subject.name)
+        sample = subject.lead and subject.lead.sample
+        used = (len(sample.rows), len(sample.response.values) - len(sample.rows)) if sample else (None, None)
+        rows.append((column.title, column.name, column.unit or None, *used))
+    fields = (
+        Field("Response"),
+        Field("Name in the data", printed=any(row[0] != row[1] for row in rows)),
+        Field("Unit"),
+        Field("Used", "count", "The realizations that were analyzed."),
+        Field("Left out", "count", "Realizations that failed, were excluded or were filtered out."),
+    )
+    blocks.append(Table(f"Realizations of each response in {dataset.name}", fields, tuple(rows)))
+    return (*blocks, Section("Checks", check_blocks(dataset)))

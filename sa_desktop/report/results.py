@@ -1,0 +1,137 @@
+"""One result's views: all of them as tabs, and those that a report asks for in the report's order."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+
+from sa_desktop.blocks.document import Block, Bullets, Paragraph, Section
+from sa_desktop.core.notices import Notice
+from sa_desktop.core.results import Result
+from sa_desktop.methods import registry
+from sa_desktop.project.reports import PARTS, Report
+from sa_desktop.project.study import Study
+from sa_desktop.report.contents import Subject
+from sa_desktop.views import stability
+from sa_desktop.views.definitions import SCALES, settings_table
+from sa_desktop.views.display import Display
+from sa_desktop.views.ranking import leading_inputs
+from sa_desktop.views.responses import distribution_blocks, exceedance_figure, highest_table, statistics_table
+from sa_desktop.views.scatter import scatter_figure
+from sa_desktop.views.sentences import brief, sentences
+from sa_desktop.views.timeline import timeline_blocks
+
+MOST_SCATTERED, MOST_TABULATED = 3, 4
+
+
+def result_sections(result: Result, display: Display) -> tuple[Section, ...]:
+    """Every tab of a result. Warnings open the first, and lesser notices close it."""
+    first, *others = _own_sections(result, display)
+    if result.provisional:
+        return (first,)
+    grave = tuple(notice for notice in result.notices if notice.level != "info")
+    slight = tuple(notice for notice in result.notices if notice.level == "info")
+    tabs = [replace(first, blocks=(*grave, Paragraph(sentences(result, display)), *first.blocks, *slight))]
+    tabs += others
+    if also := result.also:
+        views = _own_sections(also, display)
+        opening = (*also.findings.notices, Paragraph(sentences(also, display)))
+        tabs.append(Section(f"{also.scale.capitalize()} scale", (*opening, *views[0].blocks, *views[1:])))
+    tabs += _time(result)
+    tabs.append(Section("Realizations", tuple(_realizations(result, display))))
+    tabs.append(Section("Distribution", distribution_blocks(result.sample)))
+    if stability.judged(result):
+        tabs.append(Section("Stability", stability.result_blocks(result)))
+    return (*tabs, Section("Method", _method(result)))
+
+
+def response_section(study: Study, report: Report, subject: Subject, told: Collection[str]) -> Section:
+    """A response's pages. Notices whose text is in `told` stand elsewhere."""
+    display, lead = report.display, subject.lead
+    if lead is None:
+        return Section(subject.title, (*subject.problems, *_commentary(study, report, subject)), "response")
+    words = brief if "summary" in report.chapters else sentences
+    sample = lead.sample
+    offered = [
+        *_commentary(study, report, subject),
+        Section("", (statistics_table(sample), exceedance_figure(sample)), "statistics"),
+        *_printable(lead, display),
+        *_time(next((result for result in subject.results.values() if result.timeline), lead)),
+        *_realizations(lead, display),
+    ]
+    blocks: list[Block] = [*subject.problems, Paragraph(words(lead, display))]
+    if len(subject.jobs) > 1:
+        blocks[-1] = Paragraph(words(lead, display), f"{next(iter(subject.results))}.")
+    blocks += [*_untold(lead.notices, told), *_chosen(offered, report)]
+    told = {*told, *(notice.text for notice in lead.notices)}
+    for name, result in list(subject.results.items())[1:]:
+        if views := _chosen(_printable(result, display), report):
+            opening = (Paragraph(brief(result, display)), *_untold(result.notices, told))
+            blocks.append(Section(name, (*opening, *views)))
+    if len(subject.results) > 1 and "comparison" in report.parts:
+        from sa_desktop.views import comparison
+
+        compared = (block for _, block in _leaves(comparison.sections(subject.results, display), ""))
+        blocks.append(Section("Comparison of methods", tuple(compared), "comparison"))
+    return Section(subject.title, tuple(blocks), "response")
+
+
+def _own_sections(result: Result, display: Display) -> tuple[Section, ...]:
+    return registry.method(result.method).sections(result, display)
+
+
+def _printable(result: Result, display: Display) -> list[Block]:
+    """The method's sections. Of a second scale only the ranking is printed, unless the rest is asked for."""
+    sections: list[Block] = list(_own_sections(result, display))
+    if result.also:
+        for topic, block in _leaves(_own_sections(result.also, display), "details"):
+            if topic in ("ranking", "sheet"):
+                sections.append(Section("", (block,), "ranking" if topic == "ranking" else "second-sheet"))
+    return sections
+
+
+def _time(result: Result) -> list[Section]:
+    timeline = result.timeline
+    return [Section("Time", timeline_blocks(result, timeline), "timeline")] if timeline else []
+
+
+def _realizations(result: Result, display: Display) -> Iterator[Section]:
+    names = leading_inputs(result, MOST_TABULATED, display.threshold)
+    if names:
+        yield Section("", (scatter_figure(result.sample, names[:MOST_SCATTERED]),), "scatter")
+    yield Section("", (highest_table(result.sample, names),), "highest")
+
+
+def _method(result: Result) -> tuple[Block, ...]:
+    method = registry.method(result.method)
+    return (
+        Paragraph(method.summary, f"{method.title}."),
+        *method.definition(result),
+        Paragraph(SCALES[result.scale], f"{str(result.sample.scale).capitalize()}."),
+        settings_table("Settings", method.settings, result.settings, result.seed),
+        *([Section("References", (Bullets(method.references),))] if method.references else []),
+    )
+
+
+def _commentary(study: Study, report: Report, subject: Subject) -> list[Section]:
+    lines = [line.strip() for line in study.response(subject.dataset, subject.name).commentary.splitlines()]
+    paragraphs = [Paragraph(line) for line in lines if line]
+    if not paragraphs or "commentary" not in report.parts:
+        return []
+    return [Section("", (replace(paragraphs[0], lead="Commentary."), *paragraphs[1:]), "commentary")]
+
+
+def _untold(notices: Iterable[Notice], told: Collection[str]) -> list[Notice]:
+    return [notice for notice in notices if notice.text not in told]
+
+
+def _chosen(blocks: Iterable[Block], report: Report) -> list[Block]:
+    leaves = list(_leaves(blocks, "details"))
+    return [block for part in report.parts for topic, block in leaves if topic == part]
+
+
+def _leaves(blocks: Iterable[Block], topic: str) -> Iterator[tuple[str, Block]]:
+    """The blocks without their headings, each with the topic of the nearest section that has one."""
+    for block in blocks:
+        if isinstance(block, Section):
+            yield from _leaves(block.blocks, block.topic if block.topic in PARTS else topic)
+        else:
+            yield topic, block

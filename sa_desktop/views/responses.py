@@ -1,0 +1,118 @@
+"""A response as it was simulated: its statistics, its exceedance curve and its highest realizations."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sa_desktop.blocks.document import Block
+from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points
+from sa_desktop.blocks.tables import Cell, Field, Table
+from sa_desktop.core.arrays import Floats, mean, quantiles
+from sa_desktop.core.sample import Sample
+from sa_desktop.views.density import Placement, density_panel, limit_marks, share_above
+from sa_desktop.views.wording import counted, number, percent
+
+NORMAL_95 = 1.959964
+MOST_STEPS = 300
+HIGHEST_LISTED, HIGHEST_PRINTED = 25, 5
+
+_INTERVAL = "An end of the 95% confidence interval on the mean."
+_FIELDS = (
+    Field("Mean", "number", "The average over the realizations in use."),
+    Field("Mean low", "number", _INTERVAL),
+    Field("Mean high", "number", _INTERVAL),
+    Field("Std. dev.", "number", "The standard deviation."),
+    Field("Lowest", "number", "The lowest value simulated.", printed=False),
+    *(Field(f"{p}th", "number", f"{p}% of the realizations lie below this.") for p in (5, 50, 95, 99)),
+    Field("Highest", "number", "The highest value simulated."),
+)
+
+
+def distribution_blocks(sample: Sample) -> tuple[Block, ...]:
+    """All that can be said of a response before any analysis."""
+    density = Figure(
+        f"Density of {sample.response.title}, coloured by quartile", (density_panel(sample),), height=2.4
+    )
+    return statistics_table(sample), density, exceedance_figure(sample)
+
+
+def mean_interval(values: Floats, weights: Floats | None = None) -> tuple[float, float]:
+    """Student's 95% interval with Hall's (1992) correction for skewness, which doses need."""
+    centre, rows = mean(values, weights), len(values)
+    pulls = (values - centre) * (1 if weights is None else weights / weights.mean())
+    size = float(np.abs(pulls).max())
+    if not size:
+        return centre, centre
+    pulls = pulls / size
+    length = float(np.linalg.norm(pulls))
+    error, skew = size * length / np.sqrt(rows * (rows - 1)), float(np.sum(pulls**3)) / length**3
+    z, freedom = NORMAL_95, rows - 1
+    t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+    t += (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / (384 * freedom**3)  # Fisher's series for Student's t
+    ends = np.array([t, -t]) - skew / 6
+    root = np.cbrt(1 + skew * ends)
+    low, high = centre - error * 3 * ends / (root**2 + root + 1)
+    return max(float(low), float(values.min())), min(float(high), float(values.max()))
+
+
+def statistics_table(sample: Sample) -> Table:
+    raw, weights, response = sample.raw, sample.weights, sample.response
+    centre, size = mean(raw, weights), float(np.ptp(raw))
+    deviation = size * (mean(((raw - centre) / size) ** 2, weights) * len(raw) / (len(raw) - 1)) ** 0.5
+    percentiles = quantiles(raw, (0.05, 0.5, 0.95, 0.99), weights).tolist()
+    row = (centre, *mean_interval(raw, weights), deviation, float(raw.min()), *percentiles, float(raw.max()))
+    used = counted(len(raw), "weighted " * (weights is not None) + "realization")
+    notes = [f"From {used}. Low and high bound the 95% confidence interval on the mean."]
+    if zeros := mean((raw == 0).astype(float), weights):
+        notes.append(f"The response is exactly zero in {percent(zeros)} of them.")
+    if sample.limit is not None:
+        share = share_above(sample, sample.limit)
+        limit = number(sample.limit, response.unit, 6)
+        notes.append(f"The limit of {limit} is exceeded in {percent(share) if share else 'none'} of them.")
+    return Table(f"Statistics of {response.title_with_unit}, as simulated", _FIELDS, (row,), " ".join(notes))
+
+
+def exceedance_figure(sample: Sample) -> Figure:
+    """A staircase, with every step kept in the upper tail."""
+    raw, place = sample.raw, Placement.of(sample.raw)
+    levels, level = np.unique(raw, return_inverse=True)
+    reached = np.cumsum(np.bincount(level, sample.weights)[::-1])[::-1] / len(raw)
+    drawn = (levels >= place.floor) & (reached > 0)
+    levels, reached = levels[drawn], reached[drawn]
+    spread = np.concatenate([space(1, len(levels), MOST_STEPS // 2) for space in (np.geomspace, np.linspace)])
+    steps = np.unique(len(levels) - np.round(spread).astype(int))
+    exceeded = np.append(reached[1:], reached[-1])
+    chances = np.column_stack([reached[steps], exceeded[steps]]).ravel()
+    marks: list[Mark] = [Line(levels[steps].repeat(2), chances), *limit_marks(sample, place)]
+    caption = f"Exceedance curve of {sample.response.title}, as simulated"
+    if (centre := mean(raw, sample.weights)) >= place.floor:
+        at_mean = np.array([centre]), np.array([share_above(sample, centre)])
+        marks.append(Points(*at_mean, "contrast", size=8, opacity=1, labels=("Mean",)))
+        caption += ". The dot marks the mean."
+    up = Axis("Chance of exceeding", log=len(raw) >= 100)
+    panel = Panel(tuple(marks), Axis(sample.response.title_with_unit, place.log), up)
+    return Figure(caption, (panel,), height=2.1)
+
+
+def highest_table(sample: Sample, names: Sequence[str]) -> Table:
+    """The highest realizations, and where each of these inputs stood in them."""
+    raw = sample.raw
+    rows = np.argsort(-raw, kind="stable")[:HIGHEST_LISTED]
+    mass = np.ones(len(raw)) if sample.weights is None else sample.weights
+    columns: list[Sequence[Cell]] = [[sample.id(row) for row in rows], raw[rows].tolist()]
+    fields = [Field("Realization"), Field(sample.response.title_with_unit, "number")]
+    for name in names:
+        column, values = sample.column(name), sample.values(name)
+        if column.levels:
+            columns.append([column.levels[int(level)] for level in values[rows]])
+            fields.append(Field(column.title))
+        else:
+            columns.append([mass @ (1 + np.sign(at - values)) / (2 * len(raw)) for at in values[rows]])
+            fields.append(Field(column.title, "percent", "The input's percentile in this realization."))
+    return Table(
+        f"Highest realizations of {sample.response.title}"
+        + ", with the leading inputs' percentiles" * bool(names),
+        tuple(fields),
+        tuple(zip(*columns, strict=True)),
+        printed=min(HIGHEST_PRINTED, len(rows)),
+    )

@@ -1,0 +1,109 @@
+"""A result in a few plain sentences, each drawn from its numbers."""
+
+import numpy as np
+
+from sa_desktop.blocks.tables import formatted
+from sa_desktop.core.results import Result
+from sa_desktop.emulators.explanation import Curve, Explanation
+from sa_desktop.views.curves import Curves, shape
+from sa_desktop.views.display import Display
+from sa_desktop.views.glossary import statistic
+from sa_desktop.views.ranking import entry_title, leaders, leading_inputs
+from sa_desktop.views.wording import listed, number, percent, span
+
+MOST_NAMED, MOST_DESCRIBED = 3, 2
+POOR_FIT = 0.5
+SIGNED = ("src", "srrc", "pcc", "prcc")  # headline statistics whose sign is the direction
+_SCALES = {"raw": "On the raw scale", "log": "On the log scale", "rank": "On the rank scale"}
+
+
+def sentences(result: Result, display: Display) -> str:
+    """The drivers, their direction and range, the fit, and what qualifies them."""
+    found = [brief(result, display), *_directions(result, display), *_caveats(result, display)]
+    return " ".join(found)
+
+
+def brief(result: Result, display: Display) -> str:
+    """The drivers and the fit. A poor fit comes first."""
+    parts = [drivers(result, display), _fit(result)]
+    poor = result.r2 is not None and result.r2 < POOR_FIT
+    return " ".join(filter(None, parts[::-1] if poor else parts))
+
+
+def drivers(result: Result, display: Display) -> str:
+    ranking, field = result.ranking, statistic(result.ranking.by)
+    opening = _SCALES.get(result.scale) or f"For exceeding {number(result.sample.scale.level, digits=6)}"
+    if any(notice.code == "among-successful-runs" for notice in result.notices):
+        opening += " and among successful runs"
+    if not (names := _named(result, display)):
+        return f"{opening}, no input's influence can be told apart from zero."
+    items = [
+        f"{entry_title(result, name)} ({f'{field.heading} ' * (place == 0)}{formatted(value, field.format)})"
+        for place, (name, value) in enumerate(zip(names, ranking.values[ranking.by].tolist(), strict=False))
+    ]
+    return f"{opening}, the leading {'input is' if len(items) == 1 else 'inputs are'} {listed(items)}."
+
+
+def _named(result: Result, display: Display) -> tuple[str, ...]:
+    return leaders(result, display.threshold)[:MOST_NAMED] or result.ranking.significant[:1]
+
+
+def _fit(result: Result) -> str:
+    if result.r2 is None:
+        return ""
+    model = "emulator" if result.findings.source == "emulator" else "fit"
+    share = "none" if result.r2 <= 0 else "only " * (result.r2 < POOR_FIT) + percent(result.r2)
+    return f"The {model} explains {share.replace('only under', 'under')} of the variance."
+
+
+def _directions(result: Result, display: Display) -> list[str]:
+    ranking, curves = result.ranking, Curves(result)
+    if ranking.by in SIGNED:
+        names = [name for name in _named(result, display) if not result.sample.column(name).levels]
+        courses = [
+            f"{verb} with {listed(titles)}"
+            for verb, sign in (("rises", 1), ("falls", -1))
+            if (titles := [result.sample.title(n) for n in names if sign * ranking[n][ranking.by] > 0])
+        ]
+        return [f"The response {', and '.join(courses)}."] if courses else []
+    names = [n for n in leading_inputs(result, MOST_DESCRIBED, display.threshold) if n in curves.by_input]
+    subjects = (f"The {curves.quantity}", "It")
+    return [f"{who} {_course(curves, curves.by_input[n])}." for who, n in zip(subjects, names, strict=False)]
+
+
+def _course(curves: Curves, curve: Curve) -> str:
+    column, y = curves.sample.column(curve.input), curves.own_units(curve.y)
+    if column.levels:
+        low, high = (f"“{column.levels[int(curve.x[j])]}”" for j in (np.argmin(y), np.argmax(y)))
+        return (
+            f"is highest ({curves.reading(y.max())}) where {column.title} is {high}, "
+            f"and lowest ({curves.reading(y.min())}) where it is {low}"
+        )
+    course = shape(curve.y)
+    if course in ("rises", "falls"):
+        text = f"{course} from {curves.between(y[0], y[-1])} as {column.title} increases"
+    else:
+        text = f"{course} as {column.title} increases, ranging from {curves.between(y.min(), y.max())}"
+    if curve.strongest and len(curve.x) > 2:
+        text += f"; the influence is strongest between {span(*curve.strongest, column.unit, 'and')}"
+    return text
+
+
+def _caveats(result: Result, display: Display) -> list[str]:
+    ranking, detail, found = result.ranking, result.findings.detail, []
+    names = _named(result, display)
+    titles = [entry_title(result, name) for name in names]
+    low, high = (ranking.values.get(f"{ranking.by}_{end}") for end in ("low", "high"))
+    if len(names) > 1 and low is not None and high is not None and high[1] >= low[0] and high[0] >= low[1]:
+        found.append("The intervals of the first two overlap, so either may lead.")
+    if isinstance(detail, Explanation) and names:
+        first = percent(ranking[names[0]]["first"])
+        found.append(f"Knowing {titles[0]} exactly would remove {first} of the variance, on average.")
+        if detail.pairs and (pair := detail.pairs[0]).index >= display.threshold:
+            both = listed([entry_title(result, name) for name in pair.names])
+            found.append(f"The interaction of {both} carries {percent(pair.index)} of it.")
+    if also := result.also:
+        few = "A few realizations carry most of the variance"
+        why = ", and the raw scale fits poorly, so the log scale leads" * (result.scale == "log")
+        found.append(f"{few}{why}. {drivers(also, display)}")
+    return found

@@ -1,0 +1,216 @@
+"""Whether there were enough realizations: the indices from part of them, and from each replicate."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sa_desktop.blocks.document import Block, Equation, Paragraph
+from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points
+from sa_desktop.blocks.tables import Field, Table
+from sa_desktop.core.arrays import Floats, mean
+from sa_desktop.core.results import Result
+from sa_desktop.emulators.explanation import Explanation, Stability
+from sa_desktop.views.glossary import statistic
+from sa_desktop.views.ranking import entry_title
+from sa_desktop.views.responses import mean_interval
+from sa_desktop.views.sentences import POOR_FIT
+from sa_desktop.views.wording import listed, percent, subject
+
+QUESTION = "Were there enough realizations?"
+YES, RANKING_ONLY, NO = "yes", "for the ranking only", "no"
+SETTLED = 0.05  # the most that an SI may move as the realizations are doubled
+NARROW = 0.15  # the widest that an interval may be
+LEADING = 0.05  # the SI from which an input's place in the order counts
+VAGUE_MEAN = 0.25  # how far, as a share of the mean, its interval may reach without a remark
+MOST_LINES, PANELS_A_PAGE = 4, 8
+
+RULE = (
+    "The indices are worked out again from an eighth, a quarter and a half of the realizations, and from "
+    "each replicate alone where there are several. The answer is yes if doubling from half to all moves no "
+    f"SI by more than {SETTLED}, and no 95% interval is wider than {NARROW}. Short of that, it is yes for "
+    f"the ranking only if the inputs with an SI of {LEADING} or more keep their order, apart from those "
+    f"within {SETTLED} of each other. It is no if they change order, in the half or in a replicate, or if "
+    f"R² is under {POOR_FIT}."
+)
+CONCORDANCE = (
+    "Top-down concordance (Iman and Conover, 1987) measures how well b rankings of n inputs agree, with most "
+    "weight on the first places. Each rank r is given its Savage score s. The coefficient is 1 for the same "
+    "order, and about 1/b for unrelated orders."
+)
+_FIELDS = (
+    Field("Response"),
+    Field("Scale"),
+    statistic("r2"),
+    Field("Largest change", "index", "The most that an SI moves from half of the realizations to all."),
+    Field("Widest interval", "index", "The width of the widest 95% interval on a ranked input's SI."),
+    Field("Concordance, half and all", "index", "1 where half of the realizations give the same order."),
+    Field("Concordance of replicates", "index", "1 where every replicate gives the same order."),
+    Field("Enough?", help=RULE),
+)
+
+
+def concordance(values: Floats) -> float | None:
+    """Top-down concordance of rankings by inputs, highest first. Tied inputs share their Savage scores."""
+    savage = np.append(0, np.cumsum(np.cumsum(1 / np.arange(values.shape[1], 0, -1))[::-1]))
+    above = (values[:, None, :] > values[:, :, None]).sum(axis=2)
+    tied = (values[:, None, :] == values[:, :, None]).sum(axis=2)
+    scores = (savage[above + tied] - savage[above]) / tied - 1
+    within = float((scores**2).sum())
+    return float((scores.sum(axis=0) ** 2).sum()) / (len(values) * within) if within > 1e-12 else None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    answer: str
+    reason: str
+    change: float | None = None
+    width: float | None = None
+    halves: float | None = None
+    replicates: float | None = None
+
+
+def judged(result: Result) -> bool:
+    """Whether the method says anything of its stability."""
+    return isinstance(result.findings.detail, Explanation) and not result.provisional
+
+
+def verdict(result: Result) -> Verdict:
+    stability, ranking = result.findings.detail.stability, result.ranking
+    if stability is None:
+        return Verdict(NO, "No input could be ranked. There are too few realizations, or inputs are missing.")
+    if len(stability.sizes) < 2:
+        return Verdict(NO, "There are too few to repeat the analysis on half of them.")
+    half, whole = stability.by_size[-2:]
+    ranked = ranking.values["significant"]
+    change = float(np.abs(whole - half).max())
+    width = float((ranking.values["si_high"] - ranking.values["si_low"])[ranked].max())
+    replicates = np.empty((0, len(whole))) if stability.by_replicate is None else stability.by_replicate
+    moved = (
+        f"Doubling from {stability.sizes[-2]:,} to {stability.sizes[-1]:,} realizations moves an SI by at "
+        f"most {change:.3f}, and the widest interval is {width:.3f} wide."
+    )
+    if (result.r2 or 0) < POOR_FIT:
+        left = percent(min(1 - (result.r2 or 0), 1))
+        answer, reason = NO, f"The fit leaves {left} unexplained. More are needed, or inputs are missing."
+    elif not _same_order(whole, half):
+        answer, reason = NO, f"Half of them give the leading inputs another order. {moved}"
+    elif not all(_same_order(whole, each) for each in replicates):
+        answer, reason = NO, f"The replicates put the leading inputs in different orders. {moved}"
+    elif change <= SETTLED and width <= NARROW:
+        answer, reason = YES, moved
+    else:
+        answer, reason = (
+            RANKING_ONLY,
+            f"The leading inputs keep their order, but their SIs are rough. {moved}",
+        )
+    agreement = concordance(replicates) if len(replicates) else None
+    return Verdict(answer, reason, change, width, concordance(stability.by_size[-2:]), agreement)
+
+
+def result_blocks(result: Result) -> tuple[Block, ...]:
+    found, title = verdict(result), result.sample.response.title
+    text = f"{found.answer.capitalize()}. {found.reason}"
+    if _vague_mean(result):
+        text += f" The mean itself is uncertain by more than {percent(VAGUE_MEAN)}."
+    results = {title: result}
+    return (Paragraph(text, QUESTION), *_figures(results), _table(results), *_replicate_tables(results))
+
+
+def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
+    """For results by the titles of their responses. It ends with the answer."""
+    answers = {title: verdict(result).answer for title, result in results.items()}
+    parts = []
+    for answer, opening in (
+        (YES, "Yes for {}: the order of the leading inputs and their SIs have settled."),
+        (RANKING_ONLY, "For {}, enough to rank the leading inputs, but their SIs are rough."),
+        (NO, "No for {}: more realizations are needed, unless inputs are missing from the data."),
+    ):
+        if titles := [title for title in answers if answers[title] == answer]:
+            parts.append(opening.format(_which(titles, len(answers))))
+    if vague := [title for title, result in results.items() if _vague_mean(result)]:
+        which = _which(vague, len(answers))
+        parts.append(f"The mean itself is uncertain by more than {percent(VAGUE_MEAN)} for {which}.")
+    return (
+        Paragraph(RULE),
+        Paragraph(CONCORDANCE),
+        Equation(
+            "s(r) = sum_(j=r)^n 1/j, quad quad C_T = (sum_i (sum_k (s_(i k) - 1))^2) / "
+            "(b sum_i sum_k (s_(i k) - 1)^2)",
+            "s(r) = 1/r + … + 1/n,    C = Σᵢ (Σₖ (sᵢₖ − 1))² / (b Σᵢ Σₖ (sᵢₖ − 1)²)",
+        ),
+        *_figures(results),
+        *_replicate_tables(results),
+        _table(results),
+        Paragraph(" ".join(parts), QUESTION),
+    )
+
+
+def _which(titles: list[str], among: int) -> str:
+    return "every response" if len(titles) == among > 1 else listed(titles, 6)
+
+
+def _same_order(whole: Floats, part: Floats) -> bool:
+    """Whether each leading input stays above all that it clearly beats."""
+    beats = (whole[:, None] >= LEADING) & (whole[:, None] - whole > SETTLED)
+    return bool((part[:, None] > part)[beats].all() and part[0] > 0)
+
+
+def _vague_mean(result: Result) -> bool:
+    """Only of a response with one sign: a mean near zero between two signs has no relative error."""
+    raw, weights = result.sample.raw, result.sample.weights
+    centre, ends = mean(raw, weights), np.array(mean_interval(raw, weights))
+    return bool(raw.min() >= 0 and np.abs(ends - centre).max() > VAGUE_MEAN * centre)
+
+
+def _table(results: Mapping[str, Result]) -> Table:
+    found = {title: verdict(result) for title, result in results.items()}
+    rows = tuple(
+        (title, results[title].scale, results[title].r2, v.change, v.width, v.halves, v.replicates, v.answer)
+        for title, v in found.items()
+    )
+    replicated = any(each.replicates is not None for each in found.values())
+    fields = (*_FIELDS[:-2], replace(_FIELDS[-2], printed=replicated), _FIELDS[-1])
+    return Table("Stability of the sensitivity indices", fields, rows)
+
+
+def _figures(results: Mapping[str, Result]) -> list[Figure]:
+    panels = [
+        _panel(title, result, stability)
+        for title, result in results.items()
+        if (stability := result.findings.detail.stability) and len(stability.sizes) > 1
+    ]
+    columns, figures = min(len(panels), 2), []
+    for start in range(0, len(panels), PANELS_A_PAGE):
+        page = tuple(panels[start : start + PANELS_A_PAGE])
+        caption = "SI of the leading inputs against the number of realizations" + ", continued" * (start > 0)
+        figures.append(Figure(caption, page, columns, min(8, 2.6 * -(-len(page) // columns))))
+    return figures
+
+
+def _panel(title: str, result: Result, stability: Stability) -> Panel:
+    steps = np.arange(len(stability.sizes), dtype=float)
+    marks: list[Mark] = []
+    for j, name in enumerate(stability.names[:MOST_LINES]):
+        marks.append(Line(steps, stability.by_size[:, j], j, entry_title(result, name)))
+        marks.append(Points(steps, stability.by_size[:, j], j, size=5, opacity=1))
+    sizes = Axis("Realizations", categories=tuple(f"{size:,}" for size in stability.sizes))
+    up = Axis("SI", range=(0, 1.1 * float(stability.by_size.max())))
+    return Panel(tuple(marks), sizes, up, title, str(result.sample.scale))
+
+
+def _replicate_tables(results: Mapping[str, Result]) -> list[Table]:
+    tables = []
+    for result in results.values():
+        stability = result.findings.detail.stability
+        if stability and stability.by_replicate is not None:
+            columns = np.vstack([stability.by_size[-1], stability.by_replicate]).T.tolist()
+            help = "The SI from these realizations alone."
+            fields = (Field(name, "index", help) for name in ("All", *stability.replicates))
+            rows = ((entry_title(result, n), *c) for n, c in zip(stability.names, columns, strict=True))
+            caption = f"SI in each replicate for {subject(result)}"
+            printed = min(len(columns), 5)
+            tables.append(
+                Table(caption, (Field("Input"), *fields), tuple(rows), "", printed, stability.names)
+            )
+    return tables

@@ -1,0 +1,74 @@
+"""All the responses at a glance: a map of what drives each, and a few sentences on it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from sa_desktop.blocks.document import Block, Paragraph
+from sa_desktop.blocks.figures import Axis, Figure, Heatmap, Panel
+from sa_desktop.core.results import Result
+from sa_desktop.views.display import Display
+from sa_desktop.views.glossary import statistic
+from sa_desktop.views.ranking import entry_title, leaders, unexplained
+from sa_desktop.views.sentences import sentences
+
+MOST_COLUMNS, MOST_ROWS = 10, 28
+UNEXPLAINED = "Unexplained"
+
+
+def summary_blocks(results: Mapping[str, Result], display: Display) -> tuple[Block, ...]:
+    """For results by the titles of their responses."""
+    findings = (Paragraph(sentences(result, display), f"{title}.") for title, result in results.items())
+    return (*maps(results, display), *findings)
+
+
+def maps(results: Mapping[str, Result], display: Display) -> list[Figure]:
+    """Inputs by responses. Each headline statistic has its own map, and many responses are split evenly."""
+    figures = []
+    for by in dict.fromkeys(result.ranking.by for result in results.values()):
+        titles = [title for title, result in results.items() if result.ranking.by == by]
+        for part in np.array_split(np.arange(len(titles)), -(-len(titles) // MOST_COLUMNS)):
+            some = {titles[j]: results[titles[j]] for j in part}
+            if any(result.ranking.significant for result in some.values()):
+                figures.append(_map(some, by, display))
+    return figures
+
+
+def _map(results: Mapping[str, Result], by: str, display: Display) -> Figure:
+    field = statistic(by)
+    comparable = field.format == "index"  # others are in each response's own units
+    columns, best, titles = [], {}, {}
+    for result in results.values():
+        ranking = result.ranking
+        values = ranking.values[by][: len(ranking.significant)]
+        values = values if comparable else values / np.abs(values).max(initial=0)
+        columns.append(dict(zip(ranking.significant, values.tolist(), strict=True)))
+        for place, name in enumerate(leaders(result, display.threshold) or ranking.significant[:1]):
+            best[name] = min(best.get(name, (place, 0.0)), (place, -abs(columns[-1][name])))
+            titles[name] = entry_title(result, name)
+    kept = set(sorted(best, key=best.__getitem__)[:MOST_ROWS])
+    grid = np.array([[column.get(name, np.nan) for column in columns] for name in titles if name in kept])
+    labels = [title for name, title in titles.items() if name in kept]
+    order = np.lexsort((-np.nanmax(np.abs(grid), axis=1), np.nanargmax(np.abs(grid), axis=1)))
+    grid, labels = grid[order], [labels[j] for j in order]
+    if by == "si":
+        grid = np.vstack([grid, np.array([unexplained(result) for result in results.values()], float)])
+        labels.append(UNEXPLAINED)
+    signed, top = bool(np.nanmin(grid) < 0), float(np.nanmax(np.abs(grid)))
+    name = field.heading + ", over the largest" * (not comparable)
+    texts = tuple(tuple("" if np.isnan(value) else f"{value:z.2f}" for value in row) for row in grid)
+    across, down = (np.arange(size, dtype=float) for size in grid.shape[::-1])
+    scales = {result.scale for result in results.values()}
+    headings = tuple(title + f" ({r.scale})" * (len(scales) > 1) for title, r in results.items())
+    scale = f"{scales.pop()} scale" if len(scales) == 1 else "scale in brackets"
+    panel = Panel(
+        (Heatmap(across, down, grid, name, signed, (-top * signed, top), texts),),
+        Axis(categories=headings),
+        Axis(categories=tuple(labels)),
+    )
+    return Figure(
+        f"{field.heading} of the leading inputs for each response ({scale}). "
+        "A cell is empty where the influence is not distinguishable from zero.",
+        (panel,),
+        height=min(8, 1.4 + 0.23 * len(labels)),
+    )

@@ -1,0 +1,57 @@
+"""Indices and partial rank correlations against time."""
+
+import numpy as np
+
+from sa_desktop.blocks.document import Block, Section
+from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points, Rule
+from sa_desktop.blocks.tables import Field, Table
+from sa_desktop.core.arrays import Floats
+from sa_desktop.core.results import Result, Timeline
+from sa_desktop.views.drawing import wants_log
+from sa_desktop.views.glossary import statistic
+
+MOST_LINES = 6
+
+
+def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
+    history = result.sample.history
+    assert history is not None
+    times, title = timeline.times, result.sample.response.title
+    titles = [result.sample.title(name) for name in timeline.names]
+    across = Axis(f"Time ({history.time_unit})" if history.time_unit else "Time")
+    if times[0] > 0 and wants_log(times):
+        across = Axis(across.label, log=True)
+    panels, tables, terms = [], [], []
+    for key, values in timeline.values.items():
+        field, scale = statistic(key), timeline.scale if key == "si" else "ranks"
+        marks = [mark for j in _drawn(values) for mark in _trace(times, values[:, j], j, titles[j])]
+        if key == "si":
+            marks.append(Line(times, timeline.r2, "ink", "R²", width=1, dashed=True))
+        else:
+            marks.append(Rule(0, vertical=False, colour="muted"))
+        up = Axis(field.heading, range=(0, 1.02) if key == "si" else (-1.02, 1.02))
+        panels.append(Panel(tuple(marks), across, up))
+        terms.append(f"{field.heading} ({scale})")
+        fields = (Field(across.label, "number"), *(Field(name, "index", field.help) for name in titles))
+        rows = tuple(map(tuple, np.column_stack([times, values]).tolist()))
+        tables.append(Table(f"{terms[-1]} against time for {title}", fields, rows))
+    caption = f"{' and '.join(terms)} against time for {title}."
+    if len(times) < len(history.times):
+        caption += f" Of {len(history.times):,} times, {len(times)} are analyzed."
+    if np.isnan(timeline.r2).any():
+        caption += " Lines break where the response does not vary, or varies in too few realizations."
+    return Figure(caption, tuple(panels), height=2.7 * len(panels)), Section("", tuple(tables), "diagnostics")
+
+
+def _drawn(values: Floats) -> list[int]:
+    """The inputs that reach furthest, in the timeline's order so that each keeps its colour."""
+    reach = np.nan_to_num(np.abs(values)).max(axis=0)
+    return [j for j in range(min(len(reach), MOST_LINES)) if reach[j] > 0]
+
+
+def _trace(times: Floats, values: Floats, colour: int, name: str) -> list[Mark]:
+    """A value between two gaps would be no line at all, so it gets a dot."""
+    known = np.pad(np.isfinite(values), 1)
+    alone = known[1:-1] & ~known[:-2] & ~known[2:]
+    dots = [Points(times[alone], values[alone], colour, opacity=1)] * bool(alone.any())
+    return [Line(times, values, colour, name), *dots]
