@@ -15,7 +15,7 @@ from sa_desktop.tables.dataset import Dataset
 from sa_desktop.views.drawing import histogram, scatter
 from sa_desktop.views.wording import counted, listed, span
 
-MOST_MAPPED = 24  # columns whose names can still be read on the map
+MOST_MAPPED = 20  # columns whose names can still be read on the map
 MOST_PAIRS = 200
 STRIP = 500  # columns correlated with all others at a time, which bounds the memory
 
@@ -166,6 +166,6 @@ def _map(caption: str, names: tuple[str, ...], values: Floats) -> Figure:
         places, places, values, "Rank correlation", True, (-1, 1), texts if len(names) <= 12 else ()
     )
     numbers = tuple(str(place + 1) for place in range(len(names)))
-    numbered = tuple(f"{name}  {number}" for name, number in zip(names, numbers, strict=True))
+    numbered = tuple(f"{name} · {number}" for name, number in zip(names, numbers, strict=True))
     panel = Panel((cells,), Axis(categories=numbers), Axis(categories=numbered))
-    return Figure(caption, (panel,), height=float(np.clip(0.8 + 0.14 * len(names), 2.6, 4.2)))
+    return Figure(caption, (panel,), height=float(np.clip(0.6 + 0.14 * len(names), 2.6, 3.4)))

@@ -59,7 +59,7 @@ def history_figure(
         Axis(f"{title} ({history.unit})" if history.unit else title, log=log),
         subtitle=f"Values under {floor:.3g} are off the log axis" if (values < floor).any() else "",
     )
-    return Figure(f"{title} over time in {len(rows):,} realizations", (panel,), height=3.0)
+    return Figure(f"{title} over time in {len(rows):,} realizations", (panel,), height=3.4)
 
 
 def bands(values: Floats, weights: Floats | None = None, progress: Progress = SILENT) -> Floats:
@@ -116,5 +116,5 @@ def _shading(times: Floats, values: Floats, floor: float, log_time: bool, progre
         10**y if log else y,
         shade,
         "Realizations (log₁₀)",
-        range=(-0.2 * top, 1.3 * top),
+        range=(-0.2 * top, 1.8 * top),
     )

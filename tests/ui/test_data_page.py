@@ -29,9 +29,13 @@ def export(path, x=X):
 @pytest.fixture
 def page(qtbot, session, tmp_path):
     dataset = loading.load([Request(str(export(tmp_path / "run.csv")))])
-    roles = dict.fromkeys(("a", "b", "cover"), "input") | dict.fromkeys(("Dose U", "Dose Pu", "Flux"), "response")
+    roles = dict.fromkeys(("a", "b", "cover"), "input") | dict.fromkeys(
+        ("Dose U", "Dose Pu", "Flux"), "response"
+    )
     flux = History("Flux", TIMES, np.outer(X[:, 0], [0, 2, 1]), "g/yr", "yr")
-    session.open(Study((replace(dataset, name="Run", roles=roles, histories=(flux,)),), (Analysis("Default"),)))
+    session.open(
+        Study((replace(dataset, name="Run", roles=roles, histories=(flux,)),), (Analysis("Default"),))
+    )
     page = DataPage(session, "Run")
     qtbot.addWidget(page)
     page.resize(1080, 620)
@@ -101,7 +105,7 @@ def test_labels_are_loaded_from_a_sheet(page, user, tmp_path):
 
 def test_a_question_about_a_failure_code_is_answered(page):
     assert len(page.data().sample("Dose Pu").rows) == 60
-    click(page.tab("Checks"), "Yes")
+    click(page.tab("Checks"), "It marks a failed run")
     assert len(page.data().sample("Dose Pu").rows) == 58
 
 
@@ -118,11 +122,11 @@ def test_the_highest_realization_is_left_out_and_put_back(page):
 
 
 def test_figures_leave_out_failure_codes(page):
-    _, table = page.tab("Histograms").computed.blocks
+    _, table = page.tab("Histograms").computed.view.blocks
     assert (table.rows[0][0], table.rows[0][1], table.rows[0][4]) == ("Dose U", 59, -1)
-    (figure,) = page.tab("Scatter plots").computed.blocks
+    (figure,) = page.tab("Scatter plots").computed.view.blocks
     assert len(figure.panels[0].marks[0].y) == 59
-    _, pairs = page.tab("Correlations").computed.blocks
+    _, pairs = page.tab("Correlations").computed.view.blocks
     assert pairs.rows[0] == ("Peak of Flux", "a", pytest.approx(1))
 
 

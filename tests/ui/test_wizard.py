@@ -34,7 +34,7 @@ def opened(qtbot, session):
         wizard = ImportWizard(session, paths, **more)
         qtbot.addWidget(wizard)
         wizard.show()
-        qtbot.waitActive(wizard).__enter__()
+        qtbot.waitUntil(wizard.isActiveWindow)
         wizard.settle = lambda: qtbot.waitUntil(lambda: not wizard.tables.task.busy, timeout=30_000)
         wizard.settle()
         return wizard
@@ -72,7 +72,7 @@ def test_the_keyboard_does_the_whole_job(qtbot, opened, export):
 
     press(Qt.Key.Key_Return)
     assert QApplication.focusWidget() is wizard.roles.table
-    press(Qt.Key.Key_Down, *[Qt.Key.Key_Right] * 3, Qt.Key.Key_Space)
+    press(*[Qt.Key.Key_Down] * 2, *[Qt.Key.Key_Right] * 3, Qt.Key.Key_Space)
     assert wizard.dataset.roles["Kd[U]"] == "ignored"
     press(Qt.Key.Key_Return, Qt.Key.Key_Return)
     assert wizard.result()
@@ -185,6 +185,17 @@ def test_a_new_and_longer_export_keeps_roles_and_labels(opened, export, tmp_path
     new = wizard.dataset
     assert (new.name, new.row_count, new.roles) == (old.name, 60, old.roles)
     assert new.column("Kd[U]").label == "Uranium Kd"
+
+
+def test_escape_asks_before_losing_the_roles(qtbot, opened, export, user):
+    wizard = opened(export)
+    click(wizard, "Next")
+    click_cell(wizard.roles, "Kd[Pu]", "Ignored")
+    for answer in ("Stay", "Leave"):
+        assert wizard.isVisible()
+        user.answers.append(answer)
+        qtbot.keyClick(wizard, Qt.Key.Key_Escape)
+    assert not wizard.isVisible()
 
 
 def test_closing_during_a_preview_leaves_nothing_running(qtbot, session, export):

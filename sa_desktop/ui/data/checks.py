@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from functools import partial
 from weakref import WeakKeyDictionary
 
+from PySide6.QtWidgets import QWidget
+
 from sa_desktop.core.notices import Notice
 from sa_desktop.tables.checks import Check, check
 from sa_desktop.tables.dataset import Dataset
+from sa_desktop.ui import theme
 from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.parts import Stack, WaitingBar, notice_card
 from sa_desktop.ui.tasks import Task
-from sa_desktop.ui.widgets import column, label
+from sa_desktop.ui.widgets import card, column, label, row
 
 URGENCY = ("error", "warning", "info")
 
@@ -48,8 +51,19 @@ class Checks(Pane):
             )
             for each in sorted(checks, key=lambda each: URGENCY.index(each.notice.level))
         ]
-        self.cards.show_widgets(*cards or [notice_card(Notice("clean", "The checks found nothing amiss."))])
+        clear = all(each.notice.level == "info" for each in checks)
+        self.cards.show_widgets(*([_all_clear()] if clear else []), *cards)
         self.cards.setEnabled(True)
 
     def _refused(self, notice: Notice) -> None:
         self.cards.show_widgets(notice_card(notice))
+
+
+def _all_clear() -> QWidget:
+    sign = label()
+    sign.setPixmap(theme.icon("check", theme.colours().good).pixmap(24, 24))
+    sought = "They look for missing cells, failed runs, duplicates, results among the inputs and more."
+    words = column(label("The checks found no problem", "heading"), label(sought, "muted", True), spacing=2)
+    line = row(sign, words, spacing=12)
+    line.setStretch(1, 1)
+    return card(line)

@@ -17,7 +17,7 @@ Data = Qt.ItemDataRole
 TOP = QModelIndex()
 
 FIELDS = {  # each heading's width and help
-    "Column": (230, "The name in the file."),
+    "Column": (150, "The name in the file."),
     "Input": (56, "An uncertain quantity whose influence is measured."),
     "Response": (80, "A result to be explained, such as a dose."),
     "Ignored": (68, "Kept with the data, but not analyzed."),
@@ -26,7 +26,7 @@ FIELDS = {  # each heading's width and help
     "Report label": (150, "What figures and tables call it. Double-click or type to change it."),
     "Unit": (76, "Double-click or type to change it. Values are never converted."),
     "Group": (84, "Inputs with the same group name are ranked as one. Double-click or type to change it."),
-    "Values": (160, "The least and the greatest value in use, or a category's levels."),
+    "Values": (140, "The least and the greatest value in use, or a category's levels."),
     "Note": (160, "Why this role was proposed."),
 }
 HEADINGS = tuple(FIELDS)
@@ -85,9 +85,12 @@ class ColumnModel(QAbstractTableModel):
                 return self._marked(name, heading)
             case Data.AccessibleTextRole if heading in MARKED:
                 return f"{heading}: {'yes' if self._marked(name, heading) else 'no'}"
+            case Data.ToolTipRole if heading == "Column":
+                return tooltip(
+                    f"{name}\nValues: {self._text(name, 'Values')}\n{self._text(name, 'Note')}".strip()
+                )
             case Data.ToolTipRole:
-                note = self._text(name, "Note") if heading == "Column" else ""
-                return tooltip(f"{self._text(name, heading)}\n{note}".strip())
+                return tooltip(self._text(name, heading))
             case Data.TextAlignmentRole if heading == "Other":
                 return Qt.AlignmentFlag.AlignCenter
             case Data.ForegroundRole if heading == "Other":

@@ -1,12 +1,13 @@
 """Giving columns their roles, labels, units and groups, singly or many at once."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from heapq import nlargest
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QTableView
+from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QPushButton, QTableView
 
 from sa_desktop.tables import edits
 from sa_desktop.tables.dataset import Role
@@ -36,7 +37,6 @@ class Columns(Pane):
         )  # once the editor has closed
         self.table = self._table(hidden)
         self.search = search_box(self._refill)
-        self.search.setFixedWidth(250)
         self.shown = Choice()
         self.shown.setAccessibleName("Columns shown")
         self.shown.setMinimumWidth(150)
@@ -64,6 +64,18 @@ class Columns(Pane):
             self.model.show(self.dataset, self.model.names)
         else:
             self._refill()
+            self._widen("Column", self.dataset.roles, widest=290)
+            self._widen("Unit", (each.unit for each in self.dataset.all_columns), widest=130)
+
+    def stretch(self, heading: str) -> None:
+        """Gives this heading whatever width the others leave."""
+        self.table.horizontalHeader().setSectionResizeMode(
+            HEADINGS.index(heading), QHeaderView.ResizeMode.Stretch
+        )
+
+    def _widen(self, heading: str, texts: Iterable[str], widest: int) -> None:
+        needed = max(map(self.table.fontMetrics().horizontalAdvance, nlargest(5, texts, key=len))) + 20
+        self.table.setColumnWidth(HEADINGS.index(heading), max(min(needed, widest), FIELDS[heading][0]))
 
     def _table(self, hidden: Sequence[str]) -> QTableView:
         table = grid(self.model, "Columns")
@@ -72,7 +84,6 @@ class Columns(Pane):
         table.setShowGrid(False)
         table.setAlternatingRowColors(True)
         table.verticalHeader().hide()
-        table.horizontalHeader().setStretchLastSection(True)
         marks, scale = MarkDelegate(table), table.fontMetrics().horizontalAdvance("Response") / 58
         for place, (heading, (width, _)) in enumerate(FIELDS.items()):
             table.setColumnWidth(place, round(width * max(scale, 1)))
@@ -103,6 +114,7 @@ class Columns(Pane):
     def _refill(self) -> None:
         role, self._known = self.shown.currentData(), tuple(self.dataset.roles)
         found = edits.searching(self.dataset, self.search.text())
+        found = tuple(sorted(found, key=lambda name: self.dataset.roles[name] != "response"))
         self.table.clearSelection()
         self.model.show(self.dataset, [name for name in found if role in ("", self.dataset.roles[name])])
         self._show_target()

@@ -11,10 +11,11 @@ from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import Progress
+from sa_desktop.tables import edits
 from sa_desktop.tables.dataset import Dataset, Role
 from sa_desktop.ui.blocks import BlocksView
 from sa_desktop.ui.data.draft import Draft, Pane
-from sa_desktop.ui.data.parts import NameChoice, Picker, WaitingBar, responses_first
+from sa_desktop.ui.data.parts import NameChoice, Picker, WaitingBar, responses_first, search_box
 from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import Choice, column, label, row
 from sa_desktop.views import data
@@ -33,21 +34,16 @@ class Computed(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.view, self.task = BlocksView(), Task(self)
-        self.blocks: Sequence[Block] = ()
-        self.task.succeeded.connect(self._show)
+        self.view, self.task = BlocksView(margins=(0, 4, 6, 4)), Task(self)
+        self.task.succeeded.connect(self.view.show_blocks)
         self.task.refused.connect(self._refused)
         self.setLayout(column(WaitingBar(self.task), self.view, spacing=0))
 
     def compute(self, work: Callable[[Progress], Sequence[Block]]) -> None:
         self.task.start(work)
 
-    def _show(self, blocks: Sequence[Block]) -> None:
-        self.blocks = blocks
-        self.view.show_blocks(tuple(blocks))
-
     def _refused(self, notice: Notice) -> None:
-        self._show((notice,))
+        self.view.show_blocks((notice,))
 
 
 def scale_choice(on_change: Callable[[], object]) -> Choice:
@@ -125,13 +121,15 @@ class Correlations(Pane):
         self.among.setAccessibleName("Columns to correlate")
         self.among.addItems(list(CORRELATED))
         self.among.currentIndexChanged.connect(self.redraw)
-        hint = label("Inputs that were sampled independently have correlations near zero.", "muted")
-        bar = row(label("Among", "strong"), self.among, 8, hint, None)
+        self.search = search_box(self.redraw)
+        hint = label("Independent inputs have correlations near zero.", "muted")
+        bar = row(self.search, self.among, 8, hint, None)
         self.setLayout(column(bar, self.computed, spacing=4))
 
     def redraw(self) -> None:
-        dataset = self.dataset
-        names = [name for role in CORRELATED[self.among.currentText()] for name in dataset.named(role)]
+        dataset, roles = self.dataset, CORRELATED[self.among.currentText()]
+        found = edits.searching(dataset, self.search.text())
+        names = responses_first(dataset, (name for name in found if dataset.roles[name] in roles))
         self.computed.compute(lambda go: data.correlation_blocks(_true(dataset, names), dataset.rows, go))
 
 

@@ -76,8 +76,11 @@ class DataPage(QWidget):
 
 def _labelled_columns(draft: Draft) -> Columns:
     pane = Columns(
-        draft, ["Note"], "Click a circle to give a role. Double-click a label, unit or group to type it."
+        draft,
+        ["Values", "Note"],
+        "Click a circle to give a role. Double-click a label, unit or group to type it.",
     )
+    pane.stretch("Report label")
     load = button("&Load labels from a sheet…", partial(_load_labels, pane), "link")
     load.setToolTip(tooltip("A table with a row for each column: its name, its report label and its unit."))
     pane.footer.addWidget(load)

@@ -31,6 +31,7 @@ from sa_desktop.ui.widgets import Choice, button, column, holding, label, litera
 
 FILE_KINDS = f"Tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
 BUTTONS_IN_A_ROW = 3
+LIST_WIDTH = 250
 
 
 def search_box(on_change: Callable[[], object]) -> QLineEdit:
@@ -38,6 +39,7 @@ def search_box(on_change: Callable[[], object]) -> QLineEdit:
     box.setAccessibleName("Search the columns")
     box.setToolTip(tooltip("Type part of a name or label. In a pattern, * stands for any text."))
     box.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+    box.setFixedWidth(LIST_WIDTH)
     box.textChanged.connect(on_change)
     return box
 
@@ -110,7 +112,7 @@ class Picker(QWidget):
             label("Ctrl+click adds one", "muted"), None, button("Select all", self.list.selectAll, "link")
         )
         self.setLayout(column(label(name, "strong"), self.search, self.list, hint, spacing=6))
-        self.setFixedWidth(250)
+        self.setFixedWidth(LIST_WIDTH)
 
     def offer(self, dataset: Dataset, names: Sequence[str], otherwise: Sequence[str] = ()) -> None:
         """Keeps what was chosen, or else chooses `otherwise`."""
@@ -155,7 +157,7 @@ class Stack(QWidget):
             away = button("Remove", partial(remove, place), "link")
             line = row(label(name, "strong", True), label(remark, "muted", True), away, margins=(12, 3, 6, 3))
             line.setStretch(0, 1)
-            line.setStretch(1, 1)
+            line.setStretch(1, bool(remark))
             lines.append(holding(line, "card"))
         self.show_widgets(*lines)
 
@@ -195,6 +197,7 @@ def notice_card(
         words.addLayout(row(*buttons[start : start + BUTTONS_IN_A_ROW], None, margins=(0, 3, 0, 0)))
     line = row(column(sign, None), words, spacing=10, margins=(12, 8, 10, 8))
     line.setStretch(1, 1)
-    made = holding(line, "problem" if notice.level == "error" else notice.level)
+    grounds: dict[str, theme.Role] = {"error": "problem", "warning": "warning"}
+    made = holding(line, grounds.get(notice.level, "card" if heading else "info"))
     made.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
     return made

@@ -15,7 +15,7 @@ from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.parts import FILE_KINDS, Stack
 from sa_desktop.ui.session import Session
 from sa_desktop.ui.tasks import Task
-from sa_desktop.ui.widgets import Line, button, card, column, label, row
+from sa_desktop.ui.widgets import Line, button, card, column, holding, label, row
 
 
 class Sources(Pane):
@@ -27,8 +27,7 @@ class Sources(Pane):
             "The project holds its own copy of the data. After running the model again, replace a file with "
             "the new export: roles, labels, filters and derived responses are kept."
         )
-        anew = button("Choose all the files a&new…", self._replace, "link")
-        self.setLayout(column(label(hint, "muted", True), self.cards, row(anew, None)))
+        self.setLayout(column(label(hint, "muted", True), self.cards))
 
     def redraw(self) -> None:
         paths = [source.path for source in self.dataset.sources if source.path]
@@ -37,7 +36,10 @@ class Sources(Pane):
         )  # slow on a lost share
 
     def _show(self, moved: Sequence[str]) -> None:
-        self.cards.show_widgets(*(self._card(each, each.path in moved) for each in self.dataset.sources))
+        cards = [self._card(each, each.path in moved) for each in self.dataset.sources]
+        anew = button("Add or remove files…" if cards else "Replace with files…", self._replace, "link")
+        none = card(label("These realizations were not read from a file."))
+        self.cards.show_widgets(*cards or [none], holding(row(anew, None)))
 
     def _card(self, source: Source, moved: bool) -> QWidget:
         name = PureWindowsPath(source.path).name or "Pasted table"  # reads either kind of slash

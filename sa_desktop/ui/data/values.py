@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.parts import grid, responses_first, search_box, selected_lines
 from sa_desktop.ui.widgets import button, column, label, row, tooltip
 
+LETTERS = 17  # on a line of a heading
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -64,7 +66,9 @@ class ValueModel(QAbstractTableModel):
         shown, kind = self.dataset.column(name), "peak" if self.dataset.history(name) else ""
         if role == Data.ToolTipRole:
             return tooltip(f"{name} ({self.dataset.roles[name]})")
-        return f"{shown.title}\n{', '.join(filter(None, (kind, shown.unit)))}"
+        title = shown.title if len(shown.title) <= 2 * LETTERS else f"…{shown.title[1 - 2 * LETTERS :]}"
+        unit = ", ".join(filter(None, (kind, shown.unit)))
+        return "\n".join([*wrap(title, LETTERS, max_lines=2, placeholder="…"), unit])
 
     def data(self, index: Index, role: int = Data.DisplayRole) -> Any:
         name, row = self.names[index.column()], self.order[index.row()]
@@ -108,16 +112,15 @@ class Values(Pane):
         self.table = grid(self.model, "Values")
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         header = self.table.horizontalHeader()
-        header.setDefaultSectionSize(128)
-        header.setDefaultAlignment(RIGHT)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setDefaultSectionSize(header.fontMetrics().horizontalAdvance("n" * LETTERS) + 8)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
+        header.setFixedHeight(3 * header.fontMetrics().lineSpacing() + 10)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         self.table.setSortingEnabled(True)
         self.table.selectionModel().selectionChanged.connect(self._enable)
         self.model.modelReset.connect(self._enable)
         self.search = search_box(self.redraw)
-        self.search.setFixedWidth(250)
         self._target = label(role="muted")
         self.leave_out = button("&Leave out", self._leave_out)
         self.put_back = button("&Put back", self._put_back)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from textwrap import shorten
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QStackedWidget, QWidget
 
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import Cancelled, Progress
@@ -18,9 +19,9 @@ from sa_desktop.tables.request import Request
 from sa_desktop.ui import manual, tasks
 from sa_desktop.ui.data.columns import Columns
 from sa_desktop.ui.data.draft import Draft, hashed
-from sa_desktop.ui.messages import Banner
+from sa_desktop.ui.messages import Banner, ask
 from sa_desktop.ui.session import Session
-from sa_desktop.ui.widgets import Line, button, column, finish_typing, label, row
+from sa_desktop.ui.widgets import Line, button, column, finish_typing, holding, label, row
 from sa_desktop.ui.wizard.entries import Entry, entries_of
 from sa_desktop.ui.wizard.summary import SummaryStep
 from sa_desktop.ui.wizard.tables import TablesStep
@@ -37,6 +38,7 @@ STEPS = (
     ("Roles", "Mark the responses", "Responses are the results to explain. Inputs are what was sampled."),
     ("Summary", "Read what was found", "All of this can be changed later, on the data set's page."),
 )
+JOINING = ("joined", "joined-by-position", "stacked", "missing-ids", "unmatched-ids")  # codes of notices
 SIZE = QSize(1120, 680)
 
 
@@ -94,6 +96,19 @@ class ImportWizard(QDialog):
             self.accept()
         else:
             self._go(self.step + 1)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button in focus, and in a field of the first two steps it only ends the typing."""
+        focus, enter = self.focusWidget(), event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if enter and isinstance(focus, QPushButton):
+            focus.click()
+        elif not (enter and isinstance(focus, QLineEdit) and self.step != SUMMARY):
+            super().keyPressEvent(event)
+
+    def reject(self) -> None:
+        question = "Leave without importing?", "The roles that you have given will be lost."
+        if not (self._undos and self.isVisible()) or ask(self, *question, "Leave", "Stay") == "Leave":
+            super().reject()
 
     def done(self, outcome: int) -> None:
         for task in self.findChildren(tasks.Task):
@@ -155,6 +170,7 @@ class ImportWizard(QDialog):
             self._add_steps(dataset)
         self._loaded, self._undos = requests, []
         self.draft.become(dataset)
+        self.joined.show_notice(_joining(dataset))
         return None
 
     def _add_steps(self, dataset: Dataset) -> None:
@@ -163,8 +179,10 @@ class ImportWizard(QDialog):
         self.draft.changed.connect(self._describe)
         hint = "Click a circle, or use the arrow keys and Space. Shift+click selects many. Ctrl+Z undoes."
         self.roles = Columns(self.draft, ["Report label", "Group"], hint)
+        self.roles.stretch("Note")
+        self.joined = Banner()
         self.summary = SummaryStep(self.draft, renaming=self._replacing is None)
-        self._steps.addWidget(self.roles)
+        self._steps.addWidget(holding(column(self.joined, self.roles)))
         self._steps.addWidget(self.summary)
 
     def _check_roles(self) -> Notice | None:
@@ -190,3 +208,11 @@ class ImportWizard(QDialog):
         if self._undos and self.step != TABLES:
             self._chosen = self._undos.pop()
             self.draft.become(self._chosen)
+
+
+def _joining(dataset: Dataset) -> Notice | None:
+    """How the tables were put together, in short. The summary has it all."""
+    if not (told := [notice for notice in dataset.notices if notice.code in JOINING]):
+        return None
+    text = shorten(" ".join(notice.text for notice in told), 420, placeholder=" … (more in the summary)")
+    return Notice("joining", text, level="warning" if any(n.level != "info" for n in told) else "info")

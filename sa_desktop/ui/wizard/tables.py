@@ -74,8 +74,10 @@ class TablesStep(QWidget):
             remedy = "Tick the sheets that hold realizations." if self.entries else "Choose a file."
             return Notice("no-table", "No table is chosen.", remedy, "error")
         for place, entry in enumerate(self.entries):
-            if entry.used and entry.preview and entry.preview.questions:
+            if entry.used and entry.needs_attention:
                 self.list.setCurrentRow(place)
+                if not (entry.preview and entry.preview.questions):
+                    break  # the whole file may read better than its top: loading will tell
                 text = f"There is a question about {entry.request.title}."
                 return Notice("question", text, "Answer it above the preview.", "error")
         return None
@@ -209,6 +211,6 @@ def _item(entry: Entry) -> QListWidgetItem:
 def _found(entry: Entry) -> str:
     if (preview := entry.preview) is None or not preview.names:
         return "" if entry.seen else "Reading…"
-    rows = f"{'' if preview.complete else 'Over '}{counted(preview.rows, 'realization')}"
-    found = f"{rows} of {counted(len(preview.names), 'column')}: {listed(preview.names, 8)}"
+    rows = f"{counted(preview.rows, 'realization')} of " if preview.complete else ""
+    found = f"{rows}{counted(len(preview.names), 'column')}: {listed(preview.names, 8)}"
     return found if entry.used else f"Not ticked, so it will not be imported. {found}"
