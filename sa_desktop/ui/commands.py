@@ -17,7 +17,7 @@ from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Analysis, Study
 from sa_desktop.tables import edits
 from sa_desktop.tables.dataset import Dataset
-from sa_desktop.ui import manual, messages, places, preload, tasks
+from sa_desktop.ui import messages, places, preload, tasks
 from sa_desktop.ui.method_dialog import MethodDialog
 from sa_desktop.ui.outline import SUMMARY, Place
 from sa_desktop.ui.session import Session, hashed
@@ -69,7 +69,7 @@ class Commands(QObject):
     def add_analysis(self) -> None:
         preload.wait()
         dialog = MethodDialog(self._window)
-        if self._ask(dialog, "methods.md"):
+        if _accepted(dialog):
             study = self.session.study.add(Analysis(registry.method(dialog.method).title, dialog.method))
             place = self._added(study, Place("analysis", study.analyses[-1].name))
             if dialog.run_now:
@@ -125,7 +125,7 @@ class Commands(QObject):
         preload.wait()
         from sa_desktop.ui.planning import PlanningDialog
 
-        self._ask(PlanningDialog(self.session.study.datasets, self._window), "plans.md")
+        _accepted(PlanningDialog(self.session.study.datasets, self._window))
 
     def verify(self) -> None:
         preload.wait()
@@ -134,17 +134,17 @@ class Commands(QObject):
         verify(self.session.workers, self._window)
 
     def _import(self, wizard: QDialog) -> None:
-        if self._ask(wizard, "importing.md"):
+        if _accepted(wizard):
             with messages.refusals(self._window):
                 self.add_dataset(wizard.dataset)  # type: ignore[attr-defined]
-
-    def _ask(self, dialog: QDialog, page: str) -> bool:
-        manual.on_f1(dialog, page)
-        accepted = bool(dialog.exec())
-        dialog.deleteLater()
-        return accepted
 
     def _added(self, study: Study, place: Place) -> Place:
         self.session.edit(study, f"addition of {place.name}")
         self.visit.emit(place)
         return place
+
+
+def _accepted(dialog: QDialog) -> bool:
+    accepted = bool(dialog.exec())
+    dialog.deleteLater()
+    return accepted

@@ -45,6 +45,7 @@ class MethodDialog(QDialog):
         )
         heading = column(label("Choose a method", "title"), label(why, "muted", wrap=True), spacing=0)
         self.setLayout(column(heading, self.methods, buttons, spacing=12, margins=(20, 16, 20, 16)))
+        manual.on_f1(self, "methods.md")
         self.resize(min(960, parent.width()), min(680, parent.height()))
 
     def choose(self, method: str) -> None:

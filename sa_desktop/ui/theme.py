@@ -9,10 +9,11 @@ from string import Template
 from typing import Literal, TypeVar, cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPalette
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from sa_desktop.core.files import bundled
+from sa_desktop.plots.theme import FAMILY, load_fonts
 from sa_desktop.ui.home import preferences
 
 W = TypeVar("W", bound=QWidget)
@@ -78,7 +79,7 @@ LIGHT = Colours(
     error_ground="#fdeaea",
 )
 DARK = Colours(
-    surface="#1e2228",
+    surface="#1e2127",
     ground="#181b20",
     hover="#2a2f37",
     selected="#263c5c",
@@ -110,6 +111,7 @@ def apply(app: QApplication, dark: bool = False) -> None:
     chosen = DARK if dark else LIGHT
     if not app.styleSheet():
         app.setStyle("Fusion")
+        app.setFont(_font(app.font()))
     app.setPalette(_palette(chosen))
     sheet = Template(bundled("resources", "window.qss").read_text("utf-8"))
     app.setStyleSheet(sheet.substitute(asdict(chosen), icons=bundled("resources", "icons").as_posix()))
@@ -142,6 +144,15 @@ def icon(name: str, colour: str = "") -> QIcon:
             painter.fillRect(pixmap.rect(), QColor(colour))
         tinted.addPixmap(pixmap)
     return tinted
+
+
+def _font(system: QFont) -> QFont:
+    """The figures' typeface, at the system's size if the user has enlarged that."""
+    load_fonts()
+    font = QFont(FAMILY)
+    font.setPointSizeF(max(system.pointSizeF(), 9.75))
+    font.setFeature(QFont.Tag("calt"), 0)  # it would turn a typed "->" into an arrow
+    return font
 
 
 def _palette(c: Colours) -> QPalette:

@@ -72,6 +72,15 @@ def card(*parts: Part) -> QFrame:
     return holding(column(*parts, margins=(16, 14, 16, 14)), "card")
 
 
+def labelled(name: str, choice: "Choice") -> QFrame:
+    """A drop-down list as wide as its choices, within reason, after its name."""
+    choice.setAccessibleName(name)
+    choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+    choice.setMinimumWidth(90)
+    choice.setMaximumWidth(240)
+    return holding(row(label(name, "muted"), choice, spacing=6))
+
+
 def divider() -> QFrame:
     line = theme.styled(QFrame(), "divider")
     line.setFixedHeight(1)

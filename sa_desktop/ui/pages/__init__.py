@@ -1,12 +1,14 @@
 """What the main area shows for each place in the sidebar. A page is imported when first shown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from sa_desktop.ui import preload
 from sa_desktop.ui.commands import Commands
 from sa_desktop.ui.outline import Kind, Place
+from sa_desktop.ui.widgets import PAGE_MARGINS, Line, Part, column, row
 
 HELP: dict[Kind, str] = {
     "welcome": "tutorial.md",
@@ -30,24 +32,29 @@ class Viewing:
     realizations: bool = False
 
 
+def heading(title: Line, facts: Line, beside: Sequence[QWidget], *below: Part) -> QLayout:
+    """The top of a page."""
+    first = row(column(title, facts, spacing=2), *beside)
+    first.setStretch(0, 1)
+    return column(first, *below, spacing=10, margins=(*PAGE_MARGINS[:3], 4))
+
+
 def page(place: Place, commands: Commands, viewing: Viewing) -> QWidget:
     preload.wait()
-    from sa_desktop.ui.data import DataPage
-    from sa_desktop.ui.pages.analysis import AnalysisPage
-    from sa_desktop.ui.pages.response import ResponsePage
-    from sa_desktop.ui.pages.revisions import RevisionsPage
-    from sa_desktop.ui.pages.summary import SummaryPage
-    from sa_desktop.ui.report import ReportPage
+    from sa_desktop.ui import data
+    from sa_desktop.ui.pages import analysis, response, revisions, summary
 
     match place.kind:
         case "data":
-            return DataPage(commands.session, place.name)
+            return data.DataPage(commands.session, place.name)
         case "response":
-            return ResponsePage(commands, place, viewing)
+            return response.ResponsePage(commands, place, viewing)
         case "analysis":
-            return AnalysisPage(commands, place, viewing)
+            return analysis.AnalysisPage(commands, place, viewing)
         case "report":
+            from sa_desktop.ui.report import ReportPage
+
             return ReportPage(commands.session, place.name)
         case "compare":
-            return RevisionsPage(commands.session)
-    return SummaryPage(commands, viewing)
+            return revisions.RevisionsPage(commands.session)
+    return summary.SummaryPage(commands, viewing)

@@ -11,7 +11,7 @@ from sa_desktop.project.study import Response
 from sa_desktop.ui import messages
 from sa_desktop.ui.outline import Place
 from sa_desktop.ui.session import Session
-from sa_desktop.ui.widgets import Choice, label, row, tooltip
+from sa_desktop.ui.widgets import Choice, label, labelled, row, tooltip
 
 SCALES = {
     None: ("As in the analysis", "Each analysis uses its own scale, which is Auto unless you changed it."),
@@ -32,14 +32,13 @@ class Limits(QWidget):
         super().__init__()
         self._session, self._place = session, place
         self.scale = Choice()
-        self.scale.setAccessibleName("Scale")
         for scale, (text, meaning) in SCALES.items():
             self.scale.add(text, scale, meaning)
         self.scale.activated.connect(lambda: self._edit("scale", self.scale.currentData()))
         self.limit, self.floor = self._number("limit"), self._number("floor")
         self._unit, self._floor_label = label(role="muted"), label("Floor", "muted")
         self._floor_label.setContentsMargins(10, 0, 0, 0)
-        parts = label("Scale", "muted"), self.scale, 10, label("Limit", "muted"), self.limit, self._unit
+        parts = labelled("Scale", self.scale), 10, label("Limit", "muted"), self.limit, self._unit
         self.setLayout(row(*parts, self._floor_label, self.floor, spacing=6))
 
     @property

@@ -26,7 +26,7 @@ class InputPanel(QWidget):
         super().__init__()
         self._viewing = viewing
         self._result: Result | None = None
-        self.choice, self.view = Choice(), BlocksView()
+        self.choice, self.view = Choice(), BlocksView(margins=MARGINS)
         self.choice.setAccessibleName("Input")
         self.choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.realizations = QCheckBox("Show the realizations")

@@ -15,11 +15,11 @@ from sa_desktop.ui import theme
 from sa_desktop.ui.commands import Commands
 from sa_desktop.ui.messages import Banner
 from sa_desktop.ui.outline import Place
-from sa_desktop.ui.pages import Viewing, status
+from sa_desktop.ui.pages import Viewing, heading, status
 from sa_desktop.ui.pages.limits import Limits
 from sa_desktop.ui.pages.panels import CommentaryPanel, InputPanel
 from sa_desktop.ui.pages.tabs import BlockTabs, Tabs
-from sa_desktop.ui.widgets import Choice, Line, button, column, divider, holding, label, row
+from sa_desktop.ui.widgets import Choice, Line, button, column, divider, holding, labelled, row
 from sa_desktop.views import comparison
 from sa_desktop.views.drawing import histogram
 from sa_desktop.views.wording import counted
@@ -35,6 +35,8 @@ class ResponsePage(QWidget):
         self._commands, self._session, self._place, self._viewing = commands, commands.session, place, viewing
         self._drawn: tuple[object, ...] = ()
         self._result: Result | None = None
+        self._tabs: Tabs = {}
+        self._compared: list[Job] = []
         self._title, self._facts = Line(role="title"), Line(role="muted")
         self.toggles = {
             "input": self._toggle("input", "&Input curve", "curve", "How the response moves with one input"),
@@ -43,9 +45,6 @@ class ResponsePage(QWidget):
             ),
         }
         self.analysis, self.limits, self.banner = Choice(), Limits(self._session, place), Banner()
-        self.analysis.setAccessibleName("Analysis")
-        self.analysis.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        self.analysis.setMaximumWidth(230)
         self.tabs = BlockTabs(viewing)
         self.input, self.commentary = InputPanel(viewing), CommentaryPanel(self._session, place)
         self._lay_out()
@@ -60,9 +59,8 @@ class ResponsePage(QWidget):
         self._open("input", name)
 
     def _lay_out(self) -> None:
-        heading = row(column(self._title, self._facts, spacing=0), *self.toggles.values())
-        heading.setStretch(0, 1)
-        options = row(label("Analysis", "muted"), self.analysis, 10, self.limits, None, spacing=6)
+        options = row(labelled("Analysis", self.analysis), self.limits, None, spacing=16)
+        top = heading(self._title, self._facts, [*self.toggles.values()], options, self.banner)
         self._panels = QStackedWidget()
         self._panels.addWidget(self.input)
         self._panels.addWidget(self.commentary)
@@ -73,9 +71,7 @@ class ResponsePage(QWidget):
         split.addWidget(self._side)
         split.setStretchFactor(0, 1)
         split.setSizes([1, PANEL_WIDTH])
-        page = column(
-            column(heading, options, self.banner, spacing=10, margins=(24, 14, 24, 4)), split, spacing=0
-        )
+        page = column(top, split, spacing=0)
         page.setStretch(1, 1)
         self.setLayout(page)
 
@@ -114,20 +110,18 @@ class ResponsePage(QWidget):
             status.show_job(self.banner, session, job)
         else:
             self.banner.show_notice(UNANALYZED, "Add analysis…", self._commands.add_analysis)
-        early = job and session.provisional(job)
-        basis = (
-            study.dataset(place.name),
-            early,
-            job and study.run(job),
-            job and session.state(job) == "current",
-        )
-        basis += (
-            tuple(self._comparable(jobs)),
-            [study.run(each) for each in jobs] * (self._viewing.tab == COMPARISON),
-        )
+        early = session.provisional(job) if job else None
+        compared = [each for each in jobs if session.state(each) == "current"]
+        basis = (study.dataset(place.name), early or (job and study.run(job)), session.display)
         if basis != self._drawn:
-            self._drawn = basis
-            self._draw(early or (job and study.result(job)), jobs)
+            self._take(early or (study.result(job) if job else None))
+        if (basis, compared) != (self._drawn, self._compared):
+            self._drawn, self._compared = basis, compared
+            self.tabs.show_tabs(self._tabs | ({COMPARISON: self._comparison} if len(compared) > 1 else {}))
+        self._dress(job)
+
+    def _dress(self, job: Job | None) -> None:
+        study, place = self._session.study, self._place
         scales = {each.scale for each in (self._result, self._result and self._result.also) if each}
         self.limits.refresh(logged="log" in scales or bool(job and study.scale(job) == "log"))
         self.commentary.refresh()
@@ -136,31 +130,26 @@ class ResponsePage(QWidget):
             theme.icon("warning", theme.colours().warning) if stale else theme.icon("comment")
         )
 
-    def _comparable(self, jobs: Sequence[Job]) -> list[Job]:
-        current = [job for job in jobs if self._session.state(job) == "current"]
-        return current if len(current) > 1 else []
-
-    def _draw(self, result: Result | None, jobs: Sequence[Job]) -> None:
+    def _take(self, result: Result | None) -> None:
         study = self._session.study
         dataset = study.dataset(self._place.name)
         self._result = result
         self._title.setText(dataset.column(self._place.response).title_with_unit)
         facts = [dataset.name]
-        tabs: Tabs = {"Distribution": self._distribution}
+        self._tabs = {"Distribution": self._distribution}
         if result:
             facts += [counted(result.rows_used, "realization"), str(result.sample.scale)]
             facts += [] if result.r2 is None else [f"R² {result.r2:z.3f}"]
             sections = result_sections(result, self._session.display)
-            tabs = {section.title: partial(tuple, section.blocks) for section in sections}
-        if compared := self._comparable(jobs):
-            tabs = {**tabs, COMPARISON: partial(self._comparison, compared)}
+            self._tabs = {section.title: partial(tuple, section.blocks) for section in sections}
         self._facts.setText("  ·  ".join(facts))
-        self.tabs.show_tabs(tabs)
         if self._viewing.panel == "input" and self._side.isVisible():
             self.input.show_input(result)
 
-    def _comparison(self, jobs: Sequence[Job]) -> Sequence[Block]:
-        results = {job.analysis: result for job in jobs if (result := self._session.study.result(job))}
+    def _comparison(self) -> Sequence[Block]:
+        results = {
+            job.analysis: result for job in self._compared if (result := self._session.study.result(job))
+        }
         sections = comparison.sections(results, self._session.display)
         return sections[0].blocks if len(sections) == 1 else sections
 

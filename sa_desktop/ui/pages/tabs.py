@@ -1,6 +1,6 @@
 """Sections of blocks, one tab each."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
@@ -9,7 +9,7 @@ from sa_desktop.ui.blocks import BlocksView
 from sa_desktop.ui.pages import Viewing
 from sa_desktop.ui.widgets import column, cycle_on_ctrl_tab, divider, literal, row
 
-Tabs = Mapping[str, Callable[[], Sequence[Block]]]
+Tabs = dict[str, Callable[[], Sequence[Block]]]
 
 
 class BlockTabs(QWidget):

@@ -70,7 +70,7 @@ def _way(icon: str, title: str, text: str, action: tuple[str, Callable[[], objec
     mark, words = label(), label(text, "muted", wrap=True)
     mark.setPixmap(theme.icon(icon).pixmap(22, 22))
     words.setAlignment(Qt.AlignmentFlag.AlignTop)
-    parts = row(mark, label(title, "heading"), None), words, 4, row(button(*action), None)
+    parts = row(mark, label(title, "heading"), None), words, None, row(button(*action), None)
     way = holding(column(*parts, margins=(20, 18, 20, 20)), "card")
     way.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return way
