@@ -13,7 +13,7 @@ from sa_desktop.emulators.problem import Problem
 from sa_desktop.emulators.validation import Fit
 
 NORMAL_95 = 1.96
-_POINTS, _FOLD_POINTS = 4096, 256
+_POINTS, _FOLD_POINTS = 8192, 256
 _FALSE_ALARMS = 0.02  # the chance that any inert input passes the noise floor
 _NEGLIGIBLE = 1e-4  # an SI that prints as zero
 
@@ -42,8 +42,9 @@ def shares_of(totals: Floats) -> Floats:
 
 def indices_of(fit: Fit, marginals: Sequence[Marginal], tick: Callable[[], None]) -> Indices:
     problem = fit.problem
-    base = Base.of(marginals, problem.z.shape[1], _POINTS, problem.seed)
-    whole = decompose(fit.model, base, tick, pairs=True)
+    base = Base.of(marginals, problem.z.shape[1], 512, problem.seed)
+    pilot = decompose(fit.model, base, tick)
+    whole = decompose(fit.model, Base.of(marginals, base.width, _POINTS, problem.seed, pilot), tick, pilot)
     folds = tuple(decompose(model, base.first(_FOLD_POINTS), tick) for model in fit.folds)
     explained = max(fit.r2, 0.0)
     unexplained = 1 - explained
@@ -53,12 +54,12 @@ def indices_of(fit: Fit, marginals: Sequence[Marginal], tick: Callable[[], None]
     statistics = {"si": explained * share, "first": first, "total": total}
 
     # What each point of the base adds to the numerator and the denominator of each index.
-    mains = np.array([(e - whole.values.mean())[n] for e, n in zip(whole.effects, base.nodes, strict=True)])
-    centred = whole.values - whole.values.mean()
+    mains = np.array([(e - pilot.values.mean())[n] for e, n in zip(whole.effects, base.nodes, strict=True)])
+    centred = pilot.values - pilot.values.mean()
     ratios = {
-        "si": (whole.departures, whole.departures, np.array([shares_of(f.total) for f in folds])),
+        "si": (pilot.departures, pilot.departures, np.array([shares_of(f.total) for f in folds])),
         "first": (mains, centred[None], np.array([f.first / f.variance for f in folds])),
-        "total": (whole.departures, centred[None], np.array([f.total / f.variance for f in folds])),
+        "total": (pilot.departures, centred[None], np.array([f.total / f.variance for f in folds])),
     }
     for key, (above, below, by_fold) in ratios.items():
         size = (below**2).sum(axis=0).mean() + 1e-100

@@ -84,6 +84,10 @@ class Mapped:
         return lambda columns, nodes: self.function(sweep(columns, nodes))
 
 
+def unmapped(model: Model) -> Model:
+    return unmapped(model.model) if isinstance(model, Mapped) else model
+
+
 def shared(own: Ints, columns: Ints, nodes: Floats) -> tuple[Ints, Floats]:
     """The positions in `own` of the swept coordinates, which are in rising order, and their nodes."""
     moved = np.flatnonzero(np.isin(own, columns))

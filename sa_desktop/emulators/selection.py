@@ -41,7 +41,15 @@ class Selection:
     def noise(self) -> float:
         return self._noise(self.residual @ self.residual, len(self.terms))
 
-    def admit(self, terms: list[Term], values: Floats, costs: Floats, doubted: Flags, most: int) -> int:
+    def admit(
+        self,
+        terms: list[Term],
+        values: Floats,
+        costs: Floats,
+        doubted: Flags,
+        most: int,
+        weakest: float = 0.02,
+    ) -> int:
         """Takes the candidates that pay, best first. `doubted` ones must not rest on a few rows."""
         outside = values - (values @ self.orthonormal.T) @ self.orthonormal
         least = _DEPENDENT * np.einsum("ij,ij->i", values, values) + 1e-300
@@ -58,7 +66,7 @@ class Selection:
             best = int(margins.argmax())
             first = first or gains[best]
             # Far weaker terms wait for the next round, whose candidates may be better.
-            if margins[best] <= 0 or gains[best] < 0.02 * first or squares <= self._enough:
+            if margins[best] <= 0 or gains[best] < weakest * first or squares <= self._enough:
                 break
             lower[step] = (gram[best] - lower[:step, best] @ lower[:step]) / np.sqrt(norms[best])
             reach = reach - lower[step] * reach[best] / np.sqrt(norms[best])

@@ -72,12 +72,23 @@ class Tamed:
         return cls((y - centre) / spread, origin, knee, centre, spread)
 
     def restored(self, model: Model) -> Model:
-        """A model of this response, made one of the original. It may go only a little past its range."""
-        low, high = self.y.min(), self.y.max()
-        margin = min(0.2 * (high - low), 0.7 / self.spread) if self.knee else 0.2 * (high - low)
+        """A model of this response, made one of the original."""
+        low, high = _limits(self.y, 1.5 / self.spread if self.knee else np.inf)
 
         def restore(values: Floats) -> Floats:
-            values = self.centre + self.spread * values.clip(low - margin, high + margin)
+            values = self.centre + self.spread * values.clip(low, high)
             return self.origin + self.knee * np.sinh(values) if self.knee else values
 
         return Mapped(model, restore)
+
+
+def bounded(model: Model, y: Floats) -> Model:
+    low, high = _limits(y)
+    return Mapped(model, lambda values: values.clip(low, high))
+
+
+def _limits(y: Floats, most: float = np.inf) -> tuple[float, float]:
+    """Predictions may go a little past the responses, but not past a value at which they pile up."""
+    margin = min(0.5 * np.ptp(y), most)
+    low, high = (margin * (np.count_nonzero(y == end) < 5) for end in (y.min(), y.max()))
+    return float(y.min() - low), float(y.max() + high)

@@ -14,6 +14,7 @@ _SAMPLED_ROWS = 5000  # the most that one tree is grown on
 
 @dataclass(frozen=True)
 class Trees(Products):
+    count: int
     gains: Floats  # the fall in squared error from the splits on each coordinate
 
 
@@ -60,7 +61,7 @@ def fit_boosting(
         [np.repeat(columns, 2 * _BINS), np.repeat(grower.edges, 2), np.resize([0, 1], 2 * grower.edges.size)]
     )
     by_column = np.bincount(columns[splits[splits >= 0] // _BINS], gains[splits >= 0], training.z.shape[1])
-    return _trees(factors, conditions, values[used], start, f"{count} trees", by_column)
+    return _trees(factors, conditions, values[used], start, count, by_column)
 
 
 def fit_forest(training: Training, columns: Ints, y: Floats, trees: int, leaf: int, share: float) -> Trees:
@@ -97,16 +98,24 @@ def fit_forest(training: Training, columns: Ints, y: Floats, trees: int, leaf: i
     factors = np.column_stack(
         [np.repeat(columns, 2 * _BINS), np.repeat(grower.edges, 2), np.resize([0, 1], 2 * grower.edges.size)]
     )
-    return _trees(factors, np.concatenate(paths), np.concatenate(values), 0.0, f"{trees} trees", gains)
+    return _trees(factors, np.concatenate(paths), np.concatenate(values), 0.0, trees, gains)
 
 
 def _trees(
-    factors: Floats, conditions: Ints, values: Floats, start: float, size: str, gains: Floats
+    factors: Floats, conditions: Ints, values: Floats, start: float, count: int, gains: Floats
 ) -> Trees:
     conditions = np.vstack([np.full(conditions.shape[1], -1), conditions])
     used, numbers = np.unique(conditions, return_inverse=True)
     coefficients = np.append(start, values).astype(np.float32)
-    return Trees(factors[used[1:]], numbers.reshape(conditions.shape) - 1, coefficients, _side, size, gains)
+    return Trees(
+        factors[used[1:]],
+        numbers.reshape(conditions.shape) - 1,
+        coefficients,
+        _side,
+        f"{count} trees",
+        count,
+        gains,
+    )
 
 
 def _side(factors: Floats, values: Floats) -> Flags:

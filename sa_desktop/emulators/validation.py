@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import nnls
 
-from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.arrays import Flags, Floats
 from sa_desktop.core.progress import Progress
 from sa_desktop.emulators.explanation import Member
 from sa_desktop.emulators.models import Blend, Model
 from sa_desktop.emulators.problem import Problem
 from sa_desktop.emulators.screening import Screen
 
-_SLIGHT = 0.04  # a smaller share of the blend is not worth its time
+_SLIGHT = 0.06  # a smaller share of the blend is not worth its time
 
 
 @dataclass(frozen=True)
@@ -47,27 +47,44 @@ class Fit:
 
 def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Progress) -> Fit:
     folds, count = problem.folds, problem.folds.max() + 1
-    predicted = np.zeros((len(problem.y), len(learners)))
+    predicted = np.zeros((len(folds), len(learners)))
     fitted: list[list[Model]] = [[] for _ in learners]
+    racing = np.arange(len(learners))
 
-    def screen(rows: Ints, step: int, stage: str) -> Screen:
-        return Screen(problem.training(rows, lambda: progress(step / (count + 1), stage)))
+    def screen(rows: Flags, step: int, stage: str) -> Screen:
+        return Screen(problem.training(np.flatnonzero(rows), lambda: progress(step / (count + 1), stage)))
+
+    def errors(rows: Flags) -> Floats:
+        return (predicted[rows][:, racing] - problem.y[rows, None]) * np.sqrt(problem.weights[rows, None])
 
     for fold in range(count):
         held = folds == fold
-        rest = screen(np.flatnonzero(~held), fold, f"Fitting fold {fold + 1} of {count}")
-        for m, learner in enumerate(learners):
-            fitted[m].append(learner(rest))
+        rest = screen(~held, fold, f"Fitting fold {fold + 1} of {count}")
+        for m in racing:
+            fitted[m].append(learners[m](rest))
             predicted[held, m] = fitted[m][-1].predict(problem.z[held])
+        if fold + 1 < count:
+            racing = racing[_contenders(errors(folds <= fold), fold)]
+        del rest  # its tables are large
 
-    weights = _blend_weights(problem, predicted, np.arange(len(folds)))
-    chosen = np.flatnonzero(weights)
-    whole = screen(np.arange(len(folds)), count, "Fitting all the realizations")
-    final = {m: learners[m](whole, fitted[m]) for m in chosen}
     blended = np.empty(len(folds))
     for fold in range(count):  # a fold has no say in the weights that predict it
-        held = folds == fold
-        blended[held] = predicted[held] @ _blend_weights(problem, predicted, np.flatnonzero(~held))
+        blended[folds == fold] = predicted[folds == fold][:, racing] @ _blend_weights(errors(folds != fold))
+    weights = np.zeros(len(learners))
+    weights[racing] = _blend_weights(errors(folds >= 0))
+    chosen = np.flatnonzero(weights).tolist()
+    whole = screen(folds >= 0, count, "Fitting all the realizations")
+    final = {m: learners[m](whole, fitted[m]) for m in chosen}
+
+    def member(m: int) -> Member:
+        rows, done = np.flatnonzero(folds < len(fitted[m])), len(fitted[m])
+        size = final.get(m, fitted[m][0]).size + (
+            f"; left after fold {done} of {count}" if done < count else ""
+        )
+        return Member(
+            learners[m].title, problem.r2(predicted[rows, m], rows), float(weights[m]), size.lstrip("; ")
+        )
+
     shares = tuple(weights[chosen].tolist())
     return Fit(
         problem,
@@ -75,23 +92,25 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
         tuple(learners[m] for m in chosen),
         tuple(Blend(tuple(fitted[m][fold] for m in chosen), shares) for fold in range(count)),
         blended,
-        tuple(
-            Member(
-                learner.title, problem.r2(predicted[:, m]), float(weights[m]), final.get(m, fitted[m][0]).size
-            )
-            for m, learner in enumerate(learners)
-        ),
+        tuple(map(member, range(len(learners)))),
     )
 
 
-def _blend_weights(problem: Problem, predicted: Floats, rows: Ints) -> Floats:
-    """Non-negative, summing to one, with the least squared error on these rows."""
-    errors = (predicted[rows] - problem.y[rows, None]) * np.sqrt(problem.weights[rows, None])
-    errors /= np.linalg.norm(errors, axis=0).min() + 1e-12
+def _contenders(errors: Floats, fold: int) -> Flags:
+    """Those that are not far behind, or that the blend has a use for. Later folds are stricter."""
+    squares, sizes = (errors**2).sum(axis=0), np.abs(errors).sum(axis=0) ** 2
+    behind = np.minimum(squares / (squares.min() + 1e-100), sizes / (sizes.min() + 1e-100))
+    allowed = 1 + (3 if fold == 0 else 1 / fold) * max(1, 100 / len(errors))
+    return (behind <= allowed) | (_blend_weights(errors) > 0.1)
+
+
+def _blend_weights(errors: Floats) -> Floats:
+    """Non-negative and summing to one, with the least squared error. `errors` is rows by emulators."""
+    errors = errors / (np.linalg.norm(errors, axis=0).min() + 1e-12)
     kept = np.ones(errors.shape[1], bool)
     for _ in range(2):
         system = np.vstack([errors[:, kept], np.ones(kept.sum())])
         weights = np.zeros(len(kept))
-        weights[kept] = nnls(system, np.append(np.zeros(len(rows)), 1))[0]
+        weights[kept] = nnls(system, np.append(np.zeros(len(errors)), 1))[0]
         kept = weights >= _SLIGHT * weights.sum()
     return weights / weights.sum()

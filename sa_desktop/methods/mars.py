@@ -1,0 +1,54 @@
+"""Multivariate adaptive regression splines (Friedman, 1991)."""
+
+from dataclasses import asdict, dataclass
+
+from sa_desktop.blocks.document import Block, Equation, Paragraph
+from sa_desktop.core.progress import Progress
+from sa_desktop.core.results import Findings, Result
+from sa_desktop.core.sample import Sample
+from sa_desktop.core.settings import setting
+from sa_desktop.emulators import account
+from sa_desktop.methods.contract import Method
+from sa_desktop.views import definitions, emulated
+
+
+@dataclass(frozen=True)
+class Settings:
+    terms: int = setting(120, "Most terms", "The search stops sooner when no term repays its cost.", 3, 500)
+    order: int = setting(4, "Most inputs in a term", "1 allows no interactions, 2 allows pairs.", 1, 6)
+
+
+def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Findings:
+    from sa_desktop.emulators import findings, learners
+
+    return findings.explain(sample, [learners.hinges(**asdict(settings))], seed, progress)
+
+
+def definition(result: Result) -> tuple[Block, ...]:
+    return (
+        Paragraph(
+            "The emulator is a sum of products of lines and hinges. A hinge is zero on one side of its knot "
+            "t and straight on the other, so it follows a threshold or a cap exactly. Terms are added "
+            "greedily and pruned, and the knots are then moved to fit. An input's loss of fit is the fall in "
+            "R² when all its terms are removed and the others are fitted again.",
+            "Emulator.",
+        ),
+        Equation(
+            "f(x) = sum_m c_m product_i max(0, plus.minus (x_i - t_(m i)))",
+            "f(x) = Σₘ cₘ Πᵢ max(0, ±(xᵢ − tₘᵢ))",
+        ),
+        *definitions.indices(result),
+        *account.procedure(),
+    )
+
+
+METHOD = Method(
+    title="Regression splines (MARS)",
+    summary="Straight pieces joined at knots: good at thresholds, caps and kinks.",
+    settings=Settings,
+    run=run,
+    sections=emulated.sections,
+    definition=definition,
+    references=(account.MARS, account.NEPTUNE, *account.COMMON),
+    takes_weights=True,
+)
