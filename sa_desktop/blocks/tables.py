@@ -72,3 +72,8 @@ def fitted_widths(least: Sequence[float], wanted: Sequence[float], room: float) 
         given = min(wanted[index] - least[index], left / (len(widths) - done))
         widths[index], left = widths[index] + given, left - given
     return widths
+
+
+def defused(text: str) -> str:
+    """For CSV or the clipboard: text that a spreadsheet will not take for a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
