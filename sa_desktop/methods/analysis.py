@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sa_desktop.core.arrays import mean, quantiles
+from sa_desktop.core.arrays import quantiles, tail_share
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.core.results import Findings, Ranking, Result
@@ -51,26 +51,27 @@ def analyze_sample(
         with threadpool_limits(1):  # sums split over threads round differently from one core count to another
             return result(chosen.run(scaled, configured, seed, progress))
 
-    if scale != "auto":
-        return run(_scale(sample, scale, floor), progress)
-    log = Scale("log", floor or _usual_floor(sample))
-    if not (carried_by_few_runs(sample) and np.ptp(log.apply(sample.raw)) > 0):
-        return run(Scale(), progress)
-    raw = run(Scale(), progress.part(0, 0.5))
-    return _pair(raw, run(log, replace(progress.part(0.5, 1), provisional=None)))
+    def on_each_scale(progress: Progress) -> Result:
+        if scale != "auto":
+            return run(_scale(sample, scale, floor), progress)
+        log = Scale("log", floor or _usual_floor(sample))
+        if not (carried_by_few_runs(sample) and np.ptp(log.apply(sample.raw)) > 0):
+            return run(Scale(), progress)
+        raw = run(Scale(), progress.part(0, 0.5))
+        return _pair(raw, run(log, replace(progress.part(0.5, 1), provisional=None)))
+
+    if sample.history is None:
+        return on_each_scale(progress)
+    from sa_desktop.methods.timeline import timeline_of
+
+    result = on_each_scale(progress.part(0, 0.5))
+    with threadpool_limits(1):
+        return replace(result, timeline=timeline_of(result, progress.part(0.5, 1)))
 
 
 def carried_by_few_runs(sample: Sample) -> bool:
     """Whether the top 1% of a non-negative response carry over half its variance."""
-    raw, weights = sample.raw, sample.weights
-    if raw.min() < 0:
-        return False
-    unit = raw / raw.max()
-    order = np.argsort(-unit)
-    mass = (np.ones(len(raw)) if weights is None else weights)[order]
-    squares = (unit[order] - mean(unit, weights)) ** 2
-    in_top = np.clip(0.01 * mass.sum() - (np.cumsum(mass) - mass), 0, mass)
-    return bool(in_top @ squares > 0.5 * (mass @ squares))
+    return sample.raw.min() >= 0 and tail_share(sample.raw, sample.weights) > 0.5
 
 
 def _pair(raw: Result, log: Result) -> Result:
