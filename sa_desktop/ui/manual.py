@@ -30,8 +30,8 @@ def show(parent: QWidget, page: str = INDEX) -> "Manual":
     """Each window has its own, since a modal dialog would block that of the window behind it."""
     direct = Qt.FindChildOption.FindDirectChildrenOnly
     manual = next(iter(parent.findChildren(Manual, options=direct)), None) or Manual(parent)
-    manual.open_page(page)
     manual.show()
+    manual.open_page(page)
     manual.activateWindow()
     return manual
 
@@ -133,6 +133,7 @@ class _Page(QTextBrowser):
         for block in self._blocks():
             slug = re.sub(r"[^\w\- ]", "", block.text()).lower().replace(" ", "-")
             if block.blockFormat().headingLevel() and slug == anchor:
+                self.document().size()  # lays out the whole page, which sets the scroll bar's range
                 top = self.document().documentLayout().blockBoundingRect(block).top()
                 self.verticalScrollBar().setValue(round(top))
 

@@ -65,6 +65,7 @@ class Banner(QFrame):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self._text.setMinimumHeight(self.button.sizeHint().height())  # the same with a button as without
         self.hide()
 
     def show_notice(

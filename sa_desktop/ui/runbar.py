@@ -27,7 +27,7 @@ class RunBar(QWidget):
         self._bar.setAccessibleName("Progress of the run")
         self._bar.setFixedWidth(200)
         self.cancel = button("Cancel", session.cancel, "link")
-        self.setLayout(row(self.text, self._bar, self.cancel, spacing=12, margins=(0, 0, 8, 0)))
+        self.setLayout(row(None, self.text, self._bar, self.cancel, spacing=12, margins=(0, 0, 8, 0)))
         session.progressed.connect(self._refresh)
         self.hide()
 

@@ -24,7 +24,7 @@ ROW, HEADING, ICON = 28, 36, 16
 ADDING = {"data": "Import a data set", "analysis": "Add an analysis", "report": "Add a report"}
 
 
-def state_icon(state: State | None) -> QIcon:
+def _mark(state: State | None) -> QIcon:
     colours = theme.colours()
     marks: dict[State | None, tuple[str, str]] = {
         "running": ("running", colours.link),
@@ -130,7 +130,7 @@ class _Painter(QStyledItemDelegate):
             theme.icon(entry.place.kind, colours.link if selected else "").paint(painter, first)
         else:
             font.setWeight(QFont.Weight.DemiBold)
-        mark = theme.icon("add") if entry.adds else state_icon(entry.state)
+        mark = theme.icon("add") if entry.adds else _mark(entry.state)
         mark.paint(painter, first.translated(box.width() - ICON - 14, 0))
         box.adjust(ICON + 16 if entry.place else 8, 0, -6 if mark.isNull() else -ICON - 10, 0)
         painter.setFont(font)

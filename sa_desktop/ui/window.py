@@ -142,17 +142,19 @@ class MainWindow(QMainWindow):
         self._show(place) if place != self.place else self._dress()
 
     def _show(self, place: Place) -> None:
-        old, self.place = self.page, place
-        self.sidebar.show_entries(entries(self.session))
+        old = self.page
         if place == WELCOME:
             self.page = WelcomePage(self.files, self.commands)
         else:
             self.page = pages.page(place, self.commands, self._viewing)
+        self.place = place
+        self.sidebar.show_entries(entries(self.session))
         self._dress()
         if old.isAncestorOf(self.focusWidget()):
             self.sidebar.setFocus()
         self._main.replaceWidget(old, self.page)
         old.hide()
+        self.page.show()
         old.deleteLater()
 
     def _dress(self) -> None:

@@ -85,3 +85,17 @@ def user(monkeypatch):
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", user.several)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: user.file()[0])
     return user
+
+
+@pytest.fixture
+def window(session):
+    from sa_desktop.ui.window import MainWindow
+
+    window = MainWindow(session)
+    window.resize(1366, 700)
+    window.show()
+    window.activateWindow()
+    QApplication.processEvents()
+    yield window
+    window.files.close()
+    window.deleteLater()

@@ -1,7 +1,10 @@
 """A small study with known drivers, and ways to work the window as a user does."""
 
+import time
+
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
@@ -9,6 +12,7 @@ from sa_desktop.core.columns import Column
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Analysis, Study
 from sa_desktop.tables.dataset import Dataset
+from sa_desktop.ui.data.column_model import HEADINGS
 
 
 def realizations(rows=200, seed=0):
@@ -34,7 +38,8 @@ def find_button(parent, text):
 
 
 def click(parent, text):
-    assert (button := find_button(parent, text)).isEnabled()
+    button = find_button(parent, text)
+    assert button.isEnabled()
     QTest.mouseClick(button, Qt.MouseButton.LeftButton)
 
 
@@ -60,3 +65,53 @@ def in_dialog(kind, act):
     timer = QTimer(QApplication.instance(), interval=10)
     timer.timeout.connect(look)
     timer.start()
+
+
+def press(keys):
+    """Sends the keys through the window system, so that shortcuts and focus take their course."""
+    QTest.keySequence(QApplication.activeWindow().windowHandle(), QKeySequence(keys))
+    QApplication.processEvents()
+
+
+def visit(window, text):
+    """Clicks the sidebar's line with this text, and gives its page."""
+    click_line(window.sidebar, [entry.text for entry in window.sidebar.entries].index(text))
+    QApplication.processEvents()
+    return window.page
+
+
+def finish_run(window, seconds=120):
+    until(lambda: not window.session.queue.busy, seconds)
+
+
+def spin(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+def until(done, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not done():
+        assert time.monotonic() < deadline
+        spin(0.005)
+
+
+def mark_responses(wizard, responses):
+    """From the wizard's first step to its second, with a click for each response that was not proposed."""
+    until(lambda: not wizard.tables.obstacle())
+    click(wizard, "Next")
+    table, model = wizard.roles.table, wizard.roles.model
+    for name in responses:
+        if name not in wizard.dataset.responses:
+            index = model.index(list(model.names).index(name), HEADINGS.index("Response"))
+            table.scrollTo(index)
+            QTest.mouseClick(
+                table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(index).center()
+            )
+
+
+def through_wizard(wizard, responses):
+    mark_responses(wizard, responses)
+    click(wizard, "Next")
+    click(wizard, "Import")

@@ -10,15 +10,13 @@ from sa_desktop.core.notices import Notice
 from sa_desktop.core.settings import Value, options
 from sa_desktop.methods import registry
 from sa_desktop.project.study import Analysis, Job
-from sa_desktop.ui import outline
+from sa_desktop.ui import manual, outline
 from sa_desktop.ui.commands import Commands
 from sa_desktop.ui.forms import SettingsForm
 from sa_desktop.ui.messages import Banner
 from sa_desktop.ui.outline import Place
-from sa_desktop.ui.pages import Viewing, status
-from sa_desktop.ui.sidebar import state_icon
+from sa_desktop.ui.pages import Viewing, heading, status
 from sa_desktop.ui.widgets import (
-    PAGE_MARGINS,
     Line,
     button,
     card,
@@ -46,25 +44,20 @@ class AnalysisPage(QWidget):
         self.responses.setAccessibleName("Responses")
         self.responses.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.responses.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.responses.setFrameShape(QListWidget.Shape.NoFrame)
+        self.responses.setObjectName("plain")
         self.restore = button("Restore the defaults", self._restore, "link")
-        sources = [label(reference, "muted", wrap=True) for reference in method.references]
         forms = [self.settings] * bool(options(method.settings)) + [self.common]
-        left = column(
-            card(row(label("Settings", "heading"), None, self.restore), column(*forms, spacing=12)),
-            *([card(label("Sources", "heading"), *sources)] if sources else []),
-            None,
-            spacing=14,
-        )
+        settings = card(row(label("Settings", "heading"), None, self.restore), column(*forms, spacing=12))
         ticks = [button(text, partial(self._include_all, text == "All"), "link") for text in ("All", "None")]
-        right = card(row(label("Responses", "heading"), None, *ticks, spacing=0), self.responses)
-        right.setFixedWidth(300)
+        responses = card(row(label("Responses", "heading"), None, *ticks, spacing=0), self.responses)
+        responses.setFixedWidth(300)
+        body = row(
+            scrolling(holding(column(settings, None))), responses, spacing=14, margins=(24, 10, 24, 16)
+        )
         named = method.summary if place.name == method.title else f"{method.title}. {method.summary}"
-        heading = column(Line(place.name, "title"), label(named, "muted", wrap=True), spacing=0)
-        body = row(scrolling(holding(left)), right, spacing=14)
-        page = column(heading, self.banner, body, spacing=12, margins=PAGE_MARGINS)
-        page.setStretch(2, 1)
-        self.setLayout(page)
+        about = button("About the methods", lambda: manual.show(self.window(), "methods.md"), "link", "help")
+        top = heading(Line(place.name, "title"), Line(named, "muted"), [about], self.banner)
+        self.setLayout(column(top, body, spacing=0))
         self.settings.edited.connect(self._set)
         self.common.edited.connect(self._set_common)
         self.responses.itemChanged.connect(self._ticked)
@@ -108,10 +101,10 @@ class AnalysisPage(QWidget):
             self.responses.addItems([""] * len(jobs))
         for position, job in enumerate(jobs):
             item, state = self.responses.item(position), self._session.state(job)
-            item.setText(outline.response_title(study, job.dataset, job.response))
+            title = outline.response_title(study, job.dataset, job.response)
+            item.setText(title if state == "current" or job not in included else f"{title} – {state}")
             item.setCheckState(Qt.CheckState.Checked if job in included else Qt.CheckState.Unchecked)
-            item.setIcon(state_icon(state))
-            item.setToolTip(tooltip(f"{item.text()}: {state}"))
+            item.setToolTip(tooltip(item.text()))
         self.responses.blockSignals(False)
 
     def _edit(self, analysis: Analysis, text: str) -> None:

@@ -16,7 +16,7 @@ from sa_desktop.ui.widgets import tooltip
 from sa_desktop.views.glossary import statistic
 
 LEADERS = 4
-NARROWEST, GAP, PADDING = 330, 6, 14
+NARROWEST, GAP, PADDING = 320, 6, 14
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -37,7 +37,6 @@ class Cards(QListWidget):
         self.setFrameShape(QListWidget.Shape.NoFrame)
         self.setObjectName("cards")
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemClicked.connect(self._choose)
         session.progressed.connect(self._show_progress)
@@ -58,7 +57,7 @@ class Cards(QListWidget):
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        room = self.viewport().width() - 1
+        room = self.width() - self.verticalScrollBar().sizeHint().width() - 2
         height = (LEADERS + 2) * self.line + 2 * (PADDING + GAP) + 4
         self.setGridSize(QSize(room // max(room // NARROWEST, 1), height))
         super().resizeEvent(event)
@@ -118,7 +117,7 @@ class _Card(QStyledItemDelegate):
         dataset, values = self._session.study.dataset(job.dataset), ranking.values[ranking.by]
         final = self._session.state(job) == "current"
         longest = 1.0 if ranking.by == "si" else max(1.0, abs(values[0]))
-        names, number = round(0.54 * body.width()), painter.fontMetrics().horizontalAdvance("-0.0000")
+        names, number = round(0.57 * body.width()), painter.fontMetrics().horizontalAdvance("-0.0000")
         for row, name in enumerate(ranking.significant[:LEADERS]):
             top, value = body.top() + row * line, float(values[row])
             title = dataset.column(name).title if name in dataset.roles else name

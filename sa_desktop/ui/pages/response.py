@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from sa_desktop.blocks.document import Block
 from sa_desktop.blocks.figures import Figure
@@ -19,13 +19,12 @@ from sa_desktop.ui.pages import Viewing, heading, status
 from sa_desktop.ui.pages.limits import Limits
 from sa_desktop.ui.pages.panels import CommentaryPanel, InputPanel
 from sa_desktop.ui.pages.tabs import BlockTabs, Tabs
-from sa_desktop.ui.widgets import Choice, Line, button, column, divider, holding, labelled, row
+from sa_desktop.ui.widgets import Choice, Line, button, column, labelled, row
 from sa_desktop.views import comparison
 from sa_desktop.views.drawing import histogram
 from sa_desktop.views.wording import counted
 
 COMPARISON = "Compare methods"
-PANEL_WIDTH = 400
 UNANALYZED = Notice("no-analysis", "No analysis includes this response.")
 
 
@@ -45,9 +44,15 @@ class ResponsePage(QWidget):
             ),
         }
         self.analysis, self.limits, self.banner = Choice(), Limits(self._session, place), Banner()
-        self.tabs = BlockTabs(viewing)
         self.input, self.commentary = InputPanel(viewing), CommentaryPanel(self._session, place)
-        self._lay_out()
+        self._panels = QStackedWidget()
+        self._panels.addWidget(self.input)
+        self._panels.addWidget(self.commentary)
+        self._panels.setMinimumWidth(280)
+        self.tabs = BlockTabs(viewing, self._panels)
+        options = row(labelled("Analysis", self.analysis), self.limits, None, spacing=16)
+        top = heading(self._title, self._facts, [*self.toggles.values()], options, self.banner)
+        self.setLayout(column(top, self.tabs, spacing=0))
         self.analysis.activated.connect(self._choose_analysis)
         self.tabs.view.input_chosen.connect(self.choose_input)
         self._session.changed.connect(self._refresh)
@@ -57,23 +62,6 @@ class ResponsePage(QWidget):
 
     def choose_input(self, name: str) -> None:
         self._open("input", name)
-
-    def _lay_out(self) -> None:
-        options = row(labelled("Analysis", self.analysis), self.limits, None, spacing=16)
-        top = heading(self._title, self._facts, [*self.toggles.values()], options, self.banner)
-        self._panels = QStackedWidget()
-        self._panels.addWidget(self.input)
-        self._panels.addWidget(self.commentary)
-        self._side = holding(column(divider(), self._panels, spacing=0))
-        self._side.setMinimumWidth(280)
-        split = QSplitter(childrenCollapsible=False, handleWidth=1)
-        split.addWidget(self.tabs)
-        split.addWidget(self._side)
-        split.setStretchFactor(0, 1)
-        split.setSizes([1, PANEL_WIDTH])
-        page = column(top, split, spacing=0)
-        page.setStretch(1, 1)
-        self.setLayout(page)
 
     def _toggle(self, panel: str, text: str, icon: str, tip: str) -> QPushButton:
         toggle = button(text, lambda: self._toggled(panel), icon=icon)
@@ -91,7 +79,7 @@ class ResponsePage(QWidget):
         for each, toggle in self.toggles.items():
             toggle.setChecked(each == panel)
         self._panels.setCurrentWidget(self.input if panel == "input" else self.commentary)
-        self._side.setVisible(bool(panel))
+        self._panels.setVisible(bool(panel))
         if panel == "input":
             self.input.show_input(self._result, name)
 
@@ -143,7 +131,7 @@ class ResponsePage(QWidget):
             sections = result_sections(result, self._session.display)
             self._tabs = {section.title: partial(tuple, section.blocks) for section in sections}
         self._facts.setText("  ·  ".join(facts))
-        if self._viewing.panel == "input" and self._side.isVisible():
+        if self._viewing.panel == "input" and self._panels.isVisible():
             self.input.show_input(result)
 
     def _comparison(self) -> Sequence[Block]:

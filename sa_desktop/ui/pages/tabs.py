@@ -1,8 +1,8 @@
-"""Sections of blocks, one tab each."""
+"""Sections of blocks, one tab each, with a panel beside them."""
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabBar, QWidget
 
 from sa_desktop.blocks.document import Block
 from sa_desktop.ui.blocks import BlocksView
@@ -11,17 +11,25 @@ from sa_desktop.ui.widgets import column, cycle_on_ctrl_tab, divider, literal, r
 
 Tabs = dict[str, Callable[[], Sequence[Block]]]
 
+PANEL_WIDTH = 420
+
 
 class BlockTabs(QWidget):
     """Only the tab in view is drawn. The one that the user last chose comes up wherever there is one."""
 
-    def __init__(self, viewing: Viewing) -> None:
+    def __init__(self, viewing: Viewing, beside: QWidget) -> None:
         super().__init__()
         self._viewing = viewing
         self._tabs: Tabs = {}
         self.bar, self.view = QTabBar(expanding=False), BlocksView()
         self.bar.setAccessibleName("Views")
-        self.setLayout(column(row(self.bar, margins=(14, 0, 0, 0)), divider(), self.view, spacing=0))
+        split = QSplitter(childrenCollapsible=False, handleWidth=1)
+        split.addWidget(self.view)
+        split.addWidget(beside)
+        split.setStretchFactor(0, 1)
+        split.setSizes([1, PANEL_WIDTH])
+        split.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setLayout(column(row(self.bar, margins=(14, 0, 0, 0)), divider(), split, spacing=0))
         self.bar.currentChanged.connect(self._chosen)
         cycle_on_ctrl_tab(self.bar)
 

@@ -1,0 +1,177 @@
+"""How quickly the window appears, switches, keeps up during a run and cancels, and whether it leaks.
+
+python -m tests.benchmarks.window [start] [views] [cycles] [--size ROWS INPUTS]
+
+Each time is given by the clock and as processor time of the GUI thread, which a busy machine leaves alone.
+"""
+
+import argparse
+import gc
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtWidgets import QApplication, QTabBar, QTabWidget
+
+from sa_desktop.core.columns import Column
+from sa_desktop.project import storage
+from sa_desktop.project.reports import Report
+from sa_desktop.project.study import Analysis, Study
+from sa_desktop.tables.dataset import Dataset
+from sa_desktop.ui import app, preload
+from sa_desktop.ui.outline import Place
+from sa_desktop.ui.session import hashed
+from tests.ui.driving import finish_run, small_study, spin, until
+
+REPORT = "import os, time; print(time.time(), time.thread_time(), flush=True); os._exit(0)"
+BARE = """
+from PySide6.QtWidgets import QApplication
+import pyqtgraph
+application = QApplication([])
+window = pyqtgraph.PlotWidget()
+window.show()
+application.processEvents()
+"""
+OURS = """
+import sa_desktop.cli
+from sa_desktop.ui import app, preload
+preload.start = lambda workers: None
+window = app.start(app.QApplication([]))
+"""
+
+
+class Clock:
+    def __init__(self):
+        self.last = time.perf_counter(), time.thread_time()
+
+    def lap(self):
+        before, self.last = self.last, (time.perf_counter(), time.thread_time())
+        return self.last[0] - before[0], self.last[1] - before[1]
+
+
+def report(what, laps):
+    wall, processor = np.max(laps, axis=0) * 1000
+    print(f"{what:46}{wall:7.0f} ms by the clock{processor:7.0f} ms of processor", flush=True)
+
+
+def start():
+    def once(script):
+        begun = time.time()
+        shown, processor = subprocess.check_output([sys.executable, "-c", script + REPORT]).split()
+        return float(shown) - begun, float(processor)
+
+    bare, ours = np.median([(once(BARE), once(OURS)) for _ in range(5)], axis=0)
+    report("A bare PySide6 and pyqtgraph window", [bare])
+    report("SA Desktop's window", [ours])
+    print("Ratio: {:.2f} by the clock, {:.2f} of processor".format(*ours / bare))
+
+
+def stalls(during):
+    """The gaps between turns of the event loop."""
+    laps, clock, timer = [], Clock(), QTimer(interval=2)
+    timer.timeout.connect(lambda: laps.append(clock.lap()))
+    timer.start()
+    during()
+    timer.stop()
+    return [*laps, clock.lap()]
+
+
+def study_of(rows, inputs, responses=4):
+    x = np.random.default_rng(0).random((inputs, rows))
+    y = [np.exp(2 * x[k] + x[k + 1] * x[k + 2]) + np.sin(5 * x[k + 3]) for k in range(responses)]
+    columns = [Column(f"Input {j}", values) for j, values in enumerate(x)]
+    columns += [Column(f"Dose {k}", values) for k, values in enumerate(y)]
+    roles = {column.name: "input" if j < inputs else "response" for j, column in enumerate(columns)}
+    return Study((Dataset("Site", tuple(columns), roles),), (Analysis("Default analysis"),), (Report(),))
+
+
+def switch(act):
+    clock = Clock()
+    act()
+    QApplication.processEvents()
+    lap = clock.lap()
+    spin(0.05)
+    return lap
+
+
+def views(window, rows, inputs):
+    session = window.session
+    session.open(hashed(study_of(rows, inputs)))
+    window.visit(Place("response", "Site", "Dose 1"))
+    spin(0.1)
+    report("Longest stall in a run", stalls(lambda: (session.run(), finish_run(window, 3600))))
+    for place in filter(None, window.sidebar.places):
+        report(f"To {place.kind} {place.response}", [switch(lambda place=place: window.visit(place))])
+        for bar in window.page.findChildren(QTabBar) if place.response in ("", "Dose 0") else ():
+            tabs = bar.parent() if isinstance(bar.parent(), QTabWidget) else bar
+            for index in (*range(1, bar.count()), 0):
+                lap = switch(lambda tabs=tabs, index=index: tabs.setCurrentIndex(index))
+                report(f"    tab {bar.tabText(index)}", [lap])
+    window.visit(Place("response", "Site", "Dose 1"))
+    spin(0.1)
+    report("Choosing an input", [switch(lambda: window.page.choose_input("Input 2"))])
+    session.run(session.study.jobs)
+    spin(0.3)
+    clock = Clock()
+    session.cancel()
+    until(lambda: not any(thread.name == "runner" for thread in threading.enumerate()))
+    report("Cancel, until the workers have stopped", [clock.lap()])
+
+
+def census():
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    memory = Path("/proc/self/statm")
+    pages = int(memory.read_text().split()[1]) if memory.exists() else 0
+    return pages * 4096 / 1e6, len(gc.get_objects()), threading.active_count(), len(QApplication.allWidgets())
+
+
+def cycles(window, folder, count=50):
+    storage.save(small_study(), path := folder / "cycle.saproj")
+    counts = []
+    for _ in range(count):
+        window.session.open(Study())
+        window.files.open(path)
+        window.session.run()
+        finish_run(window)
+        for place in filter(None, window.sidebar.places):
+            window.visit(place)
+            spin(0.01)
+        window.session.open(Study())
+        spin(0.05)
+        counts.append(census())
+    for name, values in zip(
+        ("MB", "Python objects", "Threads", "Widgets"), zip(*counts, strict=True), strict=True
+    ):
+        early, late = statistics.median(values[5:10]), statistics.median(values[-5:])
+        print(f"{name:16}{early:10,.0f} after 10 cycles{late:10,.0f} after {count}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["start", "views", "cycles"])
+    parser.add_argument("--size", nargs=2, type=int, default=(1000, 200))
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.environ["SA_DESKTOP_HOME"] = folder
+        if "start" in args.parts:
+            start()
+        window = app.start(QApplication([]))
+        sys.excepthook = sys.__excepthook__
+        report("Longest stall while the libraries load", stalls(lambda: until(lambda: not preload.busy())))
+        if "views" in args.parts:
+            views(window, *args.size)
+        if "cycles" in args.parts:
+            cycles(window, Path(folder))
+        app.finish(window)
+
+
+if __name__ == "__main__":
+    main()

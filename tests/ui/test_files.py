@@ -1,0 +1,161 @@
+"""Saving, opening and closing lose nothing."""
+
+import os
+from dataclasses import replace
+
+import pytest
+
+from sa_desktop.project import storage
+from sa_desktop.ui import files
+from sa_desktop.ui.autosave import Copy
+from sa_desktop.ui.home import home
+from sa_desktop.ui.outline import WELCOME
+from sa_desktop.ui.session import Session
+from sa_desktop.ui.window import MainWindow
+from tests.ui.driving import click, press, small_study, visit
+
+
+@pytest.fixture
+def project(tmp_path):
+    storage.save(small_study(), path := tmp_path / "Отчёт 场地.saproj")
+    return path
+
+
+@pytest.fixture
+def second(workers):
+    """Another window of the same user."""
+    window = MainWindow(Session(workers))
+    yield window
+    window.files.close()
+    window.deleteLater()
+
+
+def retitle(window, title="Changed"):
+    study = window.session.study
+    window.session.edit(study.update(replace(study.reports[0], title=title)), "title")
+
+
+def title_in(path):
+    return storage.load(path).reports[0].title
+
+
+@pytest.mark.parametrize(
+    ("answer", "closed", "saved"),
+    [("Cancel", False, False), ("Don't Save", True, False), ("Save", True, True)],
+)
+def test_closing_with_changes_asks(window, user, project, answer, closed, saved):
+    window.files.open(project)
+    retitle(window)
+    user.answers.append(answer)
+    assert window.close() == closed
+    assert (title_in(project) == "Changed") == saved
+
+
+def test_cancelling_the_choice_of_a_file_keeps_the_window_open(window, user):
+    window.session.edit(small_study(), "import")
+    user.answers.append("Save")
+    assert not window.close()
+    assert window.session.study.datasets
+
+
+def test_saving_takes_what_is_still_being_typed(window, qtbot, project):
+    window.files.open(project)
+    page = visit(window, "Dose")
+    click(page, "Commentary")
+    qtbot.keyClicks(page.commentary.text, "Kd leads.")
+    press("Ctrl+S")
+    page.limits.limit.setFocus()
+    qtbot.keyClicks(page.limits.limit, "2.5")
+    press("Ctrl+S")
+    response = storage.load(project).response("Site", "Dose")
+    assert (response.commentary, response.limit) == ("Kd leads.", 2.5)
+    assert not window.isWindowModified()
+
+
+def test_a_failed_save_offers_another_place(window, user, tmp_path):
+    window.session.edit(small_study(), "import")
+    user.files += [tmp_path / "unplugged" / "a.saproj", tmp_path / "a.saproj"]
+    user.answers.append("Save As…")
+    assert window.files.save()
+    assert "its folder does not exist" in user.told[0]
+    assert window.session.path == tmp_path / "a.saproj"
+    assert os.listdir(tmp_path) == ["a.saproj"]
+
+
+@pytest.mark.parametrize("fault", ["damaged", "newer"])
+def test_a_project_that_cannot_be_opened_leaves_the_open_one(window, user, project, monkeypatch, fault):
+    window.files.open(project)
+    bad = project.with_name("bad.saproj")
+    bad.write_bytes(project.read_bytes()[:2000])
+    if fault == "newer":
+        with monkeypatch.context() as patch:
+            patch.setattr(storage, "FORMAT", storage.FORMAT + 1)
+            storage.save(small_study(), bad)
+    window.files.open(bad)
+    assert fault in user.told[0]
+    assert window.session.path == project
+
+
+def test_a_recent_project_that_has_moved_can_be_looked_for(window, user, project):
+    window.files.open(project)
+    window.files.new()
+    moved = project.rename(project.with_name("moved.saproj"))
+    user.answers.append("Look for It…")
+    user.files.append(moved)
+    click(window.page, project.stem)
+    assert window.session.path == moved
+    assert files.recent() == [moved]
+
+
+def test_a_project_open_twice_is_a_copy_until_the_first_closes(window, second, user, project):
+    window.files.open(project)
+    user.answers.append("Open a Copy")
+    second.files.open(project)
+    assert second.session.study.datasets
+    assert second.session.path is None
+    retitle(second)
+    user.files += [project, project]
+    assert not second.files.save()
+    assert "open in another window" in user.told[-1]
+    window.files.new()
+    assert second.files.save()
+
+
+def test_someone_elses_save_is_not_replaced_unasked(window, user, project):
+    window.files.open(project)
+    retitle(window)
+    theirs = small_study()
+    storage.save(theirs.update(replace(theirs.reports[0], title="Their title")), project)
+    assert not window.files.save()
+    assert title_in(project) == "Their title"
+    user.answers.append("Save Over It")
+    assert window.files.save()
+    assert title_in(project) == "Changed"
+
+
+def test_unsaved_work_is_recovered_after_a_crash(window, second, user, project, qtbot):
+    second.files.open(project)
+    retitle(second)
+    second.files.autosave.write()
+    qtbot.waitUntil(lambda: any(home().glob("unsaved/*/*.saproj")))
+    assert not Copy.abandoned()
+    second.files.close()  # its locks go, as when the process dies
+    window.begin(None, False)
+    assert window.place == WELCOME  # Decide Later
+    user.answers.append("Recover")
+    window.begin(None, False)
+    assert window.isWindowModified()
+    assert window.files.save()
+    assert title_in(project) == "Changed"
+    window.files.close()
+    assert not any(home().glob("unsaved/*"))
+
+
+def test_work_that_was_given_up_is_not_offered(window, user, project):
+    window.files.open(project)
+    retitle(window)
+    window.files.autosave.write()
+    user.answers.append("Don't Save")
+    window.close()
+    window.files.close()
+    assert not any(home().glob("unsaved/*"))

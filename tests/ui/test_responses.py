@@ -1,0 +1,141 @@
+"""Results on screen: the summary, a response's page, an analysis's page and model revisions."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from sa_desktop.project.study import Analysis, Job
+from sa_desktop.ui.outline import Place
+from sa_desktop.ui.pages.response import COMPARISON
+from tests.ui.driving import (
+    click,
+    click_line,
+    finish_run,
+    press,
+    realizations,
+    small_dataset,
+    small_study,
+    spin,
+    visit,
+)
+
+DOSE = Job("Site", "Dose", "Fit")
+
+
+@pytest.fixture
+def analyzed(window):
+    window.session.open(small_study())
+    press("F5")
+    finish_run(window)
+    return window
+
+
+def words(widget):
+    return " ".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
+
+
+def type_in(qtbot, field, text):
+    field.setFocus()
+    field.selectAll()
+    qtbot.keyClicks(field, text)
+    qtbot.keyClick(field, Qt.Key.Key_Return)
+
+
+def test_the_summary_says_what_to_do_next(window):
+    window.session.open(small_study())
+    assert window.page.banner.notice.text == "2 results have not been run yet."
+    click(window.page, "Run")
+    assert window.runbar.isVisible()
+    finish_run(window)
+    assert window.page.banner.button.text() == "Export PDF…"
+    click_line(window.page.cards, 1)
+    assert window.place == Place("response", "Site", "Flux")
+
+
+def test_a_provisional_ranking_is_marked_and_then_replaced(window):
+    window.session.open(small_study("auto"))
+    page, seen = visit(window, "Dose"), []
+    window.session.moved.connect(lambda: seen.append((page.banner.notice.code, page.tabs.titles[0])))
+    click(page, "Run")
+    finish_run(window)
+    assert ("provisional", "Ranking") in seen
+    assert page.banner.notice is None
+    assert "Sheet" in page.tabs.titles
+
+
+def test_a_failure_shows_in_place_and_stops_nothing_else(window):
+    window.session.open(small_study(Dose=np.zeros(200)))
+    press("F5")
+    finish_run(window)
+    assert [entry.state for entry in window.sidebar.entries if entry.text in ("Dose", "Flux")] == [
+        "failed",
+        "current",
+    ]
+    click(window.page, "See why")
+    assert "Dose" in window.page.banner.notice.text
+    assert window.page.banner.notice.level == "error"
+
+
+def test_cancel_leaves_the_rest_to_be_run(window):
+    window.session.open(small_study())
+    press("F5")
+    click(window.runbar, "Cancel")
+    spin(0.2)
+    assert len(window.session.pending) == 2
+    assert window.menus.run.text() == "Run (2)"
+
+
+def test_choosing_an_input_shows_its_curve(analyzed):
+    page = visit(analyzed, "Dose")
+    page.tabs.view.input_chosen.emit("Rain")
+    spin(0.02)
+    assert page.input.isVisible()
+    assert page.input.choice.currentText() == "Rain"
+    assert f"{analyzed.session.study.result(DOSE).ranking['Rain']['si']:.3f}" in words(page.input)
+    assert visit(analyzed, "Flux").input.choice.currentText() == "Cover"
+
+
+def test_a_new_limit_dates_the_result_and_a_new_result_the_commentary(analyzed, qtbot, user):
+    page = visit(analyzed, "Dose")
+    click(page, "Commentary")
+    qtbot.keyClicks(page.commentary.text, "Kd leads.")
+    type_in(qtbot, page.limits.limit, "1,5")
+    assert "cannot be “1,5”" in user.told[0]
+    type_in(qtbot, page.limits.limit, "1.5")
+    assert page.banner.notice.code == "out-of-date"
+    click(page, "Run again")
+    finish_run(analyzed)
+    assert analyzed.session.study.result(DOSE).sample.limit == 1.5
+    assert page.commentary.text.toPlainText() == "Kd leads."
+    click(page, "Still right")
+    assert page.commentary.flag.notice is None
+
+
+def test_two_analyses_can_be_compared(analyzed):
+    session, page = analyzed.session, visit(analyzed, "Dose")
+    assert COMPARISON not in page.tabs.titles
+    session.edit(session.study.add(Analysis("Line", "regression")), "analysis")
+    press("F5")
+    finish_run(analyzed)
+    press("Ctrl+Shift+Tab")
+    assert page.tabs.bar.tabText(page.tabs.bar.currentIndex()) == COMPARISON
+
+
+def test_an_analysis_is_set_up_on_its_page(analyzed, qtbot):
+    page, session = visit(analyzed, "Fit"), analyzed.session
+    page.responses.item(1).setCheckState(Qt.CheckState.Unchecked)
+    type_in(qtbot, page.common.editor("seed"), "5")
+    assert session.pending == (DOSE,)
+    click(page, "Restore the defaults")
+    assert (session.pending, page.common.editor("seed").text()) == ((), "0")
+
+
+def test_a_second_data_set_shows_what_changed(analyzed):
+    revised = realizations(seed=1)
+    analyzed.commands.add_dataset(small_dataset("Revised", seed=1, Dose=revised["Kd"] + 2 * revised["Rain"]))
+    finish_run(analyzed)
+    page = visit(analyzed, "Model revisions")
+    spin(0.05)
+    assert "Rain" in words(page)
+    assert "rose" in words(page)
