@@ -14,6 +14,11 @@ class Notice:
     remedy: str = ""
     level: Literal["info", "warning", "error"] = "info"
 
+    @property
+    def word(self) -> str:
+        """What a report calls a notice of this level."""
+        return {"info": "Note", "warning": "Caution", "error": "Problem"}[self.level]
+
     def __str__(self) -> str:
         return f"{self.text} {self.remedy}".strip()
 

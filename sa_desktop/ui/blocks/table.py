@@ -74,6 +74,7 @@ class _Grid(QTableView):
     def __init__(self, model: TableModel) -> None:
         super().__init__(showGrid=False, alternatingRowColors=True, tabKeyNavigation=False)
         self._model, table, metrics = model, model.table, self.fontMetrics()
+        self.setObjectName("table")
         self.setModel(model)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -121,7 +122,7 @@ class _Grid(QTableView):
                 metrics.boundingRect(
                     0,
                     0,
-                    self.columnWidth(index) - 10,
+                    self.columnWidth(index) - 18,
                     0,
                     Qt.TextFlag.TextWordWrap,
                     str(table.rows[position][index]),

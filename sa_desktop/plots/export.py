@@ -1,0 +1,164 @@
+"""A document as a file. With `workers` any thread may export; without them, only the main one.
+
+Scratch files belong to the calling process, so a worker that is killed leaves none behind.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+from sa_desktop.blocks.document import Document
+from sa_desktop.blocks.figures import Figure
+from sa_desktop.core.files import replacing
+from sa_desktop.core.notices import Refusal
+from sa_desktop.core.progress import SILENT, Progress
+from sa_desktop.core.workers import Workers
+from sa_desktop.report.writers import numbering, pdf, workbook
+
+T = TypeVar("T")
+Batch = tuple[Sequence[Figure], Path]
+
+FORMATS = {".pdf": "PDF", ".docx": "Word document", ".xlsx": "Excel workbook"}
+LEAST_BATCH = 25  # figures that repay the start of another process
+WORD_DPI = 220
+
+
+def export(
+    document: Document, path: Path, progress: Progress = SILENT, workers: Workers | None = None
+) -> None:
+    """The suffix chooses the format. An earlier file stays as it was unless all goes well."""
+    suffix = path.suffix.lower()
+    if suffix not in FORMATS:
+        remedy = f"End its name in {' or '.join(FORMATS)}."
+        raise Refusal("unknown-format", f"{path} is not a kind of file that a report can be.", remedy)
+    with replacing(path) as draft, _scratch() as folder:
+        if suffix == ".xlsx":
+            contents = _run(workers, progress, workbook.write, document)
+        elif suffix == ".pdf":
+            pages = _draw_pages(document, folder, progress.part(0, 0.55), workers)
+            contents = _run(workers, progress.part(0.55, 1), _typeset, document, folder, pages)
+        else:
+            batches = _map(
+                workers, progress.part(0, 0.85), _draw_pictures, _batches(document, folder, workers)
+            )
+            pictures = [picture for batch in batches for picture in batch]
+            contents = _run(workers, progress.part(0.85, 1), _write_word, document, pictures)
+        progress(1, "Saving")
+        draft.write_bytes(contents)
+
+
+def export_figures(
+    document: Document, folder: Path, progress: Progress = SILENT, workers: Workers | None = None
+) -> list[Path]:
+    """Each figure as a vector PDF and a 300 dpi PNG, named by its number and caption."""
+    names = [
+        _file_name(e.number, e.block) for e in numbering.entries(document) if isinstance(e.block, Figure)
+    ]
+    batches = _map(workers, progress, _draw_files, _batches(document, folder, workers))
+    progress(1, "Saving")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal("cannot-write", f"The folder {folder} could not be made.", "Choose another.") from error
+    paths = []
+    for name, files in zip(names, (files for batch in batches for files in batch), strict=True):
+        for suffix, contents in files.items():
+            paths.append(folder / f"{name}{suffix}")
+            with replacing(paths[-1]) as draft:
+                draft.write_bytes(contents)
+    return paths
+
+
+def preview(
+    document: Document, ppi: float, progress: Progress = SILENT, workers: Workers | None = None
+) -> list[bytes]:
+    """The pages of the PDF as PNG files."""
+    with _scratch() as folder:
+        pages = _draw_pages(document, folder, progress.part(0, 0.3), workers)
+        return _run(workers, progress.part(0.3, 1), _typeset_pictures, document, folder, pages, ppi)
+
+
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    with TemporaryDirectory(prefix="sa-desktop-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
+
+
+def _run(workers: Workers | None, progress: Progress, function: Callable[..., T], *args: Any) -> T:
+    return workers.run(function, *args, progress=progress) if workers else function(*args, progress=progress)
+
+
+def _map(
+    workers: Workers | None, progress: Progress, function: Callable[..., T], batches: list[Batch]
+) -> list[T]:
+    return (
+        workers.map(function, batches, progress)
+        if workers
+        else [function(b, progress=progress) for b in batches]
+    )
+
+
+def _batches(document: Document, folder: Path, workers: Workers | None) -> list[Batch]:
+    """The figures in order, shared out among the cores, each share with a file name of its own."""
+    figures = numbering.figures(document)
+    size = max(LEAST_BATCH, -(-len(figures) // (workers.size if workers else 1)))
+    return [(figures[at : at + size], folder / f"figures-{at}.pdf") for at in range(0, len(figures), size)]
+
+
+def _draw_pages(
+    document: Document, folder: Path, progress: Progress, workers: Workers | None
+) -> list[pdf.Page]:
+    batches = _batches(document, folder, workers)
+    _map(workers, progress, _draw_pdf, batches)
+    return [(file.name, page + 1) for figures, file in batches for page in range(len(figures))]
+
+
+def _file_name(number: str, figure: Figure) -> str:
+    words = numbering.printable(f"{number} {figure.caption.split('. ')[0]}")
+    return " ".join(re.sub(r'[\\/:*?"<>|]', " ", words).split())[:70].rstrip(". ")
+
+
+# The rest run in a worker, and import Qt and python-docx only there.
+
+
+def _draw_pdf(batch: Batch, progress: Progress) -> None:
+    from sa_desktop.plots import paper
+
+    figures, file = batch
+    file.write_bytes(paper.pdf(figures, progress))
+
+
+def _draw_pictures(batch: Batch, progress: Progress) -> list[bytes]:
+    from sa_desktop.plots import paper
+
+    return [paper.png(figure, WORD_DPI) for figure in progress.each(batch[0], "Drawing figures")]
+
+
+def _draw_files(batch: Batch, progress: Progress) -> list[dict[str, bytes]]:
+    from sa_desktop.plots import paper
+
+    return [
+        {".pdf": paper.pdf([each]), ".png": paper.png(each)}
+        for each in progress.each(batch[0], "Drawing figures")
+    ]
+
+
+def _typeset(document: Document, folder: Path, pages: list[pdf.Page], progress: Progress) -> bytes:
+    progress(0, "Typesetting")
+    return pdf.write(document, folder, pages)
+
+
+def _typeset_pictures(
+    document: Document, folder: Path, pages: list[pdf.Page], ppi: float, progress: Progress
+) -> list[bytes]:
+    progress(0, "Typesetting")
+    return pdf.pictures(document, folder, pages, ppi)
+
+
+def _write_word(document: Document, pictures: list[bytes], progress: Progress) -> bytes:
+    from sa_desktop.report.writers import word
+
+    return word.write(document, pictures, progress)

@@ -1,0 +1,69 @@
+"""A document as one list, with the numbers that every format gives its headings, tables and figures."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sa_desktop.blocks.document import Block, Document, Section
+from sa_desktop.blocks.figures import Figure
+from sa_desktop.blocks.tables import Table
+
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A section stands for its heading alone. `headings` are those above the block, or end with its own."""
+
+    block: Block
+    headings: tuple[str, ...]
+    number: str = ""  # such as "C.2.1" or "Table C-3"
+
+
+def entries(document: Document) -> list[Entry]:
+    counts = Counter[str]()
+    letter = document.letter.strip()
+
+    def walk(blocks: Sequence[Block], headings: tuple[str, ...], above: str) -> Iterator[Entry]:
+        for block in blocks:
+            if isinstance(block, Section) and not block.title:
+                yield from walk(block.blocks, headings, above)
+            elif isinstance(block, Section):
+                counts[f"under {above}"] += 1
+                number = f"{above}.{counts[f'under {above}']}" if above else str(counts["under "])
+                yield Entry(Section(block.title, (), block.topic), (*headings, block.title), number)
+                yield from walk(block.blocks, (*headings, block.title), number)
+            elif isinstance(block, Table | Figure):
+                kind = type(block).__name__
+                counts[kind] += 1
+                yield Entry(block, headings, f"{kind} {letter}{'-' if letter else ''}{counts[kind]}")
+            else:
+                yield Entry(block, headings)
+
+    return list(walk(document.sections, (), letter))
+
+
+def page_starts(listed: Sequence[Entry]) -> set[int]:
+    """The entries that begin a page: each response, with any headings that stand just above it."""
+    starts = set()
+    for index, entry in enumerate(listed):
+        if isinstance(entry.block, Section) and entry.block.topic == "response":
+            while index and isinstance(listed[index - 1].block, Section):
+                index -= 1
+            starts.add(index)
+    return starts
+
+
+def figures(document: Document) -> list[Figure]:
+    return [entry.block for entry in entries(document) if isinstance(entry.block, Figure)]
+
+
+def series(document: Document) -> str:
+    """What stands above the title, such as "Appendix C"."""
+    return f"Appendix {document.letter.strip()}" if document.letter.strip() else ""
+
+
+def printable(text: str) -> str:
+    """Without the control characters that no file format holds."""
+    return UNPRINTABLE.sub(" ", text.replace("\r\n", "\n"))

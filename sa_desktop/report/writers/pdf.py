@@ -1,0 +1,99 @@
+"""The PDF, typeset by a fixed Typst template. A user's text reaches it only as JSON data."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Literal
+
+from sa_desktop.blocks.document import Bullets, Document, Equation, Facts, Paragraph, Section
+from sa_desktop.blocks.figures import Figure
+from sa_desktop.blocks.tables import Table
+from sa_desktop.core.files import bundled
+from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.report.writers import printing
+from sa_desktop.report.writers.numbering import Entry, entries, page_starts, printable, series
+
+# Latin, Greek, Cyrillic and the usual signs are in the bundled fonts. Finding the system's is slow.
+BEYOND_OUR_FONTS = re.compile("[^\x00-\u052f\u1d00-\u22ff]")
+
+Page = tuple[str, int]  # a PDF file's name, and a page of it counted from 1
+
+
+def write(document: Document, folder: Path, pages: Sequence[Page]) -> bytes:
+    """`folder` is for scratch files, and holds the `pages` on which the figures are drawn, in order."""
+    return _compiled(document, folder, pages, "pdf")
+
+
+def pictures(document: Document, folder: Path, pages: Sequence[Page], ppi: float) -> list[bytes]:
+    """Each page of the PDF as a PNG file."""
+    made = _compiled(document, folder, pages, "png", ppi)
+    return made if isinstance(made, list) else [made]
+
+
+def _compiled(
+    document: Document,
+    folder: Path,
+    pages: Sequence[Page],
+    format: Literal["pdf", "png"],
+    ppi: float | None = None,
+) -> Any:
+    import typst
+
+    figure_pages, listed = iter(pages), entries(document)
+    front = ("title", "subtitle", "number", "organization", "date", "signatures", "paper")
+    data = {name: getattr(document, name) for name in front} | {
+        "letter": document.letter.strip(),
+        "series": series(document),
+        "logo": bool(document.logo),
+        "blocks": [_described(entry, figure_pages) for entry in listed],
+        "starts": sorted(page_starts(listed)),
+    }
+    text = json.dumps(_printable(data), ensure_ascii=False)
+    (folder / "document.json").write_text(text, "utf-8")
+    (folder / "logo").write_bytes(document.logo)
+    try:
+        return typst.compile(
+            bundled("resources", "report.typ").read_bytes(),
+            root=str(folder),
+            font_paths=[str(bundled("resources", "fonts"))],
+            ignore_system_fonts=not BEYOND_OUR_FONTS.search(text),
+            format=format,
+            ppi=ppi,
+        )
+    except typst.TypstError as error:
+        if document.logo and "image" in error.message:
+            raise unreadable_logo() from error
+        raise
+
+
+def unreadable_logo() -> Refusal:
+    return Refusal(
+        "bad-logo", "The logo could not be read.", "Choose a PNG or JPEG file, or remove the logo."
+    )
+
+
+def _described(entry: Entry, pages: Iterator[Page]) -> dict[str, Any]:
+    block = entry.block
+    described: dict[str, Any] = {"kind": type(block).__name__, "number": entry.number}
+    match block:
+        case Section():
+            return described | {"title": block.title, "level": len(entry.headings)}
+        case Table():
+            parts = [vars(part) for part in printing.parts(block)]
+            return described | {"caption": block.caption, "parts": parts, "note": printing.note(block)}
+        case Figure():
+            return described | {"caption": block.caption, "page": next(pages)}
+        case Notice():
+            return described | {"text": str(block), "level": block.level, "word": block.word}
+        case Paragraph() | Bullets() | Facts() | Equation():
+            return described | asdict(block)
+
+
+def _printable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _printable(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_printable(each) for each in value]
+    return printable(value) if isinstance(value, str) else value

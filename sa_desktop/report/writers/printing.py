@@ -1,0 +1,96 @@
+"""Fitting a table on the page, in the same way for PDF and for Word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sa_desktop.blocks.tables import Table, aligned_right, fitted_widths, formatted
+
+WIDTH = 468.0  # points: 6.5 inches
+PADDING = 4.0  # points on each side of a cell
+SIZES = (8.5, 8.0, 7.5, 7.0)
+LONGEST_WORD = 12.5  # ems: a longer one may be broken
+NARROW, WIDE = set(" .,:;'|!()[]iljtfrI/"), set("%@MWmw–—")
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some of a table's columns as text. Widths and the type's size are in points."""
+
+    headings: list[str]
+    rows: list[list[str]]
+    right: list[bool]
+    widths: list[float]
+    size: float
+
+
+def parts(table: Table) -> list[Part]:
+    """The printed rows and columns. A table too wide for the page is continued under its naming columns."""
+    shown = [index for index, field in enumerate(table.fields) if field.printed]
+    rows, right = table.rows[: table.printed], aligned_right(table)
+    if not rows or not shown:
+        return []
+    texts = {i: [formatted(row[i], table.fields[i].format) for row in rows] for i in shown}
+    needs = {i: _needs(table.fields[i].heading, texts[i]) for i in shown}
+
+    def widths(columns: Sequence[int], size: float, which: int) -> list[float]:
+        return [needs[i][which] * size + 2 * PADDING for i in columns]
+
+    def part(columns: Sequence[int]) -> Part:
+        size = next((size for size in SIZES if sum(widths(columns, size, 1)) <= WIDTH), SIZES[-1])
+        least = widths(columns, size, 1 if sum(widths(columns, size, 1)) <= WIDTH else 0)
+        fitted = fitted_widths(least, widths(columns, size, 2), WIDTH)
+        return Part(
+            [table.fields[i].heading for i in columns],
+            [list(row) for row in zip(*(texts[i] for i in columns), strict=True)],
+            [right[i] for i in columns],
+            [width * WIDTH / sum(fitted) for width in fitted],
+            size,
+        )
+
+    naming = shown[:2] if len(shown) > 2 and right[shown[0]] and not right[shown[1]] else shown[:1]
+    rest = shown[len(naming) :]
+    for count in range(1, len(rest) + 1):
+        each = -(-len(rest) // count)
+        groups = [naming + rest[start : start + each] for start in range(0, len(rest), each)]
+        if each == 1 or all(sum(widths(group, SIZES[-1], 0)) <= WIDTH for group in groups):
+            return [part(group) for group in groups]
+    return [part(shown)]
+
+
+def note(table: Table) -> str:
+    """The table's note, and how many of its rows are left to the workbook."""
+    printed = len(table.rows[: table.printed])
+    if printed == len(table.rows):
+        return table.note
+    if not printed:
+        return f"{table.note} The workbook has all {len(table.rows):,} rows.".strip()
+    return f"{table.note} Rows shown: {printed:,} of {len(table.rows):,}; the workbook has all.".strip()
+
+
+def _needs(heading: str, texts: Sequence[str]) -> tuple[float, float, float]:
+    """In ems: the least width of a column, a comfortable one, and that which wraps nothing."""
+    longest, title = max(map(_ems, texts)), 1.06 * _ems(heading)
+    words = [_ems(word) for text in texts for word in text.split()] + [
+        1.06 * _ems(w) for w in heading.split()
+    ]
+    least = max(min(max(words, default=1), LONGEST_WORD), min(title / 4, 9), min(longest / 4, 9))
+    comfortable = max(least, min(longest, 13), min(title / 2.5, 9))
+    return least, comfortable, max(comfortable, longest, title)
+
+
+@lru_cache(4096)
+def _ems(text: str) -> float:
+    """A generous estimate of the width, for the PDF's typeface and for Word's."""
+    return sum(
+        0.36
+        if c in NARROW
+        else 1.0
+        if c in WIDE or c >= "\u2e80"
+        else 0.72
+        if c.isupper()
+        else 0.58
+        if c.islower()
+        else 0.66
+        for c in text
+    )

@@ -1,0 +1,86 @@
+"""Word's XML for runs, paragraphs, fields and tables. python-docx takes seconds to fill a long table."""
+
+from collections.abc import Sequence
+
+from sa_desktop.report.writers.markup import escaped
+from sa_desktop.report.writers.printing import Part
+
+TWIPS = 20  # to a point
+KEEP = "<w:keepNext/>"
+MOST_KEPT_ROWS = 24  # a longer table may break across pages
+
+
+def run(text: str, style: str = "") -> str:
+    look = f'<w:rPr><w:rStyle w:val="{style}"/></w:rPr>' if style else ""
+    lines = escaped(text).replace("\n", '</w:t><w:br/><w:t xml:space="preserve">')
+    return f'<w:r>{look}<w:t xml:space="preserve">{lines}</w:t></w:r>'
+
+
+def paragraph(content: str, style: str = "Normal", look: str = "") -> str:
+    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{look}</w:pPr>{content}</w:p>'
+
+
+def field_start(code: str) -> str:
+    instruction = f'<w:r><w:instrText xml:space="preserve"> {escaped(code)} </w:instrText></w:r>'
+    return _field_mark("begin") + instruction + _field_mark("separate")
+
+
+def field_end() -> str:
+    return _field_mark("end")
+
+
+def field(code: str, shown: str, style: str = "") -> str:
+    """`shown` stands until Word updates the field."""
+    return field_start(code) + run(shown, style) + field_end()
+
+
+def _field_mark(kind: str) -> str:
+    return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
+
+
+def bookmarked(content: str, number: int) -> str:
+    return f'<w:bookmarkStart w:id="{number}" w:name="{bookmark(number)}"/>{content}<w:bookmarkEnd w:id="{number}"/>'
+
+
+def bookmark(number: int) -> str:
+    return f"_Toc{number:09d}"
+
+
+def grid(rows: Sequence[Sequence[str]], widths: Sequence[float], style: str, headed: bool = False) -> str:
+    """A table of ready paragraphs, with widths in points."""
+    twips = [round(width * TWIPS) for width in widths]
+    lines = "".join(
+        f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' if headed and not index else ''}</w:trPr>"
+        + "".join(
+            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/></w:tcPr>{cell}</w:tc>'
+            for cell, width in zip(row, twips, strict=True)
+        )
+        + "</w:tr>"
+        for index, row in enumerate(rows)
+    )
+    columns = "".join(f'<w:gridCol w:w="{width}"/>' for width in twips)
+    return (
+        f'<w:tbl><w:tblPr><w:tblStyle w:val="{style}"/><w:tblW w:w="{sum(twips)}" w:type="dxa"/>'
+        f'<w:tblLayout w:type="fixed"/><w:tblLook w:val="0620" w:firstRow="1" w:noHBand="1" w:noVBand="1"/></w:tblPr>'
+        f"<w:tblGrid>{columns}</w:tblGrid>{lines}</w:tbl>"
+    )
+
+
+def table(part: Part) -> str:
+    """Short tables stay whole, and a long one keeps its first and last rows together."""
+    count = len(part.rows)
+    small = "Small" if part.size < 8 else ""
+
+    def cells(texts: Sequence[str], index: int) -> list[str]:
+        kept = KEEP if count <= MOST_KEPT_ROWS or index < 3 or index >= count - 1 else ""
+        return [
+            paragraph(
+                run(text, "" if index else "Strong"),
+                f"TableText{small}",
+                kept + '<w:jc w:val="right"/>' * right,
+            )
+            for text, right in zip(texts, part.right, strict=True)
+        ]
+
+    rows = [cells(texts, index) for index, texts in enumerate([part.headings, *part.rows])]
+    return grid(rows, part.widths, "ReportTable", headed=True)

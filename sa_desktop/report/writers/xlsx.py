@@ -1,0 +1,251 @@
+"""The parts of an .xlsx file.
+
+openpyxl rounds numbers to 16 digits, is ten times slower, and leaves temporary files when it is killed.
+"""
+
+import io
+import math
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from sa_desktop.blocks.tables import Cell
+from sa_desktop.report.writers.markup import OFFICE, SCHEMAS, escaped
+
+MAIN = f"{SCHEMAS}/spreadsheetml/2006/main"
+SHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+LONGEST_TEXT = 32767
+
+FONTS = {
+    "plain": '<sz val="11"/>',
+    "bold": '<b/><sz val="11"/>',
+    "title": '<b/><sz val="14"/><color rgb="FF17406F"/>',
+    "caption": '<b/><sz val="12"/><color rgb="FF17406F"/>',
+    "muted": '<sz val="10"/><color rgb="FF5A6472"/>',
+    "link": '<u/><sz val="11"/><color rgb="FF1A56B0"/>',
+}
+# Each style's font, number format and alignment. Those named as a table's formats read as on paper.
+STYLES = {
+    "plain": ("plain", "General", ""),
+    "title": ("title", "@", ""),
+    "caption": ("caption", "@", ""),
+    "bold": ("bold", "@", 'vertical="top" wrapText="1"'),
+    "note": ("muted", "@", 'vertical="top" wrapText="1"'),
+    "link": ("link", "@", 'vertical="top"'),
+    "heading": ("bold", "@", 'vertical="bottom" wrapText="1"'),
+    "heading right": ("bold", "@", 'horizontal="right" vertical="bottom" wrapText="1"'),
+    "text": ("plain", "General", 'horizontal="left" vertical="top" wrapText="1"'),
+    **{
+        name: ("plain", code, 'horizontal="right" vertical="top"')
+        for name, code in {
+            "count": "#,##0",
+            "index": "0.000",
+            "percent": "0.0%",
+            "p": '[<0.0001]"<0.0001";0.0000',
+            "number": "General",
+            "scientific": "0.000E+00",
+            **{f"decimals {n}": f"0.{'0' * n}" for n in range(1, 8)},
+        }.items()
+    },
+}
+STYLE_NUMBERS = {name: number for number, name in enumerate(STYLES)}
+
+
+@dataclass
+class Sheet:
+    """Rows and columns are counted from 0."""
+
+    name: str
+    widths: list[float] = field(default_factory=list)
+    frozen: tuple[int, int] = (0, 0)  # rows and columns
+    cells: dict[int, dict[int, tuple[Cell, str]]] = field(default_factory=dict)  # value and style
+    heights: dict[int, float] = field(default_factory=dict)
+    merged: list[str] = field(default_factory=list)
+    links: dict[str, str] = field(default_factory=dict)  # from a cell to a sheet
+    charts: list[tuple[tuple[int, int, int, int], str]] = field(default_factory=list)  # corners and XML
+    shaded: list[tuple[str, bool]] = field(default_factory=list)  # a range, and whether it diverges
+    filtered: str = ""
+
+    def put(self, row: int, column: int, value: Cell, style: str = "plain") -> None:
+        """Text is always stored as text, whatever it starts with."""
+        self.cells.setdefault(row, {})[column] = value, style
+
+    def link(self, row: int, column: int, text: str, sheet: str) -> None:
+        self.put(row, column, text, "link")
+        self.links[f"{letters(column)}{row + 1}"] = sheet
+
+
+@cache
+def letters(column: int) -> str:
+    return (letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
+
+
+def span(top: int, left: int, bottom: int, right: int, fixed: str = "") -> str:
+    """The range with these corners. Give "$" as `fixed` for an absolute one."""
+    return f"{fixed}{letters(left)}{fixed}{top + 1}:{fixed}{letters(right)}{fixed}{bottom + 1}"
+
+
+def quoted(sheet: str) -> str:
+    return escaped("'{}'".format(sheet.replace("'", "''")))
+
+
+def package(sheets: Sequence[Sheet]) -> bytes:
+    stream, strings = io.BytesIO(), dict[str, int]()
+    types = {"/xl/workbook.xml": f"{SHEET_TYPE}.sheet.main"}
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive:
+
+        def add(name: str, xml: str, kind: str = "") -> None:
+            archive.writestr(name, f'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n{xml}')
+            types.update({f"/{name}": kind} if kind else {})
+
+        office = "application/vnd.openxmlformats-officedocument"
+        for n, sheet in enumerate(sheets, 1):
+            add(f"xl/worksheets/sheet{n}.xml", _sheet(sheet, strings), f"{SHEET_TYPE}.worksheet")
+            if not sheet.charts:
+                continue
+            charts = [f"charts/chart{n}_{i}.xml" for i in range(len(sheet.charts))]
+            add(
+                f"xl/worksheets/_rels/sheet{n}.xml.rels", _related(("drawing", f"../drawings/drawing{n}.xml"))
+            )
+            add(f"xl/drawings/drawing{n}.xml", _drawing(sheet), f"{office}.drawing")
+            add(f"xl/drawings/_rels/drawing{n}.xml.rels", _related(*(("chart", f"../{c}") for c in charts)))
+            for name, (_, xml) in zip(charts, sheet.charts, strict=True):
+                add(f"xl/{name}", xml, f"{office}.drawingml.chart")
+        texts = "".join(f'<si><t xml:space="preserve">{_text(text)}</t></si>' for text in strings)
+        add("xl/sharedStrings.xml", f'<sst xmlns="{MAIN}">{texts}</sst>', f"{SHEET_TYPE}.sharedStrings")
+        add("xl/styles.xml", _styles(), f"{SHEET_TYPE}.styles")
+        tabs = "".join(
+            f'<sheet name="{escaped(s.name)}" sheetId="{n}" r:id="rId{n}"/>' for n, s in enumerate(sheets, 1)
+        )
+        views = "<bookViews><workbookView/></bookViews>"
+        add(
+            "xl/workbook.xml",
+            f'<workbook xmlns="{MAIN}" xmlns:r="{OFFICE}">{views}<sheets>{tabs}</sheets></workbook>',
+        )
+        own = [("worksheet", f"worksheets/sheet{n + 1}.xml") for n in range(len(sheets))]
+        add(
+            "xl/_rels/workbook.xml.rels",
+            _related(*own, ("styles", "styles.xml"), ("sharedStrings", "sharedStrings.xml")),
+        )
+        add("_rels/.rels", _related(("officeDocument", "xl/workbook.xml")))
+        overrides = "".join(
+            f'<Override PartName="{n}" ContentType="{kind}+xml"/>' for n, kind in types.items()
+        )
+        add(
+            "[Content_Types].xml",
+            f'<Types xmlns="{SCHEMAS}/package/2006/content-types">'
+            '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+            f'<Default Extension="xml" ContentType="application/xml"/>{overrides}</Types>',
+        )
+    return stream.getvalue()
+
+
+def _text(text: str) -> str:
+    """Excel would read a typed _x0041_ as the letter A."""
+    return escaped(re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text[:LONGEST_TEXT]))
+
+
+def _related(*parts: tuple[str, str]) -> str:
+    listed = "".join(
+        f'<Relationship Id="rId{n}" Type="{OFFICE}/{kind}" Target="{target}"/>'
+        for n, (kind, target) in enumerate(parts, 1)
+    )
+    return f'<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{listed}</Relationships>'
+
+
+def _rows(sheet: Sheet, strings: dict[str, int]) -> str:
+    xml = []
+    for row, cells in sorted(sheet.cells.items()):
+        height = f' ht="{min(sheet.heights[row], 409)}" customHeight="1"' if row in sheet.heights else ""
+        xml.append(f'<row r="{row + 1}"{height}>')
+        for column, (value, style) in sorted(cells.items()):
+            start = f'<c r="{letters(column)}{row + 1}" s="{STYLE_NUMBERS[style]}"'
+            if type(value) is int or (type(value) is float and math.isfinite(value)):
+                xml.append(f"{start}><v>{value!r}</v></c>")
+            elif value is not None and value == value:
+                xml.append(f'{start} t="s"><v>{strings.setdefault(str(value), len(strings))}</v></c>')
+        xml.append("</row>")
+    return "".join(xml)
+
+
+def _sheet(sheet: Sheet, strings: dict[str, int]) -> str:
+    def group(tag: str, members: Sequence[str]) -> str:
+        return f"<{tag}>{''.join(members)}</{tag}>" if members else ""
+
+    rows, columns = sheet.frozen
+    split = f'xSplit="{columns}" activePane="bottomRight"' if columns else 'activePane="bottomLeft"'
+    pane = f'<pane {split} ySplit="{rows}" topLeftCell="{letters(columns)}{rows + 1}" state="frozen"/>'
+    return "".join(
+        (
+            f'<worksheet xmlns="{MAIN}" xmlns:r="{OFFICE}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>',
+            f'<sheetViews><sheetView workbookViewId="0">{pane if rows else ""}</sheetView></sheetViews>',
+            group(
+                "cols",
+                [
+                    f'<col min="{n}" max="{n}" width="{w:.1f}" customWidth="1"/>'
+                    for n, w in enumerate(sheet.widths, 1)
+                ],
+            ),
+            f"<sheetData>{_rows(sheet, strings)}</sheetData>",
+            f'<autoFilter ref="{sheet.filtered}"/>' if sheet.filtered else "",
+            group("mergeCells", [f'<mergeCell ref="{cells}"/>' for cells in sheet.merged]),
+            *(_shading(cells, diverging, n) for n, (cells, diverging) in enumerate(sheet.shaded, 1)),
+            group(
+                "hyperlinks",
+                [f'<hyperlink ref="{at}" location="{quoted(to)}!A1"/>' for at, to in sheet.links.items()],
+            ),
+            '<pageSetup orientation="landscape" fitToHeight="0"/>',
+            '<drawing r:id="rId1"/>' if sheet.charts else "",
+            "</worksheet>",
+        )
+    )
+
+
+def _shading(cells: str, diverging: bool, priority: int) -> str:
+    middle = '<cfvo type="num" val="0"/>' if diverging else ""
+    colours = ("EBA55C", "FFFFFF", "6FA9D8") if diverging else ("FFFFFF", "6FA9D8")
+    scale = f'<cfvo type="min"/>{middle}<cfvo type="max"/>' + "".join(
+        f'<color rgb="FF{c}"/>' for c in colours
+    )
+    rule = f'<cfRule type="colorScale" priority="{priority}"><colorScale>{scale}</colorScale></cfRule>'
+    return f'<conditionalFormatting sqref="{cells}">{rule}</conditionalFormatting>'
+
+
+def _drawing(sheet: Sheet) -> str:
+    def corner(tag: str, row: int, column: int) -> str:
+        return f"<{tag}><col>{column}</col><colOff>0</colOff><row>{row}</row><rowOff>0</rowOff></{tag}>"
+
+    drawing = f"{SCHEMAS}/drawingml/2006"
+    anchors = "".join(
+        f"<twoCellAnchor>{corner('from', *corners[:2])}{corner('to', *corners[2:])}<graphicFrame>"
+        f'<nvGraphicFramePr><cNvPr id="{n}" name="Chart {n}"/><cNvGraphicFramePr/></nvGraphicFramePr><xfrm/>'
+        f'<a:graphic><a:graphicData uri="{drawing}/chart"><c:chart r:id="rId{n}"/></a:graphicData></a:graphic>'
+        "</graphicFrame><clientData/></twoCellAnchor>"
+        for n, (corners, _) in enumerate(sheet.charts, 1)
+    )
+    spaces = f'xmlns:a="{drawing}/main" xmlns:c="{drawing}/chart" xmlns:r="{OFFICE}"'
+    return f'<wsDr xmlns="{drawing}/spreadsheetDrawing" {spaces}>{anchors}</wsDr>'
+
+
+def _styles() -> str:
+    codes = sorted({code for _, code, _ in STYLES.values()} - {"General", "@"})
+    ids = {"General": 0, "@": 49} | {code: 164 + n for n, code in enumerate(codes)}
+    formats = "".join(f'<numFmt numFmtId="{ids[code]}" formatCode="{escaped(code)}"/>' for code in codes)
+    fonts = "".join(f'<font>{font}<name val="Calibri"/><family val="2"/></font>' for font in FONTS.values())
+    fills = "".join(f'<fill><patternFill patternType="{kind}"/></fill>' for kind in ("none", "gray125"))
+    cells = "".join(
+        f'<xf numFmtId="{ids[code]}" fontId="{list(FONTS).index(font)}" fillId="{2 * name.startswith("heading")}" '
+        f'borderId="0" xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyAlignment="1">'
+        f"<alignment {alignment}/></xf>"
+        for name, (font, code, alignment) in STYLES.items()
+    )
+    return (
+        f'<styleSheet xmlns="{MAIN}"><numFmts>{formats}</numFmts><fonts>{fonts}</fonts><fills>{fills}'
+        '<fill><patternFill patternType="solid"><fgColor rgb="FFE3E9F2"/></patternFill></fill></fills>'
+        "<borders><border><left/><right/><top/><bottom/><diagonal/></border></borders>"
+        '<cellStyleXfs><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>'
+        f'<cellXfs>{cells}</cellXfs><cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>'
+        "</styleSheet>"
+    )
