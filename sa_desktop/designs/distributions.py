@@ -109,6 +109,11 @@ FAMILIES = {
 KINDS = (*FAMILIES, DISCRETE)
 
 
+def spelled_kind(text: str) -> str:
+    """The kind that a spelling such as "LogNormal" means, or else the text itself."""
+    return {_plain(kind): kind for kind in KINDS}.get(_plain(text), text)
+
+
 def hint(kind: str) -> str:
     """The parameters that a kind of distribution takes, in order."""
     return (
@@ -150,8 +155,7 @@ class Definition:
         high = self._number(self.high) if self.high.strip() else math.inf
         if self.kind == SAMPLED and self.column:
             return self._sampled(self.column, low, high)
-        kind = {_plain(kind): kind for kind in KINDS}.get(_plain(self.kind))
-        if kind is None:
+        if (kind := spelled_kind(self.kind)) not in KINDS:
             raise self._refusal(f"there is no distribution “{self.kind}”", f"Choose from {', '.join(KINDS)}.")
         parts = [part.strip() for part in self.parameters.split(";" if ";" in self.parameters else ",")]
         parts = [part for part in parts if part]

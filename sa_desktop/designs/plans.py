@@ -81,9 +81,7 @@ class Morris:
 class Fast:
     """FAST: a search curve for each input. Gives first-order and total indices, but survives no failed run."""
 
-    points: int = setting(
-        513, "Runs for each input", "64 times the number of inputs, or more, is best.", 65, 65_537
-    )
+    points: int = setting(1025, "Runs for each input", "At least 64 times the number of inputs.", 65, 65_537)
 
     def count(self, inputs: Sequence[Marginal]) -> int:
         return self.points * len(inputs)
@@ -126,6 +124,11 @@ class Derivative:
             if marginal.values is not None:  # it has no slope, so it is drawn afresh
                 base[:, j + 1, j] = points.latin_hypercube(self.bases, 1, rng)[:, 0]
         return _through(inputs, base.reshape(-1, len(inputs)))
+
+
+@dataclass(frozen=True)
+class Seeded:
+    seed: int = setting(0, "Seed", "The same seed gives the same plan.", 0, 2**31 - 1)
 
 
 Plan = LatinHypercube | OneAtATime | Morris | Fast | Sobol | Derivative

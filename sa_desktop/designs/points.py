@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats
+from sa_desktop.core.arrays import Floats, Ints
 
 HARMONICS = 4
 NUDGE = 0.05  # the step of a derivative, in quantile space
@@ -56,11 +56,14 @@ def fast_frequency(length: int, harmonics: int) -> int:
 def fast_curve(length: int, inputs: int, driver: int, harmonics: int, rng: np.random.Generator) -> Floats:
     """Saltelli, Tarantola and Chan (1999): one input swings fast, and the rest slowly, each with its own phase."""
     fast = fast_frequency(length, harmonics)
-    most = fast // (2 * harmonics)
-    slow = (
-        np.linspace(1, most, inputs - 1).astype(int)
-        if most >= inputs - 1
-        else np.arange(inputs - 1) % most + 1
-    )
+    slow = _slow_frequencies(inputs - 1, fast // (2 * harmonics))
     angles = np.outer(np.arange(length) / length, np.insert(slow, driver, fast)) + rng.random(inputs)
     return 0.5 + np.arcsin(np.sin(2 * np.pi * angles)) / np.pi
+
+
+def _slow_frequencies(count: int, most: int) -> Ints:
+    """Odd primes interfere least with each other, and being low, leak little. Without room for them, any."""
+    primes = [k for k in range(3, most + 1, 2) if all(k % d for d in range(3, int(k**0.5) + 1, 2))]
+    if len(primes) >= count:
+        return np.array(primes[:count], int)
+    return np.linspace(1, most, count).astype(int) if most >= count else np.arange(count) % most + 1

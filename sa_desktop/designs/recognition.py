@@ -211,7 +211,7 @@ def _fast(x: Floats, order: Ints, categorical: Flags) -> Curves | None:
     inputs = x.shape[1]
     for count in range(inputs, inputs + SPARE + 1):
         length, over = divmod(len(order), count)
-        if over or length < 17 or order.min() < 0:
+        if over or length < 37 or order.min() < 0:
             continue
         curves, harmonics = {}, set()
         for idle, rows in enumerate(order.reshape(count, length)):
@@ -238,7 +238,7 @@ def _driver(x: Floats, categorical: Flags) -> tuple[int, int] | None:
     power = np.abs(np.fft.rfft(ranks, axis=0)[1:]) ** 2
     power /= np.maximum(power.sum(axis=0), 1e-300)
     peaks = power.argmax(axis=0) + 1
-    if (power.max(axis=0) < np.where(smooth, 0.75, 0.15) * steps.any(axis=0)).any():
+    if (power.max(axis=0) < np.where(smooth, 0.75, max(0.15, 20 / length)) * steps.any(axis=0)).any():
         return None
     driver = int(np.argmax(np.where(steps.any(axis=0), peaks, 0)))
     frequency = int(peaks[driver])

@@ -80,7 +80,7 @@ def survey(
             f"{reason}, and no emulator can be fitted to runs that all start from one base point.",
             "Use the oat method, with the base run included, or run a Latin hypercube.",
         )
-    return _from_emulator(sample, reason, on_emulator, keys, seed, progress)
+    return _from_emulator(sample, reason, found is not None, on_emulator, keys, seed, progress)
 
 
 def stands_out(sizes: Floats) -> Flags:
@@ -135,6 +135,7 @@ def _from_design(
 def _from_emulator(
     sample: Sample,
     reason: str,
+    designed: bool,
     estimator: Callable[["StandIn", Progress], Estimate],
     keys: tuple[str, ...],
     seed: int,
@@ -142,13 +143,13 @@ def _from_emulator(
 ) -> Findings:
     from sa_desktop.estimators.standin import StandIn
 
-    model = StandIn(sample, seed, progress.part(0, 0.7))
+    model = StandIn(sample, designed, seed, progress.part(0, 0.7))
     emulation = model.emulation
     nothing = Estimate({key: np.zeros(0) for key in keys}, Survey(0))
     estimate = estimator(model, progress.part(0.7, 1)) if model.factors else nothing
     used = [factor.inputs for factor in model.factors]
-    covered = {j for inputs in (*used, *emulation.groups.values()) for j in inputs}
-    idle = [inputs for inputs in emulation.groups.values() if inputs not in used]
+    covered = {j for inputs in (*used, *model.groups.values()) for j in inputs}
+    idle = [inputs for inputs in model.groups.values() if inputs not in used]
     idle += [(j,) for j in range(len(sample.inputs)) if j not in covered]
     values = {**estimate.values, "significant": model.explained * model.shares > emulation.noise_floor}
     values = {key: np.pad(column, (0, len(idle))) for key, column in values.items()}
@@ -162,9 +163,9 @@ def _from_emulator(
         notices.insert(
             0, Notice("poor-fit", text, "Try the log or rank scale, or more realizations.", "warning")
         )
-    if emulation.groups:
+    if model.groups:
         notices.append(Notice("moved-together", "The inputs of each group are moved together."))
-    ranking = _ranking(sample, (*used, *idle), emulation.groups, values, keys)
+    ranking = _ranking(sample, (*used, *idle), model.groups, values, keys)
     detail = replace(estimate.survey, members=tuple(emulation.members), noise_floor=emulation.noise_floor)
     return Findings(ranking, emulation.r2, "emulator", (*notices, *estimate.notices), detail)
 

@@ -21,10 +21,7 @@ def on_design(runs: Runs) -> Estimate:
     steps = by_factor(runs.design)
     columns = [runs.sample.inputs[inputs[0]].values for inputs in runs.design.factors]
     grids = [np.unique(x[np.isfinite(x)]) for x in columns]
-    lattices = [
-        _lattice(grid, x[end] - x[start]) for grid, x, (start, end) in zip(grids, columns, steps, strict=True)
-    ]
-    levels = max(*map(len, grids), int(np.median(lattices) // 2 * 2))
+    levels = _levels(grids, [x[end] - x[start] for x, (start, end) in zip(columns, steps, strict=True)])
     jumps = np.array(
         [
             np.searchsorted(grid, x[end]) - np.searchsorted(grid, x[start])
@@ -57,12 +54,19 @@ def on_emulator(model: "StandIn", progress: Progress, paths: int, levels: int) -
     )
 
 
-def _lattice(grid: Floats, steps: Floats) -> int:
-    """The levels of an even grid, which a few paths need not all visit, from its step; 0 for an uneven one."""
-    gap = np.diff(grid).min(initial=np.inf)
-    places, jumps = (grid - grid[0]) / gap, np.abs(steps) / gap
-    even = np.abs(places - places.round()).max() < 0.02 and np.ptp(jumps) < 0.02 and jumps[0] < 50
-    return 2 * round(jumps[0]) if even else 0
+def _levels(grids: list[Floats], steps: list[Floats]) -> int:
+    """The most values that an input takes. A few paths may miss some, which shows on evenly spaced grids."""
+    seen = max(map(len, grids))
+
+    def fits(levels: int, grid: Floats, sizes: Floats) -> bool:
+        if not sizes.all() or np.ptp(sizes) > 0.01 * sizes[0]:
+            return False
+        places = (grid - grid[0]) / sizes[0] * levels / 2
+        return bool(np.abs(places - places.round()).max() < 0.02 and places[-1] < levels - 0.5)
+
+    candidates = range(seen, seen + 7, 2) if len(steps[0]) <= 2 * seen else [seen]
+    votes = [np.mean([fits(k, g, abs(s)) for g, s in zip(grids, steps, strict=True)]) for k in candidates]
+    return candidates[int(np.argmax(votes))] if max(votes) > 0.5 else seen
 
 
 def _statistics(effects: Floats, directed: Flags) -> dict[str, Array]:

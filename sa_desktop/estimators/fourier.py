@@ -26,7 +26,7 @@ def on_design(runs: Runs) -> Estimate:
     shares = power / np.maximum(power.sum(axis=1, keepdims=True), 1e-25)
     length, frequency = y.shape[1], fast_frequency(y.shape[1], harmonics)
     first, total = _indices(shares, frequency, harmonics)
-    significant = _resonates(shares, frequency, harmonics) & (total > NEGLIGIBLE**2)
+    significant = _resonates(shares, frequency) & (total > NEGLIGIBLE**2)
     values = {"total": total, "first": first, "si": scaled_to_one(total), "significant": significant}
     needed = 4 * harmonics**2 * (len(y) - 1) + 1
     text = (
@@ -50,7 +50,7 @@ def on_emulator(model: "StandIn", progress: Progress, curves: int) -> Estimate:
         power[turn % count] += _power(y / model.unit) / curves
     shares = power / (np.var(model(model.points(4096)[0], progress.part(1, 1)) / model.unit) or 1)
     values = of_the_response(*_indices(shares, frequency, HARMONICS), model.explained)
-    names = [entry_name(model.sample, factor.inputs, model.emulation.groups) for factor in model.factors]
+    names = [entry_name(model.sample, factor.inputs, model.groups) for factor in model.factors]
     spectra = _spectra(names, model.explained * shares, values["total"], frequency, HARMONICS)
     return Estimate(values, Survey(LENGTH, own=spectra))
 
@@ -68,13 +68,15 @@ def _indices(shares: Floats, frequency: int, harmonics: int) -> tuple[Floats, Fl
     ].sum(axis=1)
 
 
-def _resonates(shares: Floats, frequency: int, harmonics: int) -> Flags:
+def _resonates(shares: Floats, frequency: int) -> Flags:
     """Whether the variance gathers around the input's harmonics. What leaks from other inputs does not."""
     turns = np.arange(1, shares.shape[1] + 1) / frequency
     near = (np.abs(turns - turns.round()) <= 0.25) & (turns > 0.5)
-    between = shares[:, ~near & (turns > 0.5)]
-    peak = shares[:, frequency - 1 : frequency * harmonics : frequency].max(axis=1)
-    return (shares[:, near].mean(axis=1) > 3 * between.mean(axis=1)) | (peak > 5 * between.max(axis=1))
+    gathers = shares[:, near].mean(axis=1) > 3 * shares[:, ~near & (turns > 0.5)].mean(axis=1)
+    for turn in (1, 2):
+        beside = (np.abs(turns - turn) < 0.4) & (turns != turn)
+        gathers |= shares[:, turn * frequency - 1] > 5 * shares[:, beside].max(axis=1)
+    return gathers
 
 
 def _spectra(names: list[str], shares: Floats, totals: Floats, frequency: int, harmonics: int) -> Spectra:

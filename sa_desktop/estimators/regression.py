@@ -115,8 +115,8 @@ def poor_fit(r2: float, ranks: bool) -> tuple[Notice, ...]:
     remedy = "Use auto, which follows curves and interactions."
     if r2 < 0.1:
         text = (
-            f"The regression explains {'nothing' if r2 < 0.02 else 'almost nothing'} (held-out R² {r2:z.2f}). "
-            f"It sees only {trend}, so it cannot say which inputs drive this response."
+            f"The regression explains {'nothing' if r2 < 0.02 else 'almost nothing'} (held-out R² "
+            f"{r2:z.2f}). It sees only {trend}, so it cannot say which inputs drive this response."
         )
     elif r2 < 0.7:
         text = (

@@ -80,7 +80,7 @@ def broadly_based(term: Floats, apart: Floats, rest: Floats, level: float) -> bo
         return True
     sign = np.array([np.sign(z[:, 0] @ z[:, 1]), 1])
     ranks = standardized(ranked(np.column_stack([term, rest])))[0]
-    return any(_pairing_bound(*(pair * sign).T) < 4 * level for pair in (z, ranks))
+    return any(_pairing_bound(*(pair * sign).T) < 2 * level for pair in (z, ranks))
 
 
 def _pairing_bound(a: Floats, b: Floats) -> float:

@@ -44,11 +44,17 @@ class Factor:
 class StandIn:
     """`factors` are those that the emulator uses, strongest first, and `shares` are their SIs over R²."""
 
-    def __init__(self, sample: Sample, seed: int, progress: Progress) -> None:
+    def __init__(self, sample: Sample, designed: bool, seed: int, progress: Progress) -> None:
         self.sample, self.rng = sample, np.random.default_rng(seed)
         self.emulation = emulation = emulate(sample, seed, progress.part(0, 0.9))
-        grouped = {j for inputs in emulation.groups.values() for j in inputs}
-        used = [inputs for inputs in emulation.groups.values() if inputs[0] in emulation.active]
+        self.groups = emulation.groups
+        if designed:  # its inputs are independent, whatever the pattern of its points suggests
+            named = {
+                title: [sample.names.index(name) for name in names] for title, names in sample.groups.items()
+            }
+            self.groups = {title: tuple(sorted(inputs)) for title, inputs in named.items()}
+        grouped = {j for inputs in self.groups.values() for j in inputs}
+        used = [inputs for inputs in self.groups.values() if inputs[0] in emulation.active]
         used += [(j,) for j in emulation.active if j not in grouped]
         self.factors = [self._factor(inputs) for inputs in used]
         self.shares = np.zeros(0)

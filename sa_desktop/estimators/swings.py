@@ -43,9 +43,7 @@ def on_emulator(model: "StandIn", progress: Progress, tail: float) -> Estimate:
         changes = model(np.where(np.arange(len(centre)) == k, tried[:, None], centre), Progress()) - base
         column = sample.inputs[factor.inputs[0]] if len(factor.inputs) == 1 else None
         rows.append(_swing(column, factor.at(tried)[:, 0], changes))
-    return _estimate(
-        tuple(entry_name(sample, f.inputs, model.emulation.groups) for f in model.factors), rows, base
-    )
+    return _estimate(tuple(entry_name(sample, f.inputs, model.groups) for f in model.factors), rows, base)
 
 
 def _swing(column: Column | None, x: Floats, changes: Floats) -> Row:

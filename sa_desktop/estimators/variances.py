@@ -30,7 +30,7 @@ def on_emulator(model: "StandIn", progress: Progress, blocks: int, pairs: bool) 
     parts = [model(a, progress.part(0, 0)), model.swapped(a, b, progress.part(0, 0.5 if pairs else 1))]
     if pairs:
         parts.append(model.swapped(b, a, progress.part(0.5, 1)))
-    names = [entry_name(model.sample, factor.inputs, model.emulation.groups) for factor in model.factors]
+    names = [entry_name(model.sample, factor.inputs, model.groups) for factor in model.factors]
     values, found = _indices(np.column_stack([*parts, model(b, progress.part(1, 1))]), names)
     if found:
         found = replace(found, indices=model.explained * found.indices, errors=model.explained * found.errors)

@@ -22,7 +22,9 @@ METHOD = Method(
     view.sections,
     view.delta_definition,
     (
-        "Borgonovo, E. (2007). A new uncertainty importance measure. Reliability Engineering & System Safety 92, 771–784.",
-        "Plischke, E., Borgonovo, E. and Smith, C. L. (2013). Global sensitivity measures from given data. European Journal of Operational Research 226, 536–550.",
+        "Borgonovo, E. (2007). A new uncertainty importance measure. Reliability Engineering & System "
+        "Safety 92, 771–784.",
+        "Plischke, E., Borgonovo, E. and Smith, C. L. (2013). Global sensitivity measures from given data. "
+        "European Journal of Operational Research 226, 536–550.",
     ),
 )

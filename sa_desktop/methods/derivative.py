@@ -44,7 +44,8 @@ METHOD = Method(
     view.sections,
     view.definition,
     (
-        "Sobol', I. M. and Kucherenko, S. (2009). Derivative based global sensitivity measures and their link with global sensitivity indices. Mathematics and Computers in Simulation 79, 3009–3017.",
+        "Sobol', I. M. and Kucherenko, S. (2009). Derivative based global sensitivity measures and their "
+        "link with global sensitivity indices. Mathematics and Computers in Simulation 79, 3009–3017.",
     ),
     takes_weights=True,
 )

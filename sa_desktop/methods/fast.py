@@ -34,7 +34,8 @@ METHOD = Method(
     view.sections,
     view.definition,
     (
-        "Saltelli, A., Tarantola, S. and Chan, K. P.-S. (1999). A quantitative model-independent method for global sensitivity analysis of model output. Technometrics 41, 39–56.",
+        "Saltelli, A., Tarantola, S. and Chan, K. P.-S. (1999). A quantitative model-independent method "
+        "for global sensitivity analysis of model output. Technometrics 41, 39–56.",
     ),
     takes_weights=True,
 )

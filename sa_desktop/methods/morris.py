@@ -45,8 +45,10 @@ METHOD = Method(
     view.sections,
     view.definition,
     (
-        "Morris, M. D. (1991). Factorial sampling plans for preliminary computational experiments. Technometrics 33, 161–174.",
-        "Campolongo, F., Cariboni, J. and Saltelli, A. (2007). An effective screening design for sensitivity analysis of large models. Environmental Modelling & Software 22, 1509–1518.",
+        "Morris, M. D. (1991). Factorial sampling plans for preliminary computational experiments. "
+        "Technometrics 33, 161–174.",
+        "Campolongo, F., Cariboni, J. and Saltelli, A. (2007). An effective screening design for "
+        "sensitivity analysis of large models. Environmental Modelling & Software 22, 1509–1518.",
     ),
     takes_weights=True,
 )

@@ -36,7 +36,8 @@ METHOD = Method(
     view.sections,
     view.definition,
     (
-        "Eschenbach, T. G. (1992). Spiderplots versus tornado diagrams for sensitivity analysis. Interfaces 22(6), 40–46.",
+        "Eschenbach, T. G. (1992). Spiderplots versus tornado diagrams for sensitivity analysis. "
+        "Interfaces 22(6), 40–46.",
     ),
     takes_weights=True,
 )

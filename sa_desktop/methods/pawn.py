@@ -36,6 +36,7 @@ METHOD = Method(
     view.sections,
     view.pawn_definition,
     (
-        "Pianosi, F. and Wagener, T. (2018). Distribution-based sensitivity analysis from a generic input-output sample. Environmental Modelling & Software 108, 197–207.",
+        "Pianosi, F. and Wagener, T. (2018). Distribution-based sensitivity analysis from a generic "
+        "input-output sample. Environmental Modelling & Software 108, 197–207.",
     ),
 )

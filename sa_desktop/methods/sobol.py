@@ -37,8 +37,10 @@ METHOD = Method(
     view.sections,
     view.definition,
     (
-        "Saltelli, A. (2002). Making best use of model evaluations to compute sensitivity indices. Computer Physics Communications 145, 280–297.",
-        "Saltelli, A., Annoni, P., Azzini, I., Campolongo, F., Ratto, M. and Tarantola, S. (2010). Variance based sensitivity analysis of model output. Computer Physics Communications 181, 259–270.",
+        "Saltelli, A. (2002). Making best use of model evaluations to compute sensitivity indices. "
+        "Computer Physics Communications 145, 280–297.",
+        "Saltelli, A., Annoni, P., Azzini, I., Campolongo, F., Ratto, M. and Tarantola, S. (2010). "
+        "Variance based sensitivity analysis of model output. Computer Physics Communications 181, 259–270.",
     ),
     takes_weights=True,
 )

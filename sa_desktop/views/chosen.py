@@ -14,8 +14,8 @@ def provenance(result: Result, size: str, on_design: str = "") -> Paragraph:
     if survey.design:
         rule = on_design or "An input is ranked if its effect is at least a thousandth of the largest."
         return Paragraph(
-            f"The realizations were verified to be such a design, with {size}, and the simulator's own results "
-            f"were used. {rule}"
+            f"The realizations were verified to be such a design, with {size}, and the simulator's own "
+            f"results were used. {rule}"
         )
     members = listed(
         [

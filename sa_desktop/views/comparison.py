@@ -85,7 +85,9 @@ def _verdict(heard: list[Voice], inputs: list[str]) -> list[Block]:
     sample = heard[0].result.sample
     speaking = [voice for voice in heard if voice.shares]
     sentences = [
-        f"{listed(voice.names)} {'read the same emulator' if voice.result.findings.source == 'emulator' else 'are the same method'}, so they count as one voice."
+        f"{listed(voice.names)} "
+        f"{'read the same emulator' if voice.result.findings.source == 'emulator' else 'are the same method'}, "
+        "so they count as one voice."
         for voice in heard
         if len(voice.names) > 1
     ]
@@ -128,7 +130,8 @@ def _dispute(name: str, heard: list[Voice]) -> str:
     cause = Counter(reason(name, highest, voice, heard) for voice in low[:4]).most_common(1)[0][0]
     return (
         f"{highest.result.sample.title(name)} matters in {listed(high, 3)}, but little or not at all in "
-        f"{listed([voice.name for voice in low], 3)}. The likely reason is {'' if ': ' in cause else 'that '}{cause}."
+        f"{listed([voice.name for voice in low], 3)}. The likely reason is "
+        f"{'' if ': ' in cause else 'that '}{cause}."
     )
 
 

@@ -40,9 +40,9 @@ def information_definition(result: Result) -> tuple[Block, ...]:
             "Ii = Σ p(a, b) ln[ p(a, b) / (p(a) p(b)) ]",
         ),
         Paragraph(
-            "Here p is the share of the realizations in slice a of the input and class b of the response. The "
-            "mean that chance gives is subtracted. A significant input is measured again on tables up to eight "
-            "times as fine, with Grassberger's correction, where that adds more than noise."
+            "Here p is the share of the realizations in slice a of the input and class b of the response. "
+            "The mean that chance gives is subtracted. A significant input is measured again on tables up "
+            "to eight times as fine, with Grassberger's correction, where that adds more than noise."
         ),
         _floor(result),
     )
@@ -58,10 +58,10 @@ def delta_definition(result: Result) -> tuple[Block, ...]:
             "δi = ½ E[ ∫ |f(y) − f(y | xi)| dy ]",
         ),
         Paragraph(
-            "It does not depend on the response's scale, so densities are smoothed along the response's ranks. "
-            "A value that many realizations share, such as zero, is kept as a point mass. The part that chance "
-            "gives is subtracted in quadrature, strong inputs are measured again with less smoothing, and an "
-            "estimate under the noise floor is reported as zero."
+            "It does not depend on the response's scale, so densities are smoothed along the response's "
+            "ranks. A value that many realizations share, such as zero, is kept as a point mass. The part "
+            "that chance gives is subtracted in quadrature, strong inputs are measured again with less "
+            "smoothing, and an estimate under the noise floor is reported as zero."
         ),
         _floor(result),
     )
@@ -86,11 +86,11 @@ def pawn_definition(result: Result) -> tuple[Block, ...]:
 def _floor(result: Result) -> Paragraph:
     fit: DistributionFit = result.findings.detail
     return Paragraph(
-        f"Each input is cut into about {fit.slices} slices with equally many realizations. Equal values stay "
-        "together, and each level of a category is a slice. The noise floor comes from a gamma distribution "
-        f"fitted to {fit.permutations:,} random permutations of the response. It is set so that the chance of "
-        f"ranking any input without influence is {result.settings['level']:g}. Each input is judged alone, so one "
-        "that only depends on an influential input is ranked too."
+        f"Each input is cut into about {fit.slices} slices with equally many realizations. Equal values "
+        "stay together, and each level of a category is a slice. The noise floor comes from a gamma "
+        f"distribution fitted to {fit.permutations:,} random permutations of the response. It is set so "
+        f"that the chance of ranking any input without influence is {result.settings['level']:g}. Each "
+        "input is judged alone, so one that only depends on an influential input is ranked too."
     )
 
 

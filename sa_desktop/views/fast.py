@@ -40,8 +40,8 @@ def definition(result: Result) -> tuple[Block, ...]:
     )
     return (
         Paragraph(
-            "Each input has a search curve, along which it swings at a high frequency ω while the others swing "
-            "slowly. Each input's quantile follows"
+            "Each input has a search curve, along which it swings at a high frequency ω while the others "
+            "swing slowly. Each input's quantile follows"
         ),
         Equation(
             "u_i (s) = 1/2 + 1/pi arcsin(sin(omega_i s + phi_i))", "ui(s) = 1/2 + arcsin(sin(ωi s + φi)) / π"

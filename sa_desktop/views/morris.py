@@ -37,8 +37,8 @@ def definition(result: Result) -> tuple[Block, ...]:
             "di = (f(x + Δ ei) − f(x)) / Δ,   μ*i = mean |di|",
         ),
         Paragraph(
-            "μ* ranks the inputs. μ, the mean effect, gives the direction. σ, the effects' standard deviation, "
-            "is large where the response is curved or the input interacts with others."
+            "μ* ranks the inputs. μ, the mean effect, gives the direction. σ, the effects' standard "
+            "deviation, is large where the response is curved or the input interacts with others."
         ),
         provenance(result, f"{counted(survey.size, 'path')} on a grid of {survey.levels} levels"),
     )

@@ -20,7 +20,8 @@ from sa_desktop.views.wording import subject
 REFERENCES = (
     "Draper, N. R. and Smith, H. (1998). Applied Regression Analysis, 3rd edition. Wiley.",
     "Helton, J. C., Johnson, J. D., Sallaberry, C. J. and Storlie, C. B. (2006). Survey of sampling-based "
-    "methods for uncertainty and sensitivity analysis. Reliability Engineering & System Safety 91, 1175–1209.",
+    "methods for uncertainty and sensitivity analysis. Reliability Engineering & System Safety 91, "
+    "1175–1209.",
 )
 HOLM = (
     "Holm, S. (1979). A simple sequentially rejective multiple test procedure. "
@@ -38,7 +39,8 @@ def sections(result: Result, display: Display) -> tuple[Section, ...]:
             ("R² of the fitted rows", f"{fit.r2:z.3f} (adjusted {fit.adjusted_r2:z.3f})"),
             (
                 "F test of the model",
-                f"{formatted(fit.f)}, with {fit.freedom:,} residual degrees of freedom (p {formatted(fit.p, 'p')})",
+                f"{formatted(fit.f)}, with {fit.freedom:,} residual degrees of freedom (p "
+                f"{formatted(fit.p, 'p')})",
             ),
             ("Residual standard error", formatted(fit.residual_sd)),
         )
@@ -67,7 +69,8 @@ def definition(result: Result) -> tuple[Block, ...]:
     fit: RegressionFit = result.findings.detail
     src, ssrc, pcc = ("SRRC", "SSRRC", "PRCC") if fit.ranks else ("SRC", "SSRC", "PCC")
     opening = (
-        "Every input and the response are replaced by their ranks, with ties sharing their mean rank. The ranks are"
+        "Every input and the response are replaced by their ranks, with ties sharing their mean rank. The "
+        "ranks are"
         if fit.ranks
         else "The response is"
     )
@@ -88,19 +91,19 @@ def definition(result: Result) -> tuple[Block, ...]:
             f"y = b0 + Σ bi xi + ε,   {src}i = bi s(xi) / s(y)",
         ),
         Paragraph(
-            f"Here s is a standard deviation. {ssrc} is the square of {src}; for independent inputs these sum "
-            "to about R², and they are not scaled up to one. An input with several terms has the standard "
-            f"deviation of their sum in place of b·s. With RSS the residual sum of squares, RSS₋ᵢ the same "
-            "without input i, q its number of terms and ν the residual degrees of freedom:"
+            f"Here s is a standard deviation. {ssrc} is the square of {src}; for independent inputs these "
+            "sum to about R², and they are not scaled up to one. An input with several terms has the "
+            "standard deviation of their sum in place of b·s. With RSS the residual sum of squares, RSS₋ᵢ "
+            "the same without input i, q its number of terms and ν the residual degrees of freedom:"
         ),
         Equation(
             f'F_i = (("RSS"_(-i) - "RSS") slash q_i) / ("RSS" slash nu), quad "{pcc}"_i^2 = 1 - "RSS" / "RSS"_(-i)',
             f"Fi = ((RSS−i − RSS) / qi) / (RSS / ν),   {pcc}i² = 1 − RSS / RSS−i",
         ),
         Paragraph(
-            f"An input is ranked if its F test passes Holm's procedure at {result.settings['level']:g}, which "
-            "allows for the number of inputs, and its trend does not rest on a few extreme realizations. "
-            "Held-out R² predicts each realization from a fit to all the others."
+            f"An input is ranked if its F test passes Holm's procedure at {result.settings['level']:g}, "
+            "which allows for the number of inputs, and its trend does not rest on a few extreme "
+            "realizations. Held-out R² predicts each realization from a fit to all the others."
         ),
     )
 

@@ -30,8 +30,8 @@ def definition(result: Result) -> tuple[Block, ...]:
     )
     return (
         Paragraph(
-            f"The {'ranks of the ' if settings['ranks'] else ''}inputs and the response are standardized, and "
-            "a linear model is fitted with a penalty on the size of its coefficients:"
+            f"The {'ranks of the ' if settings['ranks'] else ''}inputs and the response are standardized, "
+            "and a linear model is fitted with a penalty on the size of its coefficients:"
         ),
         Equation(
             "min_beta 1/(2n) sum (y - sum_i beta_i x_i)^2 + "
@@ -39,10 +39,10 @@ def definition(result: Result) -> tuple[Block, ...]:
             "minimize Σ (y − Σ βi xi)² / 2n + " + ("λ Σ βi² / 2" if ridge else "λ Σ |βi|"),
         ),
         Paragraph(
-            f"Of 50 values of λ, the one chosen is {choice} in five-fold cross-validation. Shrinkage is shown "
-            "as the sum of the coefficients' sizes over that sum without a penalty. A penalized fit keeps "
-            "some inputs that have no influence, so an input is ranked only if it also passes a stepwise "
-            "F test at 0.05 divided by the number of inputs."
+            f"Of 50 values of λ, the one chosen is {choice} in five-fold cross-validation. Shrinkage is "
+            "shown as the sum of the coefficients' sizes over that sum without a penalty. A penalized fit "
+            "keeps some inputs that have no influence, so an input is ranked only if it also passes a "
+            "stepwise F test at 0.05 divided by the number of inputs."
         ),
     )
 

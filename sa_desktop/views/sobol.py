@@ -51,13 +51,14 @@ def definition(result: Result) -> tuple[Block, ...]:
             "Si = mean[f(B) (f(Ai) − f(A))] / V,   Ti = mean[(f(A) − f(Ai))²] / 2V",
         ),
         Paragraph(
-            "S is the first-order index and T the total. A pair's index is the share of the variance that two "
-            f"inputs explain together, less their first-order indices. {scaling(result)}"
+            "S is the first-order index and T the total. A pair's index is the share of the variance that "
+            f"two inputs explain together, less their first-order indices. {scaling(result)}"
         ),
         provenance(
             result,
             counted(result.findings.detail.size, "block"),
-            "An input is ranked if its total is at least a millionth of the largest. Intervals treat the blocks as independent, so they err on the wide side.",
+            "An input is ranked if its total is at least a millionth of the largest. Intervals treat the "
+            "blocks as independent, so they err on the wide side.",
         ),
     )
 

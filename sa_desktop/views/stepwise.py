@@ -35,14 +35,15 @@ def definition(result: Result) -> tuple[Block, ...]:
     return (
         Paragraph(
             f"A linear model of the response{'’s ranks on the inputs’ ranks' if ranks else ''} is built one "
-            "input at a time. At each step the input with the smallest p value in a partial F test enters, if "
-            f"that is under {fit.entry:.3g} and its trend does not rest on a few extreme realizations. An input "
-            f"leaves if its p value rises above {fit.exit:.3g}.{allowance} A category enters or leaves whole."
+            "input at a time. At each step the input with the smallest p value in a partial F test enters, "
+            f"if that is under {fit.entry:.3g} and its trend does not rest on a few extreme realizations. "
+            f"An input leaves if its p value rises above {fit.exit:.3g}.{allowance} A category enters or "
+            "leaves whole."
         ),
         Paragraph(
-            f"{'SRRC' if ranks else 'SRC'} is the standardized coefficient in the final model, and cumulative "
-            "R² is that of the fitted realizations after each step. Held-out R² repeats the whole selection "
-            "in each of ten folds."
+            f"{'SRRC' if ranks else 'SRC'} is the standardized coefficient in the final model, and "
+            "cumulative R² is that of the fitted realizations after each step. Held-out R² repeats the "
+            "whole selection in each of ten folds."
         ),
     )
 

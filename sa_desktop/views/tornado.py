@@ -24,14 +24,14 @@ def definition(result: Result) -> tuple[Block, ...]:
     design, tail = result.findings.detail.design, float(result.settings["tail"])
     if design == "pairs":
         how = (
-            "Each pair of runs differs in one input. The swing is the mean size of the change in the response, "
-            "and the changes at low and high are from the middle of the pair."
+            "Each pair of runs differs in one input. The swing is the mean size of the change in the "
+            "response, and the changes at low and high are from the middle of the pair."
         )
     else:
         how = (
             "From one base point, each input in turn is set to a low and a high value while the others are "
-            "held. The swing is the range of the response over those runs and the base. The low and high of a "
-            "category or a group are where the response is lowest and highest."
+            "held. The swing is the range of the response over those runs and the base. The low and high "
+            "of a category or a group are where the response is lowest and highest."
         )
     size = (
         "a low and a high for each input"

@@ -68,21 +68,22 @@ G_SHARES = _G_PARTS * _G_OTHERS / (_G_PARTS @ _G_OTHERS)  # the total indices, s
 G_DERIVATIVES = 4 / (1 + G_COEFFICIENTS) * np.sqrt(_G_OTHERS / 12)
 G = Case(
     "g-function",
-    "Sobol's product of (|4x − 2| + a) / (1 + a) over eight inputs uniform on 0 to 1, with a = 99, 0, 9, 0, 99, "
-    "4.5, 1 and 99. Its indices are known in closed form.",
+    "Sobol's product of (|4x − 2| + a) / (1 + a) over eight inputs uniform on 0 to 1, with a = 99, 0, 9, "
+    "0, 99, 4.5, 1 and 99. Its indices are known in closed form.",
     _alike(8, "uniform", "0, 1"),
     lambda *x: np.prod((np.abs(4 * np.array(x).T - 2) + G_COEFFICIENTS) / (1 + G_COEFFICIENTS), axis=1),
 )
 QUADRATIC = Case(
     "Quadratic",
-    "The tutorial's y = 2 x1 − 3 x2², here with both inputs uniform on 0 to 1. Its answers are found by hand.",
+    "The tutorial's y = 2 x1 − 3 x2², here with both inputs uniform on 0 to 1. Its answers are found by "
+    "hand.",
     _alike(2, "uniform", "0, 1"),
     lambda x1, x2: 2 * x1 - 3 * x2**2,
 )
 HILL = Case(
     "Hill",
-    "The tutorial's Hill function a x^c / (x^c + b^c), here with a uniform on 1 to 3, b on 0.5 to 1.5, c on 1 to "
-    "4 and x on 0.2 to 2. Its indices are found by quadrature.",
+    "The tutorial's Hill function a x^c / (x^c + b^c), here with a uniform on 1 to 3, b on 0.5 to 1.5, c "
+    "on 1 to 4 and x on 0.2 to 2. Its indices are found by quadrature.",
     tuple(
         Definition(name, "uniform", ends)
         for name, ends in zip("abcx", ("1, 3", "0.5, 1.5", "1, 4", "0.2, 2"), strict=True)

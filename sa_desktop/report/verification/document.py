@@ -84,8 +84,8 @@ def _brief(value: float) -> float:
 def _published(outcome: Outcome) -> tuple[Block, ...]:
     return (
         Paragraph(
-            "S is the exact total index, scaled to sum to one. Each method's published column stands beside the "
-            f"one recomputed here. The source, which gives no sample sizes, is {published.SOURCE}"
+            "S is the exact total index, scaled to sum to one. Each method's published column stands "
+            f"beside the one recomputed here. The source, which gives no sample sizes, is {published.SOURCE}"
         ),
         _columns("GBM, MARS and FAST", published.COLUMNS[:3], outcome),
         _columns("Derivatives and regressions", published.COLUMNS[3:], outcome),

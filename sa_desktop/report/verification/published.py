@@ -29,7 +29,14 @@ class Published:
 
 SAMPLE = LatinHypercube(5000)
 COLUMNS = (
-    Published("GBM", (0.0003, 0.4146, 0.0011, 0.42, 0.0001, 0.0335, 0.1303, 0), "3.3", "gbm", "si", SAMPLE),
+    Published(
+        "GBM",
+        (0.0003, 0.4146, 0.0011, 0.42, 0.0001, 0.0335, 0.1303, 0),
+        "3.3",
+        "gbm",
+        "si",
+        LatinHypercube(10_000),
+    ),
     Published(
         "MARS", (0, 0.4397, 0.0084, 0.4239, 0, 0.0239, 0.1041, 0), "14.8", "mars", "si", LatinHypercube(1000)
     ),
