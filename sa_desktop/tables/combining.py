@@ -207,11 +207,9 @@ def _stacked(tables: Sequence[Dataset], labels: Sequence[str]) -> Dataset:
     common = {
         name: role for name, role in first.roles.items() if all(name in table.roles for table in tables)
     }
-    if unweighted := [
-        table.name for table in tables if not table.named("weight") or table.named("weight")[0] not in common
-    ]:
-        if any(table.weight and np.ptp(table.weight.values) > 0 for table in tables):
-            text = f"{unweighted[0]} lacks the weights of the tables that it is stacked with."
+    for table in tables:
+        if table.weight and table.weight.name not in common and np.ptp(table.weight.values) > 0:
+            text = f"{table.name} has weights, but not all tables that it is stacked with do."
             raise Refusal("cannot-combine", text, "Export each with its weights.")
     name = free_name(REPLICATE, first.roles)
     replicate = Column(name, np.repeat(np.arange(len(tables), dtype=float), counts), levels=tuple(labels))

@@ -8,13 +8,14 @@ import numpy as np
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Refusal
+from sa_desktop.tables.columns import DESCRIBED
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.grid import Grid
 from sa_desktop.tables.headers import Header, stated_unit
+from sa_desktop.tables.ids import ID, plain_id
 from sa_desktop.tables.layout import Layout
 from sa_desktop.tables.parts import Faults, Role
 from sa_desktop.tables.spelling import EMPTY, TEXT, bare_unit
-from sa_desktop.tables.table import ID, plain_id
 from sa_desktop.tables.vocabulary import RUN_LABEL
 from sa_desktop.tables.wording import counted, free_name
 
@@ -131,7 +132,7 @@ def _faults(grid: Grid, rows: Ints, columns: Ints, name: str, title: str) -> lis
     found = []
     for flags in (lacking & ~stray, stray):
         if len(runs := np.flatnonzero(flags.any(axis=0))):
-            cells = [(rows[np.argmax(flags[:, run])], columns[run]) for run in runs[:50]]
+            cells = [(rows[np.argmax(flags[:, run])], columns[run]) for run in runs[:DESCRIBED]]
             places = tuple(f"{grid.address(*cell)} of {title}" for cell in cells)
             found.append(
                 Faults(name, runs, places, tuple(grid.text(*cell)[:60] for cell in cells), flags is stray)

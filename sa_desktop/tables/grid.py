@@ -29,9 +29,9 @@ class Grid:
     complete: bool = True  # or only the top of the file
     turned: bool = False
 
-    @property
-    def numeric(self) -> Flags:
-        return (self.kinds >= NUMBER) & (self.kinds <= FLAG)
+    def numeric(self, rows: slice | Ints, columns: slice = slice(None)) -> Flags:
+        kinds = self.kinds[:, columns][rows]
+        return (kinds >= NUMBER) & (kinds <= FLAG)
 
     def turn(self) -> Grid:
         """Rows for columns."""

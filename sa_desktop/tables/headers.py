@@ -63,7 +63,7 @@ def find_header(grid: Grid, request: Request, start: int, columns: Ints, numbers
     best = max(
         plain, key=lambda r: (worth(r) + 2 * bool(NAMES_CORNER.fullmatch(corners[r])), r), default=None
     )
-    enough = best is not None and (worth(best) > dense.sum() or worth(best) >= 2 * (dense.sum() - 1) > 0)
+    enough = best is not None and worth(best) >= max(0.8 * dense.sum(), min(4, 2 * dense.sum() - 2), 2)
     names = _chosen(request.names_row, best if enough else None, grid)
     if names is None:
         return Header(units=units)

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,13 +16,14 @@ from sa_desktop.tables.combining import combined
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.edits import aside_notices
 from sa_desktop.tables.grid import Grid
+from sa_desktop.tables.ids import id_notices
 from sa_desktop.tables.layout import Layout, find_layout
 from sa_desktop.tables.parts import Source
 from sa_desktop.tables.reading import read_grid, refusing, sheets
 from sa_desktop.tables.request import Question, Request
 from sa_desktop.tables.roles import with_proposed_roles, with_weights
 from sa_desktop.tables.table import tabulate
-from sa_desktop.tables.wording import counted, listed, quoted
+from sa_desktop.tables.wording import quoted
 
 __all__ = ["SUFFIXES", "Preview", "load", "preview", "sheets", "table_sheets"]
 
@@ -150,7 +150,7 @@ def _read(request: Request, progress: Progress) -> Dataset:
     source = Source(
         request.path, request.sheet, digest.hexdigest(), request, tuple(table.roles), table.row_count, units
     )
-    return with_weights(replace(table, sources=(source,), notices=(*table.notices, *_id_notices(table))))
+    return with_weights(replace(table, sources=(source,), notices=(*table.notices, *id_notices(table))))
 
 
 def _table(grid: Grid, request: Request) -> tuple[Dataset, Layout]:
@@ -172,22 +172,6 @@ def _detected(request: Request, table: Dataset, layout: Layout) -> Request:
         id_column=table.named("id")[0] if table.ids else "none",
         content="history" if table.histories else "table",
     )
-
-
-def _id_notices(table: Dataset) -> list[Notice]:
-    counts, notices = Counter(table.ids), []
-    if repeated := [each for each, count in counts.items() if each and count > 1]:
-        text = f"{table.name} repeats {counted(len(repeated), 'realization id')}: {listed(repeated)}."
-        notices.append(Notice("repeated-ids", text, "Check that no run was exported twice.", "warning"))
-    if counts[""]:
-        notices.append(
-            Notice("empty-ids", f"{table.name} has {counted(counts[''], 'row')} with no id.", level="warning")
-        )
-    numbers = {int(each) for each in counts if each.isdecimal() and len(each) < 10}
-    if numbers and len(numbers) <= max(numbers) - min(numbers) < 2 * len(numbers):
-        gaps = [str(number) for number in range(min(numbers), max(numbers)) if number not in numbers]
-        notices.append(Notice("id-gaps", f"The realization numbers of {table.name} skip {listed(gaps)}."))
-    return notices
 
 
 def _refuse_repeats(tables: Sequence[Dataset]) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats
+from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.tables.grid import Grid
 from sa_desktop.tables.request import Question, Request
 from sa_desktop.tables.spelling import EMPTY, NUMBER, TEXT
@@ -26,32 +26,38 @@ def counts_up(values: Floats) -> bool:
 
 
 def _runs_across(grid: Grid) -> bool | None:
-    kinds, numeric = grid.kinds[:300], grid.numeric[:300]
-    numbers = numeric.sum(axis=1)
+    """None where the rows have names, and the columns have neither names nor ids."""
+    kinds, numbers = grid.kinds[:300], grid.numeric(slice(300)).sum(axis=1)
     if numbers.max(initial=0) < 3:
         return False
-    data = np.flatnonzero(numbers >= numbers.max() / 2)
+    data = np.flatnonzero(numbers >= max(2, numbers.max() / 2))
     used = np.flatnonzero((kinds[data] != EMPTY).any(axis=0))
     margin = [word for word in grid.texts(data, used[0]) if word and not STATISTIC.fullmatch(word)]
     if sum(bool(RUN_LABEL.fullmatch(word)) for word in margin) > len(margin) / 2:
         return False
     named_rows = np.mean(kinds[data, used[0]] == TEXT) >= 0.6 and len(set(margin)) >= 0.7 * len(margin) > 0
-    has_names = False
     for row in range(max(0, data[0] - 6), data[0] + 1):
-        corner, *cells = grid.texts(row, used[:60])
-        cells = [cell for cell in cells if cell and not STATISTIC.fullmatch(cell)]
-        labels = [cell for cell in cells if RUN_LABEL.fullmatch(cell)]
-        timed = bool(corner and TIME.fullmatch(corner))
-        if len(labels) > max(2, 0.7 * len(cells)) and (named_rows or timed or labels[0][0] in "#Rr"):
+        if _has_labels(grid, row, used, named_rows):
             return True
-        values = grid.values[row, used[1:]][kinds[row, used[1:]] == NUMBER]
-        whole = len(set(values)) == len(values) > 2 and bool((values % 1 == 0).all())
-        if not has_names and (
-            (counts_up(values) and (named_rows or timed))
-            or (whole and named_rows and ID_NAME.fullmatch(corner) and len(values) > len(data))
-        ):
-            return True
-        has_names |= np.mean(kinds[row, used[1:]] == TEXT) > 0.5
-    if has_names or not named_rows or ID_NAME.fullmatch(margin[0]) or len(used) <= 5:
+    above = kinds[max(0, data[0] - 6) : data[0], used[1:]]
+    if (np.mean(above == TEXT, axis=1) > 0.5).any():
         return False
-    return True if grid.complete and len(used) > 2 * len(grid.kinds) or len(used) > 2000 else None
+    corner, values = grid.text(data[0], used[0]), grid.values[data[0], used[1:]]
+    values = values[kinds[data[0], used[1:]] == NUMBER]
+    ids = ID_NAME.fullmatch(corner) and len(set(values)) == len(values) > len(data) and not (values % 1).any()
+    if (named_rows and (ids or counts_up(values))) or (
+        corner and TIME.fullmatch(corner) and counts_up(values)
+    ):
+        return True
+    if not named_rows or ID_NAME.fullmatch(corner) or len(used) <= 5:
+        return False
+    return True if len(used) > (2 * len(grid.kinds) if grid.complete else 2000) else None
+
+
+def _has_labels(grid: Grid, row: int, used: Ints, named_rows: bool) -> bool:
+    """Whether the row reads #1, #2, #3... Columns named "sample1" and so on may be quantities."""
+    corner, *cells = grid.texts(row, used[:60])
+    cells = [cell for cell in cells if cell and not STATISTIC.fullmatch(cell)]
+    labels = [cell for cell in cells if RUN_LABEL.fullmatch(cell)]
+    timed = corner and TIME.fullmatch(corner)
+    return len(labels) > max(2, 0.7 * len(cells)) and bool(named_rows or timed or labels[0][0] in "#Rr")

@@ -5,86 +5,93 @@ function of two or more columns that are independent of each other, which no mem
 """
 
 import math
+from statistics import NormalDist
 
 import numpy as np
 
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.dependence import centred_ranks, thinned
-from sa_desktop.tables.sampling import varies
+from sa_desktop.tables.vocabulary import RESULT_NAME
 from sa_desktop.tables.wording import quoted
 
-NEARLY = 0.8  # the share of a column's variance in rank that makes it a function of others
+NEARLY = 0.7  # the share of a column's variance in rank that makes it a function of others
 PLAUSIBLY = 0.35  # enough for a column that stands beside a result, or that all but equals one
 _MOST_ROWS = 600
 _MOST_TERMS = 30
 _MOST_FITS = 150
 
+Fit = tuple[float, list[int]]  # the share of a column that is explained, and the columns that explain it
+
 
 def results_among(dataset: Dataset) -> dict[str, str]:
     """The inputs that seem to be results, each with its main drivers, in words."""
-    names, ranks = _ranks(dataset)
-    count, rows = ranks.shape
-    if rows < 20 or count < 3:
+    names, values = _varied(dataset)
+    if len(names) < 3:
         return {}
-    level = _standard(ranks)
-    spread = _standard(level**2 - (level**3).sum(axis=1, keepdims=True) * level)
-    correlation, bend = level @ level.T, np.square(level @ spread.T)  # bend[i, j]: i follows the square of j
-    chance = 2 * math.log(20 * count) / rows
-    follows = np.square(correlation) + bend
-    np.fill_diagonal(follows, 0)
-    follows[follows < chance] = 0
+    table = _Table(values)
     known = np.array([dataset.roles[name] == "response" for name in names])
-    free = _independent(follows, known, 1.3 * chance)
-    basis = _Basis(level[free], spread[free])
-    candidates = np.flatnonzero(~free & ~known)
-    candidates = candidates[np.argsort(-(follows[candidates][:, free] > 0).sum(axis=1), kind="stable")]
-    fits = {int(j): basis.fit(level[j]) for j in candidates[:_MOST_FITS]}
-    drivers = {j: np.flatnonzero(free)[its] for j, (_, its) in fits.items()}
-    shares = {
-        j: share for j, (share, _) in fits.items() if _unrelated(correlation, j, drivers[j], share, chance)
-    }
-    results = known.copy()
-    results[[j for j, share in shares.items() if share >= NEARLY]] = True
-    plausible = np.zeros(count, bool)
-    plausible[[j for j, share in shares.items() if share >= PLAUSIBLY]] = True
-    while True:
-        beside = np.convolve(results, [1, 0, 1], "same") > 0
-        twin = (np.abs(correlation[:, results]) > 0.95).any(axis=1)
-        more = ~results & ((plausible & (beside | twin)) | (~free & beside & twin & _among(results | ~free)))
-        if not more.any():
+    free = table.independent(known)
+    fits = table.fits(free, np.flatnonzero(~free & ~known))
+    odds = _odds(names, values, known)
+    for _ in range(3):
+        swaps = {fit[1][0]: j for j, fit in fits.items() if table.reversal(j, fit, free, odds) > 0}
+        if not swaps:
             break
-        results |= more
-    return {
-        names[j]: quoted([names[k] for k in drivers.get(int(j), ())], 3) or "other columns"
-        for j in np.flatnonzero(results & ~known)
-    }
+        free[list(swaps)], free[list(swaps.values())] = False, True
+        fits = table.fits(free, np.flatnonzero(~free & ~known))
+    shares = np.zeros(len(names))
+    for j, fit in fits.items():
+        shares[j] = fit[0] * table.needs_several(j, fit)
+    found, twins = shares >= NEARLY, np.abs(table.correlation) > 0.95
+    while True:
+        beside = np.convolve(found | known, [1, 0, 1], "same") > 0
+        likely = (shares >= PLAUSIBLY) & (beside | twins[:, found | known].any(axis=1))
+        likely |= ~free & ~known & beside & twins[:, found].any(axis=1)
+        if not (likely & ~found).any():
+            break
+        found |= likely
+
+    def in_words(column: int) -> str:
+        if not (fit := fits.get(column)) or not fit[1]:
+            return "other columns"
+        drivers = [names[j] for j in fit[1]]
+        unsure = table.reversal(column, fit, free, odds) > -2
+        return quoted(drivers, 3) + (f" (or else “{drivers[0]}” is the result)" if unsure else "")
+
+    return {names[j]: in_words(j) for j in np.flatnonzero(found).tolist()}
 
 
-def _among(flags: Flags) -> Flags:
-    """Those whose neighbours on both sides are flagged, or absent."""
-    return np.convolve(~flags, [1, 0, 1], "same") == 0
-
-
-def _ranks(dataset: Dataset) -> tuple[list[str], Floats]:
-    """Of the inputs and responses that vary, in the file's order. A failed run gets the middle rank."""
+def _varied(dataset: Dataset) -> tuple[list[str], Floats]:
+    """A row of values for each input and response that varies enough to tell, in the file's order."""
     rows = dataset.rows[thinned(len(dataset.rows), _MOST_ROWS)]
     derived = {each.name for each in dataset.derived}
-    names, columns = [], []
-    for column in dataset.columns:
-        if dataset.roles[column.name] in ("input", "response") and column.name not in derived:
-            values, lacking = column.values[rows], dataset.failed(column.name)[rows]
-            if lacking.mean() < 0.5 and varies(column, rows[~lacking]):
-                names.append(column.name)
-                columns.append((values, lacking))
-    if not names or not len(rows):
+    names = [c.name for c in dataset.columns if dataset.roles[c.name] in ("input", "response")]
+    names = [name for name in names if name not in derived]
+    if len(rows) < 20 or not names:
         return [], np.empty((0, 0))
-    x, lacking = (np.array(part) for part in zip(*columns, strict=True))
-    if (whole := ~lacking.any(axis=0)).mean() > 0.6:
-        x, lacking = x[:, whole], lacking[:, whole]
-    for j in np.flatnonzero(lacking.any(axis=1)):
-        x[j, lacking[j]] = np.median(x[j, ~lacking[j]])
-    return names, centred_ranks(x.T, np.full(x.shape[1], 1 / x.shape[1]))
+    values = np.array([dataset.column(name).values[rows] for name in names])
+    lacking = np.array([dataset.failed(name)[rows] for name in names])
+    kept = lacking.mean(axis=1) < 0.5
+    if (whole := ~lacking[kept].any(axis=0)).mean() > 0.6:
+        values, lacking = values[:, whole], lacking[:, whole]
+    for j in np.flatnonzero(lacking.any(axis=1) & kept):
+        values[j, lacking[j]] = np.median(values[j, ~lacking[j]])
+    usual = np.sort(values[:, :21], axis=1)[:, [min(10, values.shape[1] // 2)]]
+    kept &= (values != usual).sum(axis=1) >= 10
+    return [name for name, keep in zip(names, kept, strict=True) if keep], values[kept]
+
+
+def _odds(names: list[str], values: Floats, known: Flags) -> Floats:
+    """Rough log odds that each column is a result, from its name, its place and its distribution."""
+    odds = 3.0 * np.array([bool(RESULT_NAME.fullmatch(name)) for name in names])
+    odds += np.convolve(known, [1, 0, 1], "same") + np.linspace(0, 1.5, len(names))
+    some = np.sort(values[:, :200], axis=1)
+    with np.errstate(all="ignore"):
+        astray = np.abs(
+            (some - some[:, :1]) / np.ptp(some, axis=1)[:, None] - np.linspace(0, 1, some.shape[1])
+        )
+    return odds - 2 * (astray.max(axis=1) < 1.2 / math.sqrt(some.shape[1]))  # results are seldom uniform
 
 
 def _standard(rows: Floats) -> Floats:
@@ -94,69 +101,99 @@ def _standard(rows: Floats) -> Floats:
     return centred * np.where(lengths > 1e-6, 1 / np.maximum(lengths, 1e-6), 0).astype(rows.dtype)
 
 
-def _independent(follows: Floats, known: Flags, linked_from: float) -> Flags:
-    """As many columns as can be found that do not depend on each other: the presumed inputs."""
-    strength = np.maximum(follows, follows.T)
-    linked = strength > linked_from
-    free = ~linked.any(axis=1) & ~known
-    others = np.flatnonzero(~free & ~known)
-    # A column that follows the square of another is its result, not its cause.
-    burden = follows.sum(axis=1) + linked.sum(axis=1)
-    for j in others[np.argsort(burden[others], kind="stable")]:
-        free[j] = not (linked[j] & free).any()
-    for _ in range(4):  # a result may have taken the place of its main input, which is tied to fewer others
-        before = free.copy()
-        for j in others[~free[others]]:
-            rivals = np.flatnonzero(linked[j] & free)
-            if (
-                len(rivals) == 1
-                and follows[j, free].sum() < follows[rivals[0], free].sum() + follows[rivals[0], j]
-            ):
-                free[rivals[0]], free[j] = False, True
-            elif not len(rivals):
-                free[j] = True
-        if (before == free).all():
-            break
-    return free
+class _Table:
+    """Columns as ranks, so that no scale or outlier matters."""
 
+    def __init__(self, values: Floats) -> None:
+        self.count, self.rows = values.shape
+        ranks = centred_ranks(values.T, np.full(self.rows, 1 / self.rows))
+        self.level = level = _standard(ranks)
+        self.spread = _standard(level**2 - (level**2 * level).sum(axis=1, keepdims=True) * level)
+        scores = [NormalDist().inv_cdf((i + 0.5) / self.rows) for i in range(self.rows)]
+        self.normal = _standard(np.array(scores, np.float32)[((ranks + 0.5) * self.rows).astype(int)])
+        self.correlation = self.normal @ self.normal.T
+        self.follows = np.square(self.correlation) + np.square(level @ self.spread.T)  # row follows column
+        np.fill_diagonal(self.follows, 0)
+        self.terms = np.concatenate([level, self.spread, _standard(np.cos(4 * np.pi * ranks))])
+        self._reverse_fits: dict[int, Fit] = {}
 
-def _unrelated(correlation: Floats, column: int, drivers: Ints, share: float, chance: float) -> bool:
-    """Whether the drivers beyond the first explain much of what it leaves, as they do not for a mere partner."""
-    if len(drivers) < 2:
-        return False
-    first = float(np.square(correlation[column, drivers]).max())
-    return share - first > max(0.25 * (1 - first), 0.003)
+    def independent(self, known: Flags) -> Flags:
+        """As many columns as can be found that do not depend on each other: the presumed inputs."""
+        beyond_chance = 1 - math.exp(-2.6 * math.log(20 * self.count) / self.rows)
+        linked = np.maximum(self.follows, self.follows.T) > beyond_chance
+        free = ~(linked & ~known).any(axis=1) & ~known
+        others = np.flatnonzero(~free & ~known)
+        burden = ((self.follows + 1) * linked)[np.ix_(others, ~known)].sum(axis=1)
+        for j in others[np.argsort(burden, kind="stable")]:
+            ties = linked[j] & free  # one weak tie is no sign of a result
+            free[j] = ties.sum() <= 1 and np.maximum(self.follows[j], self.follows[:, j]) @ ties < 0.2
+        return free
 
+    def fits(self, free: Flags, candidates: Ints) -> dict[int, Fit]:
+        inputs = np.flatnonzero(free)
+        order = np.argsort(-self.follows[np.ix_(candidates, inputs)].sum(axis=1), kind="stable")
+        return {int(j): self._fit(j, inputs) for j in candidates[order][:_MOST_FITS]}
 
-class _Basis:
-    """Greedy regression on powers of the presumed inputs and on products of those that enter."""
+    def reversal(self, column: int, fit: Fit, free: Flags, odds: Floats) -> float:
+        """The log odds that the main driver is the result, and this column its input.
 
-    def __init__(self, level: Floats, spread: Floats) -> None:
-        self.level, self.count = level, len(level)
-        self.terms = np.concatenate([level, spread])
+        Where z = 3a + b, it is as true that a = (z - b) / 3. Only z depends on b, though.
+        """
+        if not fit[1]:
+            return -math.inf
+        main, *rest = fit[1]
+        if not rest or fit[0] < NEARLY:
+            inputs = free.copy()
+            inputs[[main, column]] = False, True
+            if main not in self._reverse_fits:
+                self._reverse_fits[main] = self._fit(main, np.flatnonzero(inputs))
+            share, drivers = self._reverse_fits[main]
+            if share > fit[0] + 0.1 and column in drivers and self.needs_several(main, (share, drivers)):
+                return math.inf
+        if not rest:
+            return -math.inf
+        evidence = self.rows / 2 * (self.follows[main, rest].sum() - self.follows[column, rest].sum())
+        return float(evidence + odds[main] - odds[column])
 
-    def fit(self, target: Floats) -> tuple[float, list[int]]:
-        """The adjusted share of the target that is explained, and the inputs that do so, in order of entry."""
-        rows, residual = len(target), target.copy()
-        chosen = np.empty((0, rows), np.float32)
+    def needs_several(self, column: int, fit: Fit) -> bool:
+        """Whether further drivers explain much of what the first leaves, unlike for a mere partner."""
+        share, drivers = fit
+        if len(drivers) < 2:
+            return False
+        alone = max(self._fit(column, np.array([j]))[0] for j in drivers[:2])
+        return share - alone > max(0.3 * (1 - alone), 0.002)
+
+    def _fit(self, column: int, inputs: Ints) -> Fit:
+        """Greedy regression on three terms of every input, and on more of those that have entered."""
+        rows, residual = self.rows, self.normal[column].copy()
+        chosen = extra = np.empty((0, rows), np.float32)
         drivers: list[int] = []
-        extra = np.empty((0, rows), np.float32)
-        cost = 2 * math.log(10 * (len(self.terms) + 1)) / rows
-        while self.count and len(chosen) < min(_MOST_TERMS, rows // 5) and residual @ residual > 0.002:
-            scores = np.abs(np.concatenate([self.terms @ residual, extra @ residual]))
-            best = int(np.argmax(scores))
-            term = self.terms[best] if best < len(self.terms) else extra[best - len(self.terms)]
-            term = _standard(term - (chosen @ term) @ chosen)
-            if (gain := term @ residual) ** 2 < (1 - math.exp(-cost)) * (residual @ residual):
+        terms = self.terms[np.concatenate([inputs + self.count * kind for kind in range(3)])]
+        while len(inputs) and len(chosen) < min(_MOST_TERMS, rows // 4) and residual @ residual > 0.001:
+            offers = []
+            for pool in (terms, extra):  # a term must repay the choice that it was picked from
+                if len(pool):
+                    best = int(np.argmax(np.abs(pool @ residual)))
+                    term = _standard(pool[best] - (chosen @ pool[best]) @ chosen)
+                    left = max(1e-9, 1 - float(term @ residual) ** 2 / float(residual @ residual))
+                    worth = -(rows - len(chosen) - 1) * math.log(left) - 2 * math.log(10 * len(pool))
+                    offers.append((worth, best if pool is terms else None, term))
+            worth, entering, term = max(offers, key=lambda offer: offer[0])
+            if worth < 0:
                 break
-            residual -= gain * term
+            residual -= (term @ residual) * term
             chosen = np.vstack([chosen, term])
-            if best < len(self.terms) and (driver := best % self.count) not in drivers:
-                extra = np.vstack([extra, self._further_terms(driver, drivers[:6], chosen[:3])])
+            if entering is not None and (driver := int(inputs[entering % len(inputs)])) not in drivers:
+                extra = np.vstack(
+                    [extra, self._further_terms(driver, drivers[:6], self.normal[column] - residual)]
+                )
                 drivers.append(driver)
+            extra = _standard(extra - (extra @ chosen.T) @ chosen)
         return 1 - float(residual @ residual) * rows / (rows - 2 * len(chosen)), drivers
 
-    def _further_terms(self, new: int, drivers: list[int], leading: Floats) -> Floats:
-        level, spread = self.level[new], self.terms[self.count + new]
-        partners = np.concatenate([self.level[drivers], leading])
-        return _standard(np.vstack([level * spread, spread * spread, level * partners, spread * partners]))
+    def _further_terms(self, new: int, drivers: list[int], fitted: Floats) -> Floats:
+        level, spread, normal = self.level[new], self.spread[new], self.normal[new]
+        partners = np.vstack([self.level[drivers], fitted])
+        return _standard(
+            np.vstack([normal, normal**2, level * spread, spread**2, level * partners, spread * partners])
+        )

@@ -1,0 +1,78 @@
+"""The cells of one column to numbers or a category, with the place of each fault."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from sa_desktop.core.arrays import Flags, Floats, Ints
+from sa_desktop.core.columns import Column
+from sa_desktop.tables.layout import Layout
+from sa_desktop.tables.parts import Faults
+from sa_desktop.tables.spelling import EMPTY, FLAG, MISSING, NUMBER, QUANTITY, TEXT
+
+DESCRIBED = 50  # faults of a column whose place is kept
+
+
+def read_column(
+    layout: Layout, at: int, blank: Column, title: str, is_id: bool
+) -> tuple[Column, list[Faults]]:
+    grid, rows = layout.grid, layout.rows
+    span = slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] + 1 == len(rows) else rows
+    kinds, values = grid.kinds[span, at], np.ascontiguousarray(grid.values[span, at])
+    if (kinds == NUMBER).all():
+        return replace(blank, values=values), []
+    counts, codes = np.bincount(kinds, minlength=6), grid.codes[span, at]
+    stray, missing, unit = kinds == TEXT, (kinds == EMPTY) | (kinds == MISSING), blank.unit
+    levels: tuple[str, ...] = ()
+    numbers = counts[NUMBER] + counts[QUANTITY]
+    if counts[TEXT] and (is_id or _is_category(values, codes[stray], numbers + counts[FLAG])):
+        cells = grid.texts(rows, at)
+        # Among words, "N/A" or "failed" may be a level; a spreadsheet's error never is.
+        missing &= np.array([cell[:1] in ("", "#") or cell.lower() == "nan" for cell in cells])
+        levels, values = _levels(cells, missing, fold=not is_id)
+        stray = np.zeros(len(rows), bool)
+    elif counts[FLAG] and np.isin(values[~missing & ~stray], (0, 1)).all():
+        levels = ("False", "True")
+    else:
+        stray |= kinds == FLAG
+        if counts[QUANTITY]:
+            units = np.array([grid.units[code] for code in codes.tolist()])
+            usual = Counter(units[kinds == QUANTITY].tolist()).most_common(1)[0][0]
+            # Bare numbers are in the header's unit. Beside 12%, a bare 0.12 could mean either.
+            if not (
+                counts[NUMBER]
+                and unit != usual
+                and (unit or usual == "%" or counts[NUMBER] > counts[QUANTITY])
+            ):
+                unit = usual
+            stray |= (kinds == QUANTITY) & (units != unit)
+        values = np.where(stray | missing, np.nan, values)
+
+    def faults(where: Ints, is_stray: bool) -> Faults:
+        first = rows[where[:DESCRIBED]]
+        places = tuple(f"{grid.address(row, at)} of {title}" for row in first)
+        return Faults(blank.name, where, places, tuple(cell[:60] for cell in grid.texts(first, at)), is_stray)
+
+    found = [faults(np.flatnonzero(flags), flags is stray) for flags in (missing, stray) if flags.any()]
+    return replace(blank, values=values, unit=unit, levels=levels), found
+
+
+def _is_category(values: Floats, words: Ints, numbers: int) -> bool:
+    """Words outnumber the numbers, or a few numbers and a few words each recur, as in 1, 2 and "many"."""
+    distinct = len(np.unique(values[np.isfinite(values)]))
+    if distinct > 20 and len(np.unique(words)) < distinct:
+        return False
+    return len(words) > numbers or (
+        distinct <= 10 and np.unique(words, return_counts=True)[1].min() >= max(3, 0.05 * len(values))
+    )
+
+
+def _levels(cells: list[str], missing: Flags, fold: bool) -> tuple[tuple[str, ...], Floats]:
+    """In alphabetical order, so that the order of the rows changes nothing. "Clay" and "clay" are one level."""
+    counts = Counter(cell for cell, lacks in zip(cells, missing.tolist(), strict=True) if not lacks)
+    keys = {cell: cell.casefold() if fold and len(cell) > 2 else cell for cell in counts}
+    usual = {keys[cell]: cell for cell in sorted(counts, key=lambda cell: (counts[cell], cell))}
+    positions = {key: position for position, key in enumerate(sorted(usual))}
+    values = np.array([positions[keys[cell]] if cell in keys else np.nan for cell in cells], float)
+    return tuple(usual[key] for key in positions), values
