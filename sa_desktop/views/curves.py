@@ -80,7 +80,7 @@ class Curves:
                 outline = at(DENSITY_HEIGHT * height)
                 marks.append(Area(x, np.full(len(x), bottom), outline, "pale", opacity=0.6))
                 marks.append(Line(x, outline, "ink", width=1, readable=False))
-            marks += [Area(curve.x, low, high), Line(curve.x, y)]
+            marks += [Area(curve.x, low, high, name="95% band"), Line(curve.x, y)]
             if not len(density.masses):
                 x_axis = replace(x_axis, range=(float(curve.x[0]), float(curve.x[-1])))
         return Panel(tuple(marks), x_axis, self._axis(log, (bottom, top)))
@@ -97,7 +97,7 @@ class Curves:
         if self.sample.column(curve.input).levels:
             front: tuple[Mark, ...] = (Points(curve.x, y, size=11, opacity=1),)
         else:
-            front = (Area(curve.x, low, high), Line(curve.x, y))
+            front = (Area(curve.x, low, high, name="95% band"), Line(curve.x, y))
         label = "Exceeds the limit" if self.probability else panel.y.label
         return Panel((*behind, *front), panel.x, replace(panel.y, label=label, percent=self.probability))
 

@@ -8,14 +8,23 @@ from sa_desktop.core.results import Result
 from sa_desktop.core.settings import Value, options
 
 SCALES = {
-    "raw": "The response is analyzed in its own units, so the indices divide up the variance that bears on "
-    "the mean and the upper tail.",
-    "log": "The base-10 logarithm of the response is analyzed, with values under the stated floor raised to it. "
-    "The indices show what drives the order of magnitude, and curves are geometric means.",
-    "rank": "Each value of the response is replaced by its percentile, so no few realizations can dominate. "
-    "Curves show the value of the response at the mean percentile.",
-    "exceedance": "The response counts as 1 above the limit and 0 otherwise, so the indices show what decides "
-    "whether the limit is exceeded. Curves are the chance of exceeding it.",
+    "raw": (
+        "The response is analyzed in its own units, so the indices divide up the variance that bears on the "
+        "mean and the upper tail."
+    ),
+    "log": (
+        "The base-10 logarithm of the response is analyzed, with values under the floor, where one is "
+        "stated, raised to it. The indices show what drives the order of magnitude, and curves are "
+        "geometric means."
+    ),
+    "rank": (
+        "Each value of the response is replaced by its percentile, so that a few realizations cannot "
+        "dominate. Curves show the value of the response at the mean percentile."
+    ),
+    "exceedance": (
+        "The response counts as 1 above the limit and 0 otherwise, so the indices show what decides whether "
+        "the limit is exceeded. Curves are the chance of exceeding it."
+    ),
 }
 MEAN = (
     "The 95% confidence interval on a mean is Student's, corrected for skewness as Hall (1992) describes. "
@@ -23,10 +32,11 @@ MEAN = (
     "interval can allow for a tail that no realization has reached."
 )
 TIMELINE = (
-    "Times are taken evenly through those that were saved. At each, the partial rank correlation (PRCC) is "
-    "the correlation of an input's ranks with the response's, once the other inputs are allowed for. Where "
-    "SI is drawn, it comes from a sparse polynomial expansion fitted at each time, on one scale throughout, "
-    "so it can differ from that of the main result. The dashed line is the held-out R² of those fits."
+    "Times are taken evenly through those that were saved, and one scale holds for all. At each, the "
+    "partial rank correlation (PRCC) is the correlation of an input's ranks with the response's, once the "
+    "other inputs are allowed for. Where SI is drawn, it comes from a quicker emulator than the main "
+    "result's: a sparse polynomial expansion or, where that falls short, a small neural network. The dashed "
+    "line is its R² on a fifth of the realizations that it never saw."
 )
 HALL = (
     "Hall, P. (1992). On the removal of skewness by transformation. Journal of the Royal Statistical "

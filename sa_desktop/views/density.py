@@ -1,4 +1,4 @@
-"""A column's distribution as it is drawn: a smooth part, and the single values that hold many realizations."""
+"""A column's distribution as drawn: a smooth part, and the single values that hold many realizations."""
 
 from dataclasses import dataclass
 
@@ -40,7 +40,7 @@ class Placement:
 
 @dataclass(frozen=True)
 class Density:
-    """The height of the smooth part at `x`, and a bar for each point mass, scaled so that the tallest is 1."""
+    """The height of the smooth part at `x`, and a bar for each point mass, with the tallest at 1."""
 
     x: Floats
     height: Floats

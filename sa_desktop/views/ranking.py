@@ -37,7 +37,7 @@ def leaders(result: Result, threshold: float) -> tuple[str, ...]:
 
 
 def inputs_of(result: Result, name: str, threshold: float = 0.0) -> tuple[str, ...]:
-    """An input itself, or a group's leading member and those others whose Shapley share reaches the threshold."""
+    """An input itself, or a group's first member and those whose Shapley share reaches the threshold."""
     if (members := result.ranking.members.get(name)) is None:
         return (name,)
     shares = members.values.get("shapley", np.zeros(len(members.names)))

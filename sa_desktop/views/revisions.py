@@ -47,7 +47,8 @@ def blocks(
         text = f"The revisions of {title} cannot be compared, since this method gives no intervals on SI."
         return (Notice("no-intervals", text, "Use an emulator method, such as the default.", "warning"),)
     if (pair := on_one_scale(earlier, later)) is None:
-        text = f"The revisions of {title} cannot be compared: {earlier.sample.scale} against {later.sample.scale}."
+        scales = " against ".join(str(result.sample.scale) for result in (earlier, later))
+        text = f"The revisions of {title} cannot be compared: {scales}."
         return (Notice("scales-differ", text, "Give both the same scale, floor and limit.", "warning"),)
     earlier, later = pair
     found = changes(earlier, later)

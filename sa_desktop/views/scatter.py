@@ -59,7 +59,12 @@ class Cloud:
         if place.pooled:
             marks.append(Rule(float(np.sqrt(place.pool) * np.sqrt(place.floor)), False, colour="muted"))
         response = sample.response
-        return Panel(tuple(marks), input_axis(sample, name), Axis(response.unit or "Response", log=place.log))
+        return Panel(
+            tuple(marks),
+            input_axis(sample, name),
+            Axis(response.unit or "Response", log=place.log),
+            input=name,
+        )
 
 
 def scatter_figure(sample: Sample, names: Sequence[str]) -> Figure:

@@ -9,7 +9,7 @@ from sa_desktop.views.curves import Curves, shape
 from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title, leaders, leading_inputs
-from sa_desktop.views.wording import listed, number, percent, span
+from sa_desktop.views.wording import listed, number, percent, span, survivors_only
 
 MOST_NAMED, MOST_DESCRIBED = 3, 2
 POOR_FIT = 0.5
@@ -19,13 +19,12 @@ _SCALES = {"raw": "On the raw scale", "log": "On the log scale", "rank": "On the
 
 def sentences(result: Result, display: Display) -> str:
     """The drivers, their direction and range, the fit, and what qualifies them."""
-    found = [brief(result, display), *_directions(result, display), *_caveats(result, display)]
-    return " ".join(found)
+    return " ".join([brief(result, display), *_directions(result, display), *_caveats(result, display)])
 
 
 def brief(result: Result, display: Display) -> str:
     """The drivers and the fit. A poor fit comes first."""
-    parts = [drivers(result, display), _fit(result)]
+    parts = [drivers(result, display) + _close_lead(result, display), _fit(result)]
     poor = result.r2 is not None and result.r2 < POOR_FIT
     return " ".join(filter(None, parts[::-1] if poor else parts))
 
@@ -33,7 +32,7 @@ def brief(result: Result, display: Display) -> str:
 def drivers(result: Result, display: Display) -> str:
     ranking, field = result.ranking, statistic(result.ranking.by)
     opening = _SCALES.get(result.scale) or f"For exceeding {number(result.sample.scale.level, digits=6)}"
-    if any(notice.code == "among-successful-runs" for notice in result.notices):
+    if survivors_only(result):
         opening += " and among successful runs"
     if not (names := _named(result, display)):
         return f"{opening}, no input's influence can be told apart from zero."
@@ -46,6 +45,15 @@ def drivers(result: Result, display: Display) -> str:
 
 def _named(result: Result, display: Display) -> tuple[str, ...]:
     return leaders(result, display.threshold)[:MOST_NAMED] or result.ranking.significant[:1]
+
+
+def _close_lead(result: Result, display: Display) -> str:
+    low, high = (result.ranking.values.get(f"{result.ranking.by}_{end}") for end in ("low", "high"))
+    if len(_named(result, display)) < 2 or low is None or high is None:
+        return ""
+    return " The intervals of the first two overlap, so either may lead." * bool(
+        low[:2].max() <= high[:2].min()
+    )
 
 
 def _fit(result: Result) -> str:
@@ -67,8 +75,7 @@ def _directions(result: Result, display: Display) -> list[str]:
         ]
         return [f"The response {', and '.join(courses)}."] if courses else []
     names = [n for n in leading_inputs(result, MOST_DESCRIBED, display.threshold) if n in curves.by_input]
-    subjects = (f"The {curves.quantity}", "It")
-    return [f"{who} {_course(curves, curves.by_input[n])}." for who, n in zip(subjects, names, strict=False)]
+    return [f"The {curves.quantity} {_course(curves, curves.by_input[name])}." for name in names]
 
 
 def _course(curves: Curves, curve: Curve) -> str:
@@ -92,16 +99,12 @@ def _course(curves: Curves, curve: Curve) -> str:
 def _caveats(result: Result, display: Display) -> list[str]:
     ranking, detail, found = result.ranking, result.findings.detail, []
     names = _named(result, display)
-    titles = [entry_title(result, name) for name in names]
-    low, high = (ranking.values.get(f"{ranking.by}_{end}") for end in ("low", "high"))
-    if len(names) > 1 and low is not None and high is not None and high[1] >= low[0] and high[0] >= low[1]:
-        found.append("The intervals of the first two overlap, so either may lead.")
     if isinstance(detail, Explanation) and names:
-        first = percent(ranking[names[0]]["first"])
-        found.append(f"Knowing {titles[0]} exactly would remove {first} of the variance, on average.")
+        title, first = entry_title(result, names[0]), percent(ranking[names[0]]["first"])
+        found.append(f"Knowing {title} exactly would remove {first} of the variance, on average.")
         if detail.pairs and (pair := detail.pairs[0]).index >= display.threshold:
             both = listed([entry_title(result, name) for name in pair.names])
-            found.append(f"The interaction of {both} carries {percent(pair.index)} of it.")
+            found.append(f"The interaction of {both} carries {percent(pair.index)} of the variance.")
     if also := result.also:
         few = "A few realizations carry most of the variance"
         why = ", and the raw scale fits poorly, so the log scale leads" * (result.scale == "log")

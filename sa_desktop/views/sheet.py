@@ -31,7 +31,8 @@ def sheets(result: Result, display: Display) -> tuple[Figure, ...]:
     caption = f"Sensitivity of {subject(result)}"
     key = f"{caption}. The colours are the quartiles of the response."
     if inputs:
-        key += f" Blue is the {curves.quantity} against each input, with its 95% band; black is the input's density."
+        key += f" Blue is the {curves.quantity} against each input, with its 95% band."
+        key += " Black is the input's density."
     return tuple(
         Figure(
             f"{caption}, continued" if index else key + cloud.remark,
@@ -60,7 +61,9 @@ def titled(curves: Curves, name: str, panel: Panel) -> Panel:
     subtitle = f"SI {ranking[group or name]['si']:.3f}"
     if group:
         subtitle += " for its group" + "; local effects" * curves.by_input[name].local
-    return replace(panel, title=column.title_with_unit, subtitle=subtitle, x=replace(panel.x, label=""))
+    return replace(
+        panel, title=column.title_with_unit, subtitle=subtitle, x=replace(panel.x, label=""), input=name
+    )
 
 
 def fit_panel(curves: Curves, cloud: Cloud) -> Panel:

@@ -9,21 +9,20 @@ from sa_desktop.core.arrays import Floats
 from sa_desktop.core.results import Result, Timeline
 from sa_desktop.views.drawing import wants_log
 from sa_desktop.views.glossary import statistic
-
-MOST_LINES = 6
+from sa_desktop.views.ranking import entry_title
 
 
 def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
     history = result.sample.history
     assert history is not None
-    times, title = timeline.times, result.sample.response.title
-    titles = [result.sample.title(name) for name in timeline.names]
+    times, title = timeline.times, f"{result.sample.response.title} ({timeline.scale})"
+    titles = [entry_title(result, name) for name in timeline.names]
     across = Axis(f"Time ({history.time_unit})" if history.time_unit else "Time")
     if times[0] > 0 and wants_log(times):
         across = Axis(across.label, log=True)
     panels, tables, terms = [], [], []
     for key, values in timeline.values.items():
-        field, scale = statistic(key), timeline.scale if key == "si" else "ranks"
+        field = statistic(key)
         marks = [mark for j in _drawn(values) for mark in _trace(times, values[:, j], j, titles[j])]
         if key == "si":
             marks.append(Line(times, timeline.r2, "ink", "R²", width=1, dashed=True))
@@ -31,7 +30,7 @@ def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
             marks.append(Rule(0, vertical=False, colour="muted"))
         up = Axis(field.heading, range=(0, 1.02) if key == "si" else (-1.02, 1.02))
         panels.append(Panel(tuple(marks), across, up))
-        terms.append(f"{field.heading} ({scale})")
+        terms.append(field.heading)
         fields = (Field(across.label, "number"), *(Field(name, "index", field.help) for name in titles))
         rows = tuple(map(tuple, np.column_stack([times, values]).tolist()))
         tables.append(Table(f"{terms[-1]} against time for {title}", fields, rows))
@@ -44,9 +43,8 @@ def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
 
 
 def _drawn(values: Floats) -> list[int]:
-    """The inputs that reach furthest, in the timeline's order so that each keeps its colour."""
-    reach = np.nan_to_num(np.abs(values)).max(axis=0)
-    return [j for j in range(min(len(reach), MOST_LINES)) if reach[j] > 0]
+    """A group has no PRCC, and its members have no SI."""
+    return np.flatnonzero(np.nan_to_num(values).any(axis=0)).tolist()
 
 
 def _trace(times: Floats, values: Floats, colour: int, name: str) -> list[Mark]:

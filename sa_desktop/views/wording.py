@@ -1,8 +1,9 @@
 """Numbers, names and lists as they read in a sentence."""
 
-from collections.abc import Sequence
-
 from sa_desktop.core.results import Result
+from sa_desktop.tables.wording import counted, listed
+
+__all__ = ["counted", "listed", "number", "percent", "span", "subject", "survivors_only"]
 
 
 def number(value: float, unit: str = "", digits: int = 3) -> str:
@@ -27,17 +28,13 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.095 or 0.99 < share < 1 else f"{share:z.0%}"
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def listed(items: Sequence[str], most: int | None = None) -> str:
-    if most is not None and len(items) > most + 1:
-        items = [*items[:most], f"{len(items) - most:,} others"]
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+def survivors_only(result: Result) -> bool:
+    """Whether runs failed in a way that depends on an input."""
+    return any(notice.code == "among-successful-runs" for notice in result.sample.notices)
 
 
 def subject(result: Result) -> str:
     """The response and its scale, as every caption names them."""
     terms = [str(result.sample.scale), *["provisional"] * result.provisional]
+    terms += ["among successful runs"] * survivors_only(result)
     return f"{result.sample.response.title} ({', '.join(terms)})"

@@ -1,0 +1,121 @@
+"""Indices and partial rank correlations against time, for a response that sums up a history."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from sa_desktop.core.arrays import Flags, Floats, Ints, mean, quantiles, variance
+from sa_desktop.core.progress import Progress
+from sa_desktop.core.results import Result, Timeline
+from sa_desktop.core.sample import Sample
+from sa_desktop.core.scales import Scale
+from sa_desktop.emulators.entries import Entry, entries_of, in_use, marginal_of
+from sa_desktop.emulators.indices import noise_floor, shares_of
+from sa_desktop.emulators.integration import Base, decompose
+from sa_desktop.emulators.models import Model
+from sa_desktop.emulators.problem import Problem
+from sa_desktop.emulators.screening import Screen
+from sa_desktop.estimators.prcc import prcc
+
+FITTED_TIMES, CORRELATED_TIMES = 20, 120  # the most times analyzed, with SI and without
+FEWEST_VARYING = 5  # realizations that must differ from the rest
+TRAINING_ROWS, JUDGING_POINTS = 1500, 10_000
+GOOD_FIT = 0.9  # an expansion that reaches this R² needs no network
+MOST_NAMES = 6
+
+
+def timeline_of(result: Result, progress: Progress) -> Timeline | None:
+    """PRCC for any method, and SI too for one that ranks by it. None where no input matters at any time."""
+    sample, history = result.sample, result.sample.history
+    if history is None or result.findings.source == "design":
+        return None
+    values = history.values[sample.rows]
+    scale, fitted = _scale(sample, values), result.ranking.by == "si"
+    level = values if scale.name == "rank" else scale.apply(values)
+    varying = (level != np.median(level, axis=0)).sum(axis=0) >= FEWEST_VARYING
+    if not varying.any():
+        return None
+    steps = _steps(varying, FITTED_TIMES if fitted else CORRELATED_TIMES)
+    live = varying[steps]
+    y = np.column_stack([scale.apply(values[:, step], sample.weights) for step in steps[live]])
+    found = prcc(sample, y, progress.part(0, 0.1 if fitted else 1))
+    series = {"prcc": dict(zip(sample.names, found.prcc.T, strict=True))}
+    sure = np.where(found.significant, np.abs(found.prcc), 0)
+    lasting = (found.significant.mean(axis=0) >= 0.1) | (
+        sure.max(axis=0) >= 0.5
+    )  # chance strikes now and then
+    names, r2 = _strongest(sample.names, sure.max(axis=0) * lasting), found.r2
+    if fitted:
+        entries, si, r2 = _indices(sample, y, result.seed, progress.part(0.1, 1))
+        series = {"si": dict(zip(entries, si.T, strict=True))} | series
+        names = list(dict.fromkeys(_strongest(entries, si.max(axis=0)) + names))[: MOST_NAMES + 2]
+    if not names:
+        return None
+
+    def with_gaps(known: Floats | None) -> Floats:
+        full = np.full(len(steps), np.nan)
+        full[live] = np.nan if known is None else known
+        return full
+
+    tables = {key: np.column_stack([with_gaps(by.get(n)) for n in names]) for key, by in series.items()}
+    return Timeline(history.times[steps], tuple(names), tables, with_gaps(r2), scale)
+
+
+def _scale(sample: Sample, values: Floats) -> Scale:
+    """The result's own. A peak may need no floor, while the history under it does."""
+    scale = sample.scale
+    if scale.name == "log" and not scale.level and values.min() <= 0:
+        return Scale("log", float(quantiles(sample.raw, 0.99, sample.weights)) / 1000)
+    return scale
+
+
+def _steps(varying: Flags, most: int) -> Ints:
+    """At most `most` varying times, evenly spread, with both ends and one time from each gap between them."""
+    live, dead = np.flatnonzero(varying), np.flatnonzero(~varying)
+    chosen = live[np.unique(np.linspace(0, len(live) - 1, most).round().astype(int))]
+    _, firsts = np.unique(np.searchsorted(chosen, dead), return_index=True)
+    return np.unique([0, *chosen, *dead[firsts], len(varying) - 1])
+
+
+def _strongest(names: tuple[str, ...], reach: Floats) -> list[str]:
+    return [names[j] for j in np.argsort(-reach, kind="stable")[:MOST_NAMES] if reach[j] > 0]
+
+
+def _indices(
+    sample: Sample, y: Floats, seed: int, progress: Progress
+) -> tuple[tuple[str, ...], Floats, Floats]:
+    """The entries' names, their SI by time, and the held-out R² by time."""
+    problem = Problem.of(sample, seed, progress.part(0, 0.1))
+    entries = entries_of(problem)
+    si, r2 = np.zeros((y.shape[1], len(entries))), np.zeros(y.shape[1])
+    for time, values in enumerate(y.T):
+        tick = partial(progress, 0.1 + 0.9 * time / len(r2), "Following the indices through time")
+        tick()
+        unit = values / np.abs(values).max()
+        unit = (unit - mean(unit, problem.weights)) / (variance(unit, problem.weights) ** 0.5 or 1)
+        si[time], r2[time] = _at_one_time(replace(problem, y=unit.round(7)), entries, tick)
+    return tuple(entry.name for entry in entries), si, r2
+
+
+def _at_one_time(
+    problem: Problem, entries: tuple[Entry, ...], tick: Callable[[], None]
+) -> tuple[Floats, float]:
+    """One quick emulator, judged on a fifth of the realizations that it never saw."""
+    held = np.flatnonzero((problem.folds == 0) & (problem.point < JUDGING_POINTS))
+    screen = Screen(problem.training(np.flatnonzero(problem.folds != 0), tick).first(TRAINING_ROWS))
+
+    def judged(model: Model) -> tuple[float, Model]:
+        return max(problem.r2(model.predict(problem.z[held]), held), 0), model
+
+    r2, model = judged(screen.search.run())
+    if r2 < GOOD_FIT and len(screen.columns):
+        network = judged(screen.training.tamed.restored(screen.network))
+        r2, model = max((r2, model), network, key=lambda fit: fit[0])
+    si = np.zeros(len(entries))
+    if r2 and (used := in_use(problem, entries, model)):
+        marginals = [marginal_of(problem, entry.inputs, model) for entry in used]
+        parts = decompose(model, Base.of(marginals, problem.z.shape[1], 512, problem.seed), tick)
+        si[[entries.index(entry) for entry in used]] = r2 * shares_of(parts.total)
+    return np.where(si > noise_floor(problem, r2), si, 0), r2

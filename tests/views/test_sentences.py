@@ -1,0 +1,90 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from sa_desktop.core.columns import Column
+from sa_desktop.core.notices import Notice
+from sa_desktop.core.scales import Scale
+from sa_desktop.emulators.explanation import Pair
+from sa_desktop.methods.analysis import analyze_sample
+from sa_desktop.views.curves import shape
+from sa_desktop.views.display import Display
+from sa_desktop.views.sentences import brief, sentences
+from sa_desktop.views.wording import subject
+from tests.made_up import GRID, curve, plain_sample, result_with, with_response
+
+
+def test_the_drivers_their_direction_and_range_and_the_fit():
+    sample = plain_sample()
+    sample = with_response(sample, sample.raw, unit="mSv")
+    curves = curve("x1", 9 + 4 * GRID, (0.25, 0.75)), curve("x2", 12 - 2 * GRID)
+    result = result_with(
+        {"x1": 0.7, "x2": 0.2, "x3": 0.03}, sample, curves=curves, pairs=(Pair(("x1", "x2"), 0.12),)
+    )
+    assert sentences(result, Display()) == (
+        "On the raw scale, the leading inputs are x1 (SI 0.700) and x2 (0.200). The emulator explains 93% "
+        "of the variance. The mean rises from 9 to 13 mSv as x1 increases; the influence is strongest "
+        "between 0.25 and 0.75. The mean falls from 12 to 10 mSv as x2 increases. Knowing x1 exactly would "
+        "remove 70% of the variance, on average. The interaction of x1 and x2 carries 12% of the variance."
+    )
+
+
+def test_a_poor_fit_is_stated_first():
+    assert brief(result_with({"x1": 0.2}), Display()).startswith(
+        "The emulator explains only 20% of the variance."
+    )
+
+
+def test_noise_names_no_input():
+    text = sentences(result_with({"x1": 0.004}), Display())
+    assert "no input's influence can be told apart from zero" in text
+    assert "x1" not in text
+
+
+@pytest.mark.parametrize(("second", "close"), [(0.42, True), (0.40, False)])
+def test_a_lead_within_the_intervals_is_called_uncertain(second, close):
+    assert ("either may lead" in brief(result_with({"x1": 0.45, "x2": second}), Display())) == close
+
+
+def test_a_log_curve_is_told_in_own_units():
+    sample = with_response(replace(plain_sample(), scale=Scale("log")), np.geomspace(1e-6, 100, 200))
+    text = sentences(result_with({"x1": 0.9}, sample, curves=(curve("x1", -5 + 6 * GRID),)), Display())
+    assert "The geometric mean rises from 1e-05 to 10 as x1 increases." in text
+
+
+def test_a_category_is_told_by_its_levels():
+    sample = plain_sample()
+    soil = Column("x1", np.arange(200.0) % 3, levels=("clay", "sand", "silt"))
+    sample = replace(sample, inputs=(soil, *sample.inputs[1:]))
+    result = result_with(
+        {"x1": 0.9}, sample, curves=(curve("x1", np.array([11, 13, 9.0]), x=np.arange(3.0)),)
+    )
+    assert "highest (13) where x1 is “sand”, and lowest (9) where it is “silt”" in sentences(
+        result, Display()
+    )
+
+
+def test_selective_failure_labels_the_indices():
+    result = result_with({"x1": 0.9}, plain_sample(notices=(Notice("among-successful-runs", "…"),)))
+    assert "among successful runs" in brief(result, Display())
+    assert "among successful runs" in subject(result)
+
+
+def test_a_regression_tells_directions_from_its_signs():
+    text = sentences(analyze_sample(plain_sample(), "regression"), Display())
+    assert "The response rises with x1, and falls with x2." in text
+
+
+@pytest.mark.parametrize(
+    ("y", "words"),
+    [
+        (GRID**3 + 0.02 * np.sin(40 * GRID), "rises"),
+        (-GRID, "falls"),
+        (np.abs(GRID - 0.5), "falls, then rises"),
+        (np.sin(3 * GRID), "rises, then falls"),
+        (np.sin(12 * GRID), "rises and falls repeatedly"),
+    ],
+)
+def test_shapes(y, words):
+    assert shape(y) == words

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+
+from sa_desktop.emulators.explanation import Stability
+from sa_desktop.views.stability import NO, RANKING_ONLY, YES, chapter_blocks, concordance, verdict
+from tests.made_up import result_with
+
+WHOLE = {"x1": 0.5, "x2": 0.25, "x3": 0.22}
+
+
+def halved(half, whole=WHOLE, replicates=None, margin=0.02):
+    by_size = np.array([half, list(whole.values())])
+    each = () if replicates is None else ("A", "B")
+    stability = Stability(
+        tuple(whole), np.array([100, 200]), by_size, each, replicates and np.array(replicates)
+    )
+    return result_with(whole, margin=margin, stability=stability)
+
+
+def test_concordance_is_iman_and_conovers():
+    values = np.random.default_rng(0).random((3, 7))
+    ranks = 1 + (-values).argsort(axis=1).argsort(axis=1)
+    scores = np.array([[sum(1 / j for j in range(rank, 8)) for rank in row] for row in ranks])
+    first = sum(1 / j for j in range(1, 8))
+    assert concordance(values) == pytest.approx(((scores.sum(axis=0) ** 2).sum() - 9 * 7) / (9 * (7 - first)))
+
+
+def test_concordance_weighs_the_top_and_allows_ties():
+    order = [5.0, 4, 3, 2, 1]
+    assert (
+        concordance(np.array([order, [4, 5, 3, 2, 1]])) < concordance(np.array([order, [5, 4, 3, 1, 2]])) < 1
+    )
+    assert concordance(np.array([[3.0, 1, 0, 0]] * 2)) == pytest.approx(1)
+    assert concordance(np.ones((2, 1))) is None
+
+
+@pytest.mark.parametrize(
+    ("result", "answer"),
+    [
+        (halved([0.48, 0.22, 0.25]), YES),  # a near tie may swap
+        (halved([0.48, 0.25, 0.22], margin=0.1), RANKING_ONLY),
+        (halved([0.38, 0.25, 0.22]), RANKING_ONLY),
+        (halved([0.25, 0.45, 0.22]), NO),
+        (halved([0.5, 0.25, 0.22], replicates=[[0.5, 0.2, 0.2], [0.2, 0.5, 0.2]]), NO),
+        (halved([0.2, 0.1], {"x1": 0.2, "x2": 0.1}), NO),
+        (result_with({}), NO),
+    ],
+)
+def test_the_answer(result, answer):
+    assert verdict(result).answer == answer
+
+
+def test_the_chapter_ends_with_the_answer_for_each_response():
+    last = chapter_blocks({"Dose": halved([0.5, 0.25, 0.22]), "Flux": halved([0.1, 0.5, 0.2])})[-1]
+    assert last.lead == "Were there enough realizations?"
+    assert "Yes for Dose" in last.text
+    assert "No for Flux" in last.text
