@@ -21,12 +21,14 @@
 #set par(leading: 0.68em, spacing: 1.05em)
 #set list(indent: 0.4em, body-indent: 0.6em, spacing: 0.8em)
 
-// A name too long for its line may break after its punctuation, or every few letters.
+// A name too long for its line may break after its punctuation, or every few letters. A unit may not.
 #let breakable(words) = if words.len() < 20 { words } else {
   let at = 0
-  for long in words.matches(regex("[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}]{20,}")) {
+  for long in words.matches(regex("[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}]{20,}|\\b[\\w²³]{1,5}(/[\\w²³]{1,4})+\\b")) {
     words.slice(at, long.start)
-    long.text.matches(regex("\\X{1,10}?[_./\\\\-]|\\X{1,8}")).map(piece => piece.text).join(h(0pt))
+    if long.text.len() < 20 { box(long.text) } else {
+      long.text.matches(regex(".{1,10}?[_./\\\\-]|.{1,8}\\p{M}*")).map(piece => piece.text).join(h(0pt))
+    }
     at = long.end
   }
   words.slice(at)
@@ -45,7 +47,7 @@
 #show math.equation: set text(size: 11pt)
 
 #let captioned(item) = text(size: 8.5pt)[#text(weight: "bold", fill: navy, item.number + ".") #breakable(item.caption)]
-#let anchor(item) = [#metadata((item.number, item.caption.split(". ").first()))#label(item.kind)]
+#let anchor(item) = [#metadata((item.number, item.title))#label(item.kind)]
 
 #let part-of-table(part) = {
   set text(size: part.size * 1pt, number-width: "tabular")
@@ -54,7 +56,7 @@
   table(
     columns: part.widths.map(width => width * 1pt),
     align: (x, y) => (if part.right.at(x) { right } else { left }) + (if y == 0 { bottom } else { top }),
-    inset: (x: 4pt, y: 3.8pt),
+    inset: (x, y) => (left: 4pt + part.indents.at(x) * 1pt, right: 4pt, y: 3.8pt),
     fill: (x, y) => if y == 0 { ground },
     stroke: (x, y) => (top: if y == 0 { 0.7pt + navy }, bottom: if y == last { 0.7pt + navy } else { 0.3pt + rule }),
     table.header(..part.headings.map(heading => text(weight: "bold", number-width: "proportional", breakable(heading)))),

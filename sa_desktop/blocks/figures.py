@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from sa_desktop.blocks.tables import first_sentence
 from sa_desktop.core.arrays import Floats
 
 # A role that each theme gives a colour, or the number of a series among several.
@@ -156,3 +157,7 @@ class Figure:
     panels: tuple[Panel, ...]
     columns: int = 1
     height: float = 3.2
+
+    @property
+    def title(self) -> str:
+        return first_sentence(self.caption)

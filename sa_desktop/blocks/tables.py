@@ -1,6 +1,7 @@
 """Tables as data: cells keep full precision, and one function decides how they read."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -77,3 +78,8 @@ def fitted_widths(least: Sequence[float], wanted: Sequence[float], room: float) 
 def defused(text: str) -> str:
     """For CSV or the clipboard: text that a spreadsheet will not take for a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def first_sentence(caption: str) -> str:
+    """What a list or a file name calls a table or a figure. A name such as "Max. Dose" is left whole."""
+    return re.split(r"(?<=[\w)]{5})\. (?=[A-Z])|(?<=\))\. ", caption, maxsplit=1)[0]

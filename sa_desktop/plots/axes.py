@@ -47,20 +47,22 @@ class LeftAxis:
             canvas.segments(left - 1 - lengths, rows, left - 1, rows, theme.colour("muted"))
             for (_, text), y in zip(self.ticks, places, strict=True):
                 canvas.text([text], left - 0.7 * em, y, (1, 0.5), theme.colour("muted"))
-        if not ruler.axis.hidden:
+        if not ruler.axis.hidden and (gridded or self.ticks):
             canvas.segments(left - 1, area.top(), left - 1, area.bottom() + 1, theme.colour("muted"))
         canvas.text(self.title, left - self.labels - 0.4 * em, area.center().y(), (0.5, 1), angle=90)
 
 
 class BottomAxis:
-    def __init__(self, axis: Axis, face: Face, length: float) -> None:
-        em = face.size
+    def __init__(self, axis: Axis, face: Face, length: float, above: bool) -> None:
+        """`above` puts the names of columns over them, as in a table."""
+        em, self.above = face.size, above
         self.title = face.wrap(axis.label, length, 3)
         self.names: list[tuple[int, tuple[str, ...]]] = []
         self.angle, self.overhang = 0, 0.0
         self.labels = 0.0 if axis.hidden else face.leading + 0.6 * em
         if axis.categories and not axis.hidden:
             self._fit_names(axis.categories, face, length / len(axis.categories))
+        self.head, self.labels = (self.labels, 0.0) if above else (0.0, self.labels)
         self.height = self.labels + len(self.title) * face.leading + (0.3 * em if self.title else 0)
 
     def _fit_names(self, names: tuple[str, ...], face: Face, pitch: float) -> None:
@@ -72,7 +74,7 @@ class BottomAxis:
         if word <= pitch - 0.4 * em and longest <= 3.2 * pitch:
             self.names = [(i, face.wrap(names[i], pitch - 0.4 * em, 5)) for i in shown]
             depth = max(len(lines) for _, lines in self.names) * face.leading
-        elif longest <= SLANTED * em and pitch >= 1.6 * em:
+        elif longest <= SLANTED * em and pitch >= 1.6 * em and not self.above:
             self.angle, self.names = 45, [(i, (names[i],)) for i in shown]
             depth = (longest + em) * math.sqrt(0.5)
             self.overhang = max(face.width(names[i]) * math.sqrt(0.5) - (i + 0.5) * pitch for i in shown)
@@ -87,6 +89,10 @@ class BottomAxis:
         """No label reaches past the pixel `edge`."""
         em, theme, bottom = canvas.em, canvas.theme, area.bottom()
         for index, lines in self.names:
+            if self.above:
+                foot = (0.0, 0.5) if self.angle else (0.5, 1.0)
+                canvas.text(lines, float(ruler(index)), area.top() - 0.4 * em, foot, angle=self.angle)
+                continue
             anchor = (1, 0.5) if self.angle else (0.5, 0)
             drop = (0.7 if self.angle == 45 else 0.45) * em
             canvas.text(lines, float(ruler(index)), bottom + drop, anchor, angle=self.angle)
@@ -104,6 +110,6 @@ class BottomAxis:
                 half = canvas.face.width(text) / 2
                 x = min(max(x, canvas.area.left() + half), edge - half)
                 canvas.text([text], x, bottom + 0.55 * em, (0.5, 0), theme.colour("muted"))
-        if not ruler.axis.hidden:
+        if not (ruler.axis.hidden or self.above):
             canvas.segments(area.left() - 1, bottom, area.right(), bottom, theme.colour("muted"))
         canvas.text(self.title, area.center().x(), bottom + self.labels + 0.25 * em, (0.5, 0))

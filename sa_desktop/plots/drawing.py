@@ -51,7 +51,7 @@ class Drawing:
         for row, height in zip(self._rows, self._heights, strict=True):
             strip = max(layout.strip for _, layout in row)
             foot = max(layout.bottom.height + layout.legend.height for _, layout in row)
-            start = round(top + strip + 0.8 * em)
+            start = round(top + strip + max(layout.bottom.head for _, layout in row) + 0.8 * em)
             for column, layout in row:
                 margin = layout.measure_left(start, max(round(top + height - foot), start + em))
                 kind = column, layout.panel.span, bool(layout.panel.y.categories)

@@ -3,7 +3,6 @@
 Scratch files belong to the calling process, so a worker that is killed leaves none behind.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +15,8 @@ from sa_desktop.core.files import replacing
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.core.workers import Workers
+from sa_desktop.project.reports import Report
+from sa_desktop.project.study import Study
 from sa_desktop.report.writers import numbering, pdf, workbook
 
 T = TypeVar("T")
@@ -55,7 +56,9 @@ def export_figures(
 ) -> list[Path]:
     """Each figure as a vector PDF and a 300 dpi PNG, named by its number and caption."""
     names = [
-        _file_name(e.number, e.block) for e in numbering.entries(document) if isinstance(e.block, Figure)
+        numbering.file_name(f"{e.number} {e.block.title}")
+        for e in numbering.entries(document)
+        if isinstance(e.block, Figure)
     ]
     batches = _map(workers, progress, _draw_files, _batches(document, folder, workers))
     progress(1, "Saving")
@@ -79,6 +82,14 @@ def preview(
     with _scratch() as folder:
         pages = _draw_pages(document, folder, progress.part(0, 0.3), workers)
         return _run(workers, progress.part(0.3, 1), _typeset_pictures, document, folder, pages, ppi)
+
+
+def composed(study: Study, report: Report, progress: Progress = SILENT) -> Document:
+    """The appendix, in the form that a worker can be asked for."""
+    from sa_desktop.report.outline import appendix
+
+    progress(0, "Composing")
+    return appendix(study, report)
 
 
 @contextmanager
@@ -114,11 +125,6 @@ def _draw_pages(
     batches = _batches(document, folder, workers)
     _map(workers, progress, _draw_pdf, batches)
     return [(file.name, page + 1) for figures, file in batches for page in range(len(figures))]
-
-
-def _file_name(number: str, figure: Figure) -> str:
-    words = numbering.printable(f"{number} {figure.caption.split('. ')[0]}")
-    return " ".join(re.sub(r'[\\/:*?"<>|]', " ", words).split())[:70].rstrip(". ")
 
 
 # The rest run in a worker, and import Qt and python-docx only there.

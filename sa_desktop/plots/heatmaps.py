@@ -35,6 +35,8 @@ def draw_heatmap(canvas: Canvas, frame: Frame, heatmap: Heatmap) -> None:
     else:
         row, column = np.nonzero(np.isfinite(values))
         xs, ys = xs.round(), ys.round()
+        canvas.segments(xs[0], ys - 1, xs[-1], ys - 1, canvas.theme.colour("grid"))
+        canvas.segments(xs, ys[0], xs, ys[-1], canvas.theme.colour("grid"))
         colours = [QColor(*cell) for cell in rgba[row, column].tolist()]
         canvas.bars(xs[column] + 1, ys[row], xs[column + 1], ys[row + 1] - 1, colours)
     if heatmap.texts:

@@ -23,7 +23,13 @@ class Labeller:
 
     def name_rule(self, rule: Rule) -> None:
         area, em = self.frame.area, self.canvas.em
-        at = float((self.frame.x if rule.vertical else self.frame.y)(rule.value))
+        ruler = self.frame.x if rule.vertical else self.frame.y
+        beyond = float(ruler(rule.value, pinned=True))
+        at = float(np.clip(beyond, *sorted((ruler.start, ruler.end))))
+        text = rule.text
+        if abs(beyond - at) > 1:
+            arrow = ("←→" if rule.vertical else "↑↓")[beyond > at]
+            text = f"{arrow} {text}" if arrow == "←" else f"{text} {arrow}"
         steps = np.arange(0.2, 8, 1.4) * em
         if rule.vertical:
             room = max(at - area.left(), area.right() - at) - em
@@ -35,7 +41,7 @@ class Labeller:
             sides = ((area.right() - 0.4 * em, -1), (area.left() + 0.4 * em, 1))
             places = [(x, at + 2 * up, side, up) for x, side in sides for up in (-1, 1)]
         if np.isfinite(at):
-            self._place(self.canvas.face.wrap(rule.text, room, 3), places, rule.colour, backed=True)
+            self._place(self.canvas.face.wrap(text, room, 3), places, rule.colour, backed=True)
 
     def count_unseen(self) -> None:
         """Owns up to the points that a log axis has no place for."""

@@ -31,12 +31,14 @@ class PanelLayout:
         self.heatmap = next((mark for mark in panel.marks if isinstance(mark, Heatmap)), None)
         self.longest = face.width(*panel.y.categories[:200])
         margin = min(self.longest, NAME_SHARE * width) + em if panel.y.categories else 5 * em
-        self.bottom = BottomAxis(panel.x, face, max(width - margin - (7 if self.heatmap else 1) * em, 4 * em))
+        length = max(width - margin - (7 if self.heatmap else 1) * em, 4 * em)
+        tiled = bool(self.heatmap and panel.x.categories and panel.y.categories)
+        self.bottom = BottomAxis(panel.x, face, length, above=tiled)
 
     @property
     def trim(self) -> float:
         """The height of all but the plotting area."""
-        return self.strip + self.face.size + self.bottom.height + self.legend.height
+        return self.strip + self.face.size + self.bottom.head + self.bottom.height + self.legend.height
 
     @property
     def least_plot(self) -> float:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sa_desktop.blocks.figures import Axis, Bars, Panel, Rule
+from sa_desktop.blocks.figures import Axis, Bars, Mark, Panel, Rule
 from sa_desktop.blocks.geometry import extent
 from sa_desktop.core.arrays import Floats
 
@@ -60,11 +60,18 @@ class Ruler:
         return replace(self, low=float(np.nanmin(reach, initial=self.low)))
 
     def ticks(self, room: Callable[[str], float], spacing: float) -> list[Tick]:
-        """Round values at least `spacing` pixels apart, whose labels each get the `room` they need."""
+        """Round values about `spacing` pixels apart, whose labels each get the `room` they need."""
+
+        def about(most: int) -> list[Tick]:
+            return self._log_ticks(most) if self.axis.log else self._even_ticks(self.low, self.high, most)
+
+        usual = max(3, int(self.length / spacing))
+        enough = next((most for most in range(usual, usual + 4) if len(about(most)) >= 3), usual)
         ticks: list[Tick] = []
-        for most in range(max(3, int(self.length / spacing)), 0, -1):
-            fewer = self._log_ticks(most) if self.axis.log else self._even_ticks(self.low, self.high, most)
-            ticks = fewer or ticks[:1]
+        for most in range(enough, 0, -1):
+            if len(fewer := about(most)) < 2 <= len(ticks):
+                return [ticks[0], ticks[-1]] if len(ticks) > 2 else ticks[:1]
+            ticks = fewer
             gaps = np.abs(np.diff(self([value for value, _ in ticks])))
             if len(ticks) < 2 or gaps.min() >= max(room(text) for _, text in ticks):
                 break
@@ -118,7 +125,9 @@ def ruler(panel: Panel, vertical: bool) -> Ruler:
     given = _finite(axis.range or (), axis.log)
     if len(given) == 2 and _distinct(*given):
         return Ruler(axis, given.min(), given.max())
-    marks = [mark for mark in panel.marks if len(extent(mark, vertical)[0])]
+    marks = _within_reach(
+        [mark for mark in panel.marks if len(extent(mark, vertical)[0])], vertical, axis.log
+    )
     spans = [(_finite(values, axis.log), snug) for values, snug in (extent(mark, vertical) for mark in marks)]
     spans = [(values, snug) for values, snug in spans if len(values)] or [(given, False)]
     if not len(spans[0][0]):
@@ -136,6 +145,20 @@ def ruler(panel: Panel, vertical: bool) -> Ruler:
     counted = [extent(mark, vertical)[0] for mark in marks if not isinstance(mark, Rule)]
     whole = high - low >= 2 and not axis.log and all((values == np.round(values)).all() for values in counted)
     return Ruler(axis, 0 if grounded and low == 0 else start, 0 if grounded and high == 0 else end, whole)
+
+
+def _within_reach(marks: list[Mark], vertical: bool, log: bool) -> list[Mark]:
+    """Without any named rule so far away that showing it would squash the data. It gets an arrow instead."""
+    others = [_finite(extent(mark, vertical)[0], log) for mark in marks if not isinstance(mark, Rule)]
+    values = np.concatenate([[], *others])
+    if not len(values) or not (span := np.ptp(values)):
+        return marks
+    middle = values.min() + span / 2
+    return [
+        mark
+        for mark in marks
+        if not (isinstance(mark, Rule) and mark.text and abs(_linear(mark.value, log) - middle) > 1.5 * span)
+    ]
 
 
 def _linear(values: ArrayLike, log: bool, pinned: bool = False) -> Floats:

@@ -45,10 +45,11 @@ def entries(document: Document) -> list[Entry]:
 
 
 def page_starts(listed: Sequence[Entry]) -> set[int]:
-    """The entries that begin a page: each response, with any headings that stand just above it."""
+    """The entries that begin a page: each response that has results, with any headings that stand just above it."""
     starts = set()
+    filled = {each.headings[:2] for each in listed if isinstance(each.block, Table | Figure)}
     for index, entry in enumerate(listed):
-        if isinstance(entry.block, Section) and entry.block.topic == "response":
+        if isinstance(entry.block, Section) and entry.block.topic == "response" and entry.headings in filled:
             while index and isinstance(listed[index - 1].block, Section):
                 index -= 1
             starts.add(index)
@@ -67,3 +68,8 @@ def series(document: Document) -> str:
 def printable(text: str) -> str:
     """Without the control characters that no file format holds."""
     return UNPRINTABLE.sub(" ", text.replace("\r\n", "\n"))
+
+
+def file_name(text: str) -> str:
+    """One that Windows accepts."""
+    return " ".join(re.sub(r'[\\/:*?"<>|]', " ", printable(text)).split())[:70].rstrip(". ")

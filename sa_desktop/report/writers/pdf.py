@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from sa_desktop.blocks.document import Bullets, Document, Equation, Facts, Paragraph, Section
 from sa_desktop.blocks.figures import Figure
-from sa_desktop.blocks.tables import Table
+from sa_desktop.blocks.tables import Table, first_sentence
 from sa_desktop.core.files import bundled
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.report.writers import printing
@@ -77,14 +77,16 @@ def unreadable_logo() -> Refusal:
 def _described(entry: Entry, pages: Iterator[Page]) -> dict[str, Any]:
     block = entry.block
     described: dict[str, Any] = {"kind": type(block).__name__, "number": entry.number}
+    if isinstance(block, Table | Figure):
+        described |= {"caption": block.caption, "title": first_sentence(block.caption)}
     match block:
         case Section():
             return described | {"title": block.title, "level": len(entry.headings)}
         case Table():
             parts = [vars(part) for part in printing.parts(block)]
-            return described | {"caption": block.caption, "parts": parts, "note": printing.note(block)}
+            return described | {"parts": parts, "note": printing.note(block)}
         case Figure():
-            return described | {"caption": block.caption, "page": next(pages)}
+            return described | {"page": next(pages)}
         case Notice():
             return described | {"text": str(block), "level": block.level, "word": block.word}
         case Paragraph() | Bullets() | Facts() | Equation():

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from sa_desktop.blocks.tables import Table, aligned_right, fitted_widths, formatted
 
@@ -20,6 +21,7 @@ class Part:
     headings: list[str]
     rows: list[list[str]]
     right: list[bool]
+    indents: list[float]  # set text off from the numbers to its left
     widths: list[float]
     size: float
 
@@ -31,10 +33,11 @@ def parts(table: Table) -> list[Part]:
     if not rows or not shown:
         return []
     texts = {i: [formatted(row[i], table.fields[i].format) for row in rows] for i in shown}
+    indents = {shown[0]: 0.0} | {i: 1.5 * PADDING * (right[h] > right[i]) for h, i in pairwise(shown)}
     needs = {i: _needs(table.fields[i].heading, texts[i]) for i in shown}
 
     def widths(columns: Sequence[int], size: float, which: int) -> list[float]:
-        return [needs[i][which] * size + 2 * PADDING for i in columns]
+        return [needs[i][which] * size + 2 * PADDING + indents[i] for i in columns]
 
     def part(columns: Sequence[int]) -> Part:
         size = next((size for size in SIZES if sum(widths(columns, size, 1)) <= WIDTH), SIZES[-1])
@@ -44,6 +47,7 @@ def parts(table: Table) -> list[Part]:
             [table.fields[i].heading for i in columns],
             [list(row) for row in zip(*(texts[i] for i in columns), strict=True)],
             [right[i] for i in columns],
+            [indents[i] for i in columns],
             [width * WIDTH / sum(fitted) for width in fitted],
             size,
         )

@@ -12,7 +12,7 @@ from docx.shared import Inches, Mm, Pt
 
 from sa_desktop.blocks.document import Bullets, Document, Equation, Facts, Paragraph, Section
 from sa_desktop.blocks.figures import Figure
-from sa_desktop.blocks.tables import Table
+from sa_desktop.blocks.tables import Table, first_sentence
 from sa_desktop.core.files import bundled
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import SILENT, Progress
@@ -129,7 +129,9 @@ class _File:
                 if isinstance(block, Section) and kind is Section and level < 3:
                     lines.append((index, f"TOC{level}", run(entry.number) + TAB + run(block.title)))
                 elif isinstance(block, Table | Figure) and isinstance(block, kind):
-                    lines.append((index, "TableofFigures", run(f"{entry.number}. {block.caption}")))
+                    lines.append(
+                        (index, "TableofFigures", run(f"{entry.number}. {first_sentence(block.caption)}"))
+                    )
             if lines:
                 self.add(paragraph(run(title), "TOCHeading", NEW_PAGE if kind is Section else ""))
             for index, style, text in lines:

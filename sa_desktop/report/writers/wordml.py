@@ -70,16 +70,16 @@ def table(part: Part) -> str:
     """Short tables stay whole, and a long one keeps its first and last rows together."""
     count = len(part.rows)
     small = "Small" if part.size < 8 else ""
+    sides = [
+        '<w:jc w:val="right"/>' if right else f'<w:ind w:left="{round(indent * TWIPS)}"/>'
+        for right, indent in zip(part.right, part.indents, strict=True)
+    ]
 
     def cells(texts: Sequence[str], index: int) -> list[str]:
         kept = KEEP if count <= MOST_KEPT_ROWS or index < 3 or index >= count - 1 else ""
+        style, strong = f"TableText{small}", "" if index else "Strong"
         return [
-            paragraph(
-                run(text, "" if index else "Strong"),
-                f"TableText{small}",
-                kept + '<w:jc w:val="right"/>' * right,
-            )
-            for text, right in zip(texts, part.right, strict=True)
+            paragraph(run(text, strong), style, kept + side) for text, side in zip(texts, sides, strict=True)
         ]
 
     rows = [cells(texts, index) for index, texts in enumerate([part.headings, *part.rows])]

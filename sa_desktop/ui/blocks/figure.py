@@ -24,6 +24,7 @@ from sa_desktop.plots.drawing import EMS_PER_INCH, Drawing
 from sa_desktop.plots.frame import Frame
 from sa_desktop.plots.readings import Reading, read
 from sa_desktop.plots.theme import theme_of
+from sa_desktop.report.writers.numbering import file_name
 from sa_desktop.ui import messages, places
 from sa_desktop.ui.widgets import button, column, label, row, tooltip
 
@@ -72,7 +73,7 @@ class FigureView(QWidget):
     def save(self) -> None:
         if not self.figure:
             return
-        name = self.figure.caption.split(". ")[0][:80].strip(". ") or "Figure"
+        name = file_name(self.figure.title) or "Figure"
         if path := places.choose_target(self, "Save figure", f"{name}.png", "Picture (*.png);;PDF (*.pdf)"):
             with messages.refusals(self), replacing(path) as draft:
                 draft.write_bytes(

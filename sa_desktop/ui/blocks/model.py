@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QLocale, QMimeData, QModelIndex, QPersistentModelIndex, Qt
 
-from sa_desktop.blocks.tables import Cell, Table, aligned_right, formatted, stored
+from sa_desktop.blocks.tables import Cell, Table, aligned_right, defused, formatted, stored
 from sa_desktop.ui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -89,7 +89,7 @@ def clipping(rows: Sequence[Sequence[Cell]]) -> QMimeData:
 
     def plain(cell: Cell) -> str:
         if isinstance(cell, str):
-            return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+            return defused(cell)
         return "" if cell is None else repr(cell).replace(".", point)
 
     def marked(cell: Cell) -> str:

@@ -1,0 +1,117 @@
+"""From a click on Export to a file."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.core.progress import Cancelled, Progress
+from sa_desktop.core.workers import Workers
+from sa_desktop.plots.export import FORMATS, composed, export, export_figures
+from sa_desktop.project.reports import Report
+from sa_desktop.project.study import Job, Study
+from sa_desktop.report import contents
+from sa_desktop.report.writers.numbering import file_name
+from sa_desktop.ui import messages, places, tasks
+from sa_desktop.ui.session import Session
+from sa_desktop.ui.widgets import finish_typing
+
+RUN, ANYWAY, RETRY, ELSEWHERE = "Run and export", "Export anyway", "Retry", "Save As…"
+
+
+def export_report(session: Session, report_name: str, parent: QWidget, suffix: str = ".pdf") -> Path | None:
+    """Asks where, and gives the place written. An empty suffix means a folder of the figures."""
+    finish_typing()
+    report = session.study.report(report_name)
+    with messages.refusals(parent):
+        jobs = _settled(session, report, parent)
+        path = _choose(parent, report, suffix)
+        if due := [job for job in jobs if job in session.pending]:
+            session.run(due)
+        tasks.wait_for(parent, "Running the analyses", partial(_await, session, jobs))
+        while True:
+            try:
+                work = partial(_write, session.study, report, path, bool(suffix), session.workers)
+                tasks.wait_for(parent, f"Exporting {path.name}", work)
+                break
+            except Refusal as refusal:
+                if refusal.notice.code != "cannot-write":
+                    raise
+                choice = messages.tell(parent, refusal.notice, RETRY, ELSEWHERE, messages.CANCEL)
+                if choice == messages.CANCEL:
+                    return None
+                path = path if choice == RETRY else _choose(parent, report, suffix)
+        session.said.emit(f"Exported {path}")
+        if messages.ask(parent, f"{path.name} is ready.", str(path), "Open", "Close", icon="check") == "Open":
+            QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+        return path
+    return None
+
+
+def shortfall(session: Session, report: Report) -> tuple[Notice | None, list[Job]]:
+    """What should be seen to before signing, and the jobs that running would bring up to date."""
+    study = session.study
+    jobs = contents.jobs(study, report)
+    states = {job: session.state(job) for job in jobs}
+    due = [job for job in jobs if states[job] in ("not run", "out of date")]
+    said = [
+        f"{what}: {_named(names)}."
+        for what, state in (("Out of date", "out of date"), ("Not analyzed yet", "not run"))
+        if (names := [study.dataset(j.dataset).column(j.response).title for j in due if states[j] == state])
+    ]
+    remedy = "Run the analyses before this report is signed." if due else ""
+    if "commentary" in report.parts:
+        stale = [job for job in jobs if study.commentary_is_stale(job.dataset, job.response)]
+        if names := [study.dataset(job.dataset).column(job.response).title for job in stale]:
+            said.append(f"The results have changed under the commentary on {_named(names)}.")
+            remedy = remedy or "Reread it on the response's page, then edit or confirm it."
+    if not jobs:
+        said, remedy = ["The report has no results."], "Include a response and an analysis."
+    return (Notice("report-not-ready", " ".join(said), remedy, "warning") if said else None), due
+
+
+def _named(names: Sequence[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return ", ".join(names[:2]) + (f" and {len(names) - 2} more" if len(names) > 2 else "")
+
+
+def _settled(session: Session, report: Report, parent: QWidget) -> list[Job]:
+    """The jobs to run or to wait for, once the user knows what is amiss."""
+    notice, due = shortfall(session, report)
+    choice = messages.tell(parent, notice, *[RUN] * bool(due), ANYWAY, messages.CANCEL) if notice else RUN
+    if choice == messages.CANCEL:
+        raise Cancelled
+    return [job for job in contents.jobs(session.study, report) if choice == RUN or job not in due]
+
+
+def _await(session: Session, jobs: Sequence[Job], progress: Progress) -> None:
+    while any(session.state(job) in ("waiting", "running") for job in jobs):
+        progress(session.queue.done, "The export follows")
+        time.sleep(0.05)
+
+
+def _choose(parent: QWidget, report: Report, suffix: str) -> Path:
+    name = file_name(
+        f"Appendix {report.letter} {report.title}" if report.letter else report.title or report.name
+    )
+    if suffix:
+        kind = FORMATS[suffix]
+        path = places.choose_target(parent, f"Export as {kind}", name + suffix, f"{kind} (*{suffix})")
+    else:
+        folder = places.choose_folder(parent, "Export the figures to a new folder in")
+        path = folder and folder / f"{name} figures"
+    if path is None:
+        raise Cancelled
+    return path
+
+
+def _write(
+    study: Study, report: Report, path: Path, whole: bool, workers: Workers, progress: Progress
+) -> None:
+    document = workers.run(composed, study, report, progress=progress.part(0, 0.15))
+    (export if whole else export_figures)(document, path, progress.part(0.15, 1), workers)
