@@ -14,6 +14,7 @@ class Preset:
     summary: str
     analyses: tuple[Analysis, ...]
     parts: tuple[str, ...]
+    chapters: tuple[str, ...] = tuple(CHAPTERS)
 
     def apply(self, study: Study, report: Report) -> Study:
         """Sets the report's contents, and adds those of the analyses that the study lacks."""
@@ -23,9 +24,7 @@ class Preset:
             if not present:
                 study = study.add(wanted)
             names.append(present[0] if present else study.analyses[-1].name)
-        return study.update(
-            replace(report, chapters=tuple(CHAPTERS), parts=self.parts, analyses=tuple(names))
-        )
+        return study.update(replace(report, chapters=self.chapters, parts=self.parts, analyses=tuple(names)))
 
 
 def _recipe(analysis: Analysis) -> object:
@@ -43,12 +42,13 @@ PRESETS = (
         "Neptune",
         "Boosted trees with squared error: a table of indices and one sheet for each response.",
         (Analysis("Boosted trees", "gbm"),),
-        ("commentary", "ranking", "sheet"),
+        ("commentary", "ranking", "second-scale", "sheet"),
     ),
     Preset(
         "WIPP",
         "Stepwise rank regression, with scatter plots and PRCC against time.",
         (Analysis("Stepwise rank regression", "stepwise"),),
-        ("commentary", "statistics", "ranking", "details", "scatter", "timeline"),
+        ("commentary", "statistics", "ranking", "second-scale", "details", "scatter", "timeline"),
+        tuple(chapter for chapter in CHAPTERS if chapter != "stability"),
     ),
 )

@@ -25,21 +25,20 @@ PARTS = {
     "statistics": "Statistics and exceedance curve",
     "ranking": "Table of indices",
     "bars": "Bar chart of indices",
+    "second-scale": "Leading inputs on a second scale",
     "ranges": "Ranges of influence",
-    "sheet": "Sheet of partial dependence",
-    "second-sheet": "Sheet for a second scale",
-    "scatter": "Scatter plots",
-    "interactions": "Interactions",
-    "network": "Network of interactions, and weak interactions",
     "details": "Other methods' tables and figures",
-    "diagnostics": "Checks of each fit",
-    "timeline": "Indices against time",
+    "scatter": "Scatter plots",
     "highest": "Highest realizations",
+    "interactions": "Interactions that matter",
+    "network": "Network of interactions, and weak ones",
+    "timeline": "Indices against time",
+    "diagnostics": "Checks of each fit",
+    "sheet": "Sheet of partial dependence",  # late: it fills a page, and would strand a small table
+    "second-sheet": "Sheet for a second scale",
     "comparison": "Comparison of methods",
 }
-USUAL_PARTS = tuple(
-    topic for topic in PARTS if topic not in ("bars", "second-sheet", "network", "diagnostics")
-)
+USUAL_PARTS = tuple(part for part in PARTS if part not in ("bars", "network", "diagnostics", "second-sheet"))
 
 
 @record

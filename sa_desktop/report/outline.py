@@ -100,6 +100,8 @@ def _stability(study: Study, report: Report, subjects: Sequence[Subject]) -> tup
         for subject in subjects
         if (result := next(filter(stability.judged, subject.results.values()), None))
     }
+    if not results and any(subject.results for subject in subjects):
+        return (Paragraph("None of these analyses measures its own stability, as the emulator methods do."),)
     return stability.chapter_blocks(results) if results else ()
 
 

@@ -13,6 +13,7 @@ from sa_desktop.project.study import Study
 from sa_desktop.report.contents import Subject
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.views import stability
+from sa_desktop.views.checks import check_blocks
 from sa_desktop.views.definitions import HALL, IMAN, MEAN, SCALES, TIMELINE, settings_table
 from sa_desktop.views.wording import counted, listed
 
@@ -39,7 +40,7 @@ def methods_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -
     for name, results in by_analysis.items():
         method = registry.method(results[0].method)
         passages = dict.fromkeys(block for result in results for block in method.definition(result))
-        blocks: list[Block] = [Paragraph(method.summary, f"{method.title}." * (method.title != name))]
+        blocks: list[Block] = [Paragraph(f"The method is “{method.title}”.")] if method.title != name else []
         blocks += [block for block in passages if block not in said]
         if earlier := dict.fromkeys(f"“{said[block]}”" for block in passages if block in said):
             blocks.append(Paragraph(f"The other definitions are those given under {listed(list(earlier))}."))
@@ -109,15 +110,12 @@ def record_chapter(study: Study, report: Report, subjects: Sequence[Subject]) ->
 
 
 def _dataset_blocks(dataset: Dataset, subjects: Sequence[Subject]) -> tuple[Block, ...]:
-    from sa_desktop.views.checks import check_blocks
-
     sizes = counted(dataset.row_count, "realization"), counted(len(dataset.inputs), "input")
-    blocks: list[Block] = [Paragraph(f"The data set “{dataset.name}” has {sizes[0]} of {sizes[1]}.")]
+    text = f"The data set “{dataset.name}” has {sizes[0]} of {sizes[1]}."
+    blocks: list[Block] = [Paragraph(text + " It was not read from a file." * (not dataset.sources))]
     for source in dataset.sources:
         name = PureWindowsPath(source.path).name + f", sheet “{source.sheet}”" * bool(source.sheet)
         blocks.append(Facts((("Source", name), ("SHA-256", source.sha256 or "not recorded"))))
-    if not dataset.sources:
-        blocks.append(Paragraph("It was not read from a file."))
     rows = []
     for subject in subjects:
         column = dataset.column(subject.name)

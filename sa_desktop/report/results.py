@@ -10,16 +10,16 @@ from sa_desktop.methods import registry
 from sa_desktop.project.reports import PARTS, Report
 from sa_desktop.project.study import Study
 from sa_desktop.report.contents import Subject
-from sa_desktop.views import stability
+from sa_desktop.views import comparison, stability
 from sa_desktop.views.definitions import SCALES, settings_table
 from sa_desktop.views.display import Display
 from sa_desktop.views.ranking import leading_inputs
 from sa_desktop.views.responses import distribution_blocks, exceedance_figure, highest_table, statistics_table
 from sa_desktop.views.scatter import scatter_figure
-from sa_desktop.views.sentences import brief, sentences
+from sa_desktop.views.sentences import brief, follow_up, sentences
 from sa_desktop.views.timeline import timeline_blocks
 
-MOST_SCATTERED, MOST_TABULATED = 3, 4
+MOST_SCATTERED, MOST_TABULATED, SECOND_SCALE_ROWS = 3, 4, 6
 
 
 def result_sections(result: Result, display: Display) -> tuple[Section, ...]:
@@ -48,7 +48,7 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
     display, lead = report.display, subject.lead
     if lead is None:
         return Section(subject.title, (*subject.problems, *_commentary(study, report, subject)), "response")
-    words = brief if "summary" in report.chapters else sentences
+    words = follow_up if "summary" in report.chapters else sentences
     sample = lead.sample
     offered = [
         *_commentary(study, report, subject),
@@ -57,9 +57,8 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
         *_time(next((result for result in subject.results.values() if result.timeline), lead)),
         *_realizations(lead, display),
     ]
-    blocks: list[Block] = [*subject.problems, Paragraph(words(lead, display))]
-    if len(subject.jobs) > 1:
-        blocks[-1] = Paragraph(words(lead, display), f"{next(iter(subject.results))}.")
+    named = f"{next(iter(subject.results))}." if len(subject.jobs) > 1 else ""
+    blocks: list[Block] = [*subject.problems, Paragraph(words(lead, display), named)]
     blocks += [*_untold(lead.notices, told), *_chosen(offered, report)]
     told = {*told, *(notice.text for notice in lead.notices)}
     for name, result in list(subject.results.items())[1:]:
@@ -67,8 +66,6 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
             opening = (Paragraph(brief(result, display)), *_untold(result.notices, told))
             blocks.append(Section(name, (*opening, *views)))
     if len(subject.results) > 1 and "comparison" in report.parts:
-        from sa_desktop.views import comparison
-
         compared = (block for _, block in _leaves(comparison.sections(subject.results, display), ""))
         blocks.append(Section("Comparison of methods", tuple(compared), "comparison"))
     return Section(subject.title, tuple(blocks), "response")
@@ -79,12 +76,13 @@ def _own_sections(result: Result, display: Display) -> tuple[Section, ...]:
 
 
 def _printable(result: Result, display: Display) -> list[Block]:
-    """The method's sections. Of a second scale only the ranking is printed, unless the rest is asked for."""
+    """The method's sections, and of a second scale a short ranking and the sheet."""
     sections: list[Block] = list(_own_sections(result, display))
     if result.also:
-        for topic, block in _leaves(_own_sections(result.also, display), "details"):
-            if topic in ("ranking", "sheet"):
-                sections.append(Section("", (block,), "ranking" if topic == "ranking" else "second-sheet"))
+        short = replace(display, table_rows=min(display.table_rows, SECOND_SCALE_ROWS))
+        topics = {"ranking": "second-scale", "sheet": "second-sheet"}
+        leaves = _leaves(_own_sections(result.also, short), "details")
+        sections += [Section("", (block,), topics[topic]) for topic, block in leaves if topic in topics]
     return sections
 
 

@@ -4,13 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sa_desktop.blocks.figures import Area, Axis, Colour, Labels, Line, Mark, Panel, Rule
+from sa_desktop.blocks.figures import Area, Axis, Colour, Labels, Line, Mark, Panel, Rule, Stripe
 from sa_desktop.core.arrays import Floats, effective_size, mean, quantiles, variance
 from sa_desktop.core.sample import Sample
 from sa_desktop.views.drawing import MOST_LEVELS, wants_log
 from sa_desktop.views.wording import number, percent
 
-QUARTILES: tuple[Colour, ...] = ("quartile1", "quartile2", "quartile3", "quartile4")
+QUARTILES: dict[Colour, str] = {
+    "quartile1": "0–25%",
+    "quartile2": "25–50%",
+    "quartile3": "50–75%",
+    "quartile4": "75–100%",
+}
 MOST_DECADES = 12
 POINT_MASS = 0.05  # the share of the realizations from which one value gets a bar
 BINS = 160
@@ -26,8 +31,10 @@ class Placement:
     pooled: str = ""  # what the pool holds, if anything
 
     @classmethod
-    def of(cls, values: Floats) -> "Placement":
-        if not wants_log(values):
+    def of(cls, values: Floats, limit: float | None = None) -> "Placement":
+        """A `limit` that is to be drawn, far above the values, also calls for a log axis."""
+        distant = limit is not None and values.min() >= 0 and limit > 2 * values.max()
+        if not (distant or wants_log(values)):
             return cls()
         lowest, top = values[values > 0].min(), values.max()
         floor = max(lowest, 10 ** (np.floor(np.log10(top)) - MOST_DECADES))
@@ -93,19 +100,20 @@ def share_above(sample: Sample, limit: float) -> float:
     return mean((sample.raw > limit).astype(float), sample.weights)
 
 
-def limit_marks(sample: Sample, place: Placement, vertical: bool = True) -> list[Mark]:
+def limit_marks(sample: Sample, place: Placement) -> list[Mark]:
     if sample.limit is None:
         return []
-    text = f"Limit {number(sample.limit, digits=6)}: {percent(share_above(sample, sample.limit))} above"
-    return [Rule(float(place(np.array(sample.limit))), vertical, text)]
+    share = share_above(sample, sample.limit)
+    text = f"Limit {number(sample.limit, digits=6)}: {percent(share) if share else 'none'} above"
+    return [Rule(float(place(np.array(sample.limit))), text=text)]
 
 
 def density_panel(sample: Sample, title: str = "", subtitle: str = "") -> Panel:
     """The response's density, filled by quartile."""
-    place = Placement.of(sample.raw)
+    place = Placement.of(sample.raw, sample.limit)
     placed = place(sample.raw)
     density, edges = Density.of(placed, sample.weights, place.log), place(quartile_edges(sample))
-    marks: list[Mark] = []
+    marks: list[Mark] = [Stripe(0, 0, colour, name) for colour, name in QUARTILES.items()]  # for the legend
     if len(density.x):
         cuts = np.clip(edges, density.x[0], density.x[-1])
         for colour, start, end in zip(QUARTILES, cuts, cuts[1:], strict=False):

@@ -59,9 +59,7 @@ def input_figure(result: Result, name: str, realizations: bool = False) -> Figur
     if any(curve.strongest for curve in chosen):
         caption += " The influence is strongest between the upright lines."
     if cloud:
-        caption += cloud.remark
-        if cloud.place.pooled and not curves.probability:
-            caption += f" Points below the grey line are {cloud.place.pooled}."
+        caption += cloud.remark if curves.probability else cloud.full_remark
     columns = min(len(panels), 2)
     return Figure(caption, tuple(panels), columns, 2.8 * -(-len(panels) // columns))
 
@@ -72,7 +70,7 @@ def _note(result: Result) -> str:
         return ""
     note = f"Low and high bound the 95% interval. The noise floor is an SI of {detail.noise_floor:.2g}."
     if len(detail.members) > 1:
-        each = "; ".join(f"{member.title} {member.r2:z.3f}" for member in detail.members)
+        each = "; ".join(f"{m.title} {f'{m.r2:.3f}' if m.r2 >= 0 else 'under 0'}" for m in detail.members)
         note += f" Held-out R² of each emulator: {each}."
     return note
 

@@ -14,7 +14,7 @@ from sa_desktop.views.scatter import input_axis
 from sa_desktop.views.wording import percent, subject
 
 VISIBLE = 0.005  # a pair with less of the variance is left out of the network and the printed table
-MOST_LINKS = 10
+MOST_LINKS, PRINTED_PAIRS = 10, 3
 
 
 def interactions(result: Result, display: Display) -> Section:
@@ -27,7 +27,7 @@ def interactions(result: Result, display: Display) -> Section:
     maps = [_map(result, surface) for surface in detail.surfaces]
     blocks: tuple[Block, ...] = (
         Section("", (_network(result, pairs[:MOST_LINKS]),), "network"),
-        _table(result, detail.pairs, min(len(pairs), 5)),
+        _table(result, detail.pairs, min(len(pairs), PRINTED_PAIRS)),
         *maps[:1],
         Section("", tuple(maps[1:]), "network"),
     )
@@ -87,5 +87,5 @@ def _map(result: Result, surface: Surface) -> Figure:
                 (Heatmap(surface.x, surface.y, z, name),), input_axis(sample, across), input_axis(sample, up)
             ),
         ),
-        height=2.8,
+        height=2.3,
     )

@@ -74,7 +74,7 @@ def statistics_table(sample: Sample) -> Table:
 
 def exceedance_figure(sample: Sample) -> Figure:
     """A staircase, with every step kept in the upper tail."""
-    raw, place = sample.raw, Placement.of(sample.raw)
+    raw, place = sample.raw, Placement.of(sample.raw, sample.limit)
     levels, level = np.unique(raw, return_inverse=True)
     reached = np.cumsum(np.bincount(level, sample.weights)[::-1])[::-1] / len(raw)
     drawn = (levels >= place.floor) & (reached > 0)
@@ -91,7 +91,7 @@ def exceedance_figure(sample: Sample) -> Figure:
         caption += ". The dot marks the mean."
     up = Axis("Chance of exceeding", log=len(raw) >= 100)
     panel = Panel(tuple(marks), Axis(sample.response.title_with_unit, place.log), up)
-    return Figure(caption, (panel,), height=2.1)
+    return Figure(caption, (panel,), height=1.9)
 
 
 def highest_table(sample: Sample, names: Sequence[str]) -> Table:

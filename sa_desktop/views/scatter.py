@@ -9,7 +9,7 @@ from sa_desktop.blocks.figures import Axis, Figure, Mark, Panel, Points, Rule
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.sample import Sample
 from sa_desktop.views.density import Placement
-from sa_desktop.views.drawing import thinned, wants_log
+from sa_desktop.views.drawing import thinned
 
 MOST_POINTS = 1000
 EXTREMES = 20  # at each end, always drawn
@@ -19,7 +19,9 @@ def input_axis(sample: Sample, name: str) -> Axis:
     column, values = sample.column(name), sample.values(name)
     if column.levels:
         return Axis(column.title, categories=column.levels)
-    return Axis(column.title_with_unit, log=bool(values.min() > 0) and wants_log(values))
+    low, middle, high = np.quantile(values, (0.02, 0.5, 0.98))
+    crowded = values.min() > 0 and high > 8 * low and middle < low + 0.3 * (high - low)
+    return Axis(column.title_with_unit, log=bool(crowded))
 
 
 class Cloud:
@@ -38,7 +40,13 @@ class Cloud:
     def remark(self) -> str:
         """For a caption."""
         drawn, used = len(self.rows), len(self.sample.rows)
-        return f" Of {used:,} realizations, {drawn:,} are drawn, the extremes among them." * (drawn < used)
+        some = f" Of {used:,} realizations, {drawn:,} are drawn, the extremes among them." * (drawn < used)
+        return some + " The points do not show their weights." * (self.sample.weight is not None)
+
+    @property
+    def full_remark(self) -> str:
+        """For the caption of `panel`s."""
+        return self.remark + f" Points below the grey line are {self.place.pooled}." * bool(self.place.pooled)
 
     def points(self, x: Floats, y: Floats) -> Points:
         """`x` and `y` have a value for each realization in use."""
@@ -54,7 +62,9 @@ class Cloud:
     def panel(self, name: str) -> Panel:
         sample, place = self.sample, self.place
         marks: list[Mark] = [self.against(name, place(sample.raw))]
-        if sample.limit is not None and sample.limit > place.floor:
+        lowest, highest = sample.raw.min(), sample.raw.max()
+        reach = 0.3 * (highest - lowest)  # a limit further off would squash the points
+        if sample.limit is not None and max(place.floor, lowest - reach) < sample.limit < highest + reach:
             marks.append(Rule(sample.limit, vertical=False, text="Limit"))
         if place.pooled:
             marks.append(Rule(float(np.sqrt(place.pool) * np.sqrt(place.floor)), False, colour="muted"))
@@ -70,8 +80,7 @@ class Cloud:
 def scatter_figure(sample: Sample, names: Sequence[str]) -> Figure:
     cloud, columns = Cloud(sample), min(len(names), 3)
     against = sample.title(names[0]) if len(names) == 1 else "the leading inputs"
-    caption = f"{sample.response.title} against {against}, as simulated.{cloud.remark}"
-    if cloud.place.pooled:
-        caption += f" Points below the grey line are {cloud.place.pooled}."
+    caption = f"{sample.response.title} against {against}, as simulated"
+    caption += f".{cloud.full_remark}" * bool(cloud.full_remark)
     rows = -(-len(names) // columns)
     return Figure(caption, tuple(map(cloud.panel, names)), columns, 2.1 * rows if columns > 1 else 2.6)

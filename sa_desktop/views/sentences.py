@@ -14,12 +14,23 @@ from sa_desktop.views.wording import listed, number, percent, span, survivors_on
 MOST_NAMED, MOST_DESCRIBED = 3, 2
 POOR_FIT = 0.5
 SIGNED = ("src", "srrc", "pcc", "prcc")  # headline statistics whose sign is the direction
-_SCALES = {"raw": "On the raw scale", "log": "On the log scale", "rank": "On the rank scale"}
 
 
 def sentences(result: Result, display: Display) -> str:
-    """The drivers, their direction and range, the fit, and what qualifies them."""
-    return " ".join([brief(result, display), *_directions(result, display), *_caveats(result, display)])
+    """All that there is to say."""
+    return " ".join(
+        [follow_up(result, display), *_directions(result, display), *_second_scale(result, display)]
+    )
+
+
+def overview(result: Result, display: Display) -> str:
+    """For a summary: the drivers, the fit, their direction and range, and what a second scale shows."""
+    return " ".join([brief(result, display), *_directions(result, display), *_second_scale(result, display)])
+
+
+def follow_up(result: Result, display: Display) -> str:
+    """For a reader who has seen the overview: the drivers again, and what the overview left out."""
+    return " ".join([brief(result, display), *_gains(result, display)])
 
 
 def brief(result: Result, display: Display) -> str:
@@ -31,7 +42,8 @@ def brief(result: Result, display: Display) -> str:
 
 def drivers(result: Result, display: Display) -> str:
     ranking, field = result.ranking, statistic(result.ranking.by)
-    opening = _SCALES.get(result.scale) or f"For exceeding {number(result.sample.scale.level, digits=6)}"
+    limit = number(result.sample.scale.level, result.sample.response.unit, 6)
+    opening = f"For exceeding {limit}" if result.scale == "exceedance" else f"On the {result.scale} scale"
     if survivors_only(result):
         opening += " and among successful runs"
     if not (names := _named(result, display)):
@@ -51,9 +63,8 @@ def _close_lead(result: Result, display: Display) -> str:
     low, high = (result.ranking.values.get(f"{result.ranking.by}_{end}") for end in ("low", "high"))
     if len(_named(result, display)) < 2 or low is None or high is None:
         return ""
-    return " The intervals of the first two overlap, so either may lead." * bool(
-        low[:2].max() <= high[:2].min()
-    )
+    overlap = low[:2].max() <= high[:2].min()
+    return " The intervals of the first two overlap, so either may lead." if overlap else ""
 
 
 def _fit(result: Result) -> str:
@@ -90,23 +101,29 @@ def _course(curves: Curves, curve: Curve) -> str:
     if course in ("rises", "falls"):
         text = f"{course} from {curves.between(y[0], y[-1])} as {column.title} increases"
     else:
-        text = f"{course} as {column.title} increases, ranging from {curves.between(y.min(), y.max())}"
+        text = f"{course} over a range of {curves.between(y.min(), y.max())} as {column.title} increases"
     if curve.strongest and len(curve.x) > 2:
-        text += f"; the influence is strongest between {span(*curve.strongest, column.unit, 'and')}"
+        text += f", most strongly between {span(*curve.strongest, column.unit, 'and')}"
     return text
 
 
-def _caveats(result: Result, display: Display) -> list[str]:
-    ranking, detail, found = result.ranking, result.findings.detail, []
-    names = _named(result, display)
-    if isinstance(detail, Explanation) and names:
-        title, first = entry_title(result, names[0]), percent(ranking[names[0]]["first"])
-        found.append(f"Knowing {title} exactly would remove {first} of the variance, on average.")
-        if detail.pairs and (pair := detail.pairs[0]).index >= display.threshold:
-            both = listed([entry_title(result, name) for name in pair.names])
-            found.append(f"The interaction of {both} carries {percent(pair.index)} of the variance.")
-    if also := result.also:
-        few = "A few realizations carry most of the variance"
-        why = ", and the raw scale fits poorly, so the log scale leads" * (result.scale == "log")
-        found.append(f"{few}{why}. {drivers(also, display)}")
+def _gains(result: Result, display: Display) -> list[str]:
+    detail, names = result.findings.detail, _named(result, display)
+    if not (isinstance(detail, Explanation) and names):
+        return []
+    title, first = entry_title(result, names[0]), percent(result.ranking[names[0]]["first"])
+    found = [f"Knowing {title} exactly would remove {first} of the variance, on average."]
+    if detail.pairs and (pair := detail.pairs[0]).index >= display.threshold:
+        both = listed([entry_title(result, name) for name in pair.names])
+        found.append(f"The interaction of {both} carries {percent(pair.index)} of it.")
     return found
+
+
+def _second_scale(result: Result, display: Display) -> list[str]:
+    if result.also is None:
+        return []
+    if result.scale == "log":
+        why = "The log scale leads because a few realizations carry most of the variance and the raw fit is poor."
+    else:
+        why = "A few realizations carry most of the variance, so a second scale is added."
+    return [why, drivers(result.also, display)]

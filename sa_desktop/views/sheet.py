@@ -15,7 +15,7 @@ from sa_desktop.views.scatter import Cloud
 from sa_desktop.views.wording import number, subject
 
 MOST_PANELS = 8  # on one page
-ROW_HEIGHT, PAGE_HEIGHT = 2.3, 8.0  # inches
+ROW_HEIGHT, PAGE_HEIGHT = 2.2, 8.0  # inches
 
 
 def sheets(result: Result, display: Display) -> tuple[Figure, ...]:
@@ -29,10 +29,9 @@ def sheets(result: Result, display: Display) -> tuple[Figure, ...]:
     pages = [panels[: MOST_PANELS + 1 - first.span]]
     pages += [panels[start : start + MOST_PANELS] for start in range(len(pages[0]), len(panels), MOST_PANELS)]
     caption = f"Sensitivity of {subject(result)}"
-    key = f"{caption}. The colours are the quartiles of the response."
+    key = f"{caption}. The colours are the response's quartiles."
     if inputs:
-        key += f" Blue is the {curves.quantity} against each input, with its 95% band."
-        key += " Black is the input's density."
+        key += f" Blue is the {curves.quantity} against each input, and black the input's density."
     return tuple(
         Figure(
             f"{caption}, continued" if index else key + cloud.remark,

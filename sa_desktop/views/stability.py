@@ -18,21 +18,14 @@ from sa_desktop.views.sentences import POOR_FIT
 from sa_desktop.views.wording import listed, percent, subject
 
 QUESTION = "Were there enough realizations?"
-YES, RANKING_ONLY, NO = "yes", "for the ranking only", "no"
+YES, PARTLY, NO = "yes", "partly", "no"
 SETTLED = 0.05  # the most that an SI may move as the realizations are doubled
 NARROW = 0.15  # the widest that an interval may be
 LEADING = 0.05  # the SI from which an input's place in the order counts
 VAGUE_MEAN = 0.25  # how far, as a share of the mean, its interval may reach without a remark
-MOST_LINES, PANELS_A_PAGE = 4, 8
+MOST_LINES, PANELS_A_PAGE = 4, 6
 
-RULE = (
-    "The indices are worked out again from an eighth, a quarter and a half of the realizations, and from "
-    "each replicate alone where there are several. The answer is yes if doubling from half to all moves no "
-    f"SI by more than {SETTLED}, and no 95% interval is wider than {NARROW}. Short of that, it is yes for "
-    f"the ranking only if the inputs with an SI of {LEADING} or more keep their order, apart from those "
-    f"within {SETTLED} of each other. It is no if they change order, in the half or in a replicate, or if "
-    f"R² is under {POOR_FIT}."
-)
+RULE = f"The indices are worked out again from an eighth, a quarter and a half of the realizations, and from each replicate alone where there are several. There were not enough if R² is under {POOR_FIT}, or if the half or a replicate changes the order of the inputs with an SI of {LEADING} or more (apart from those within {SETTLED} of each other). Otherwise there were enough if doubling from half to all moves no SI by more than {SETTLED} and no 95% interval is wider than {NARROW}, and partly enough if not."
 CONCORDANCE = (
     "Top-down concordance (Iman and Conover, 1987) measures how well b rankings of n inputs agree, with most "
     "weight on the first places. Each rank r is given its Savage score s. The coefficient is 1 for the same "
@@ -101,7 +94,7 @@ def verdict(result: Result) -> Verdict:
         answer, reason = YES, moved
     else:
         answer, reason = (
-            RANKING_ONLY,
+            PARTLY,
             f"The leading inputs keep their order, but their SIs are rough. {moved}",
         )
     agreement = concordance(replicates) if len(replicates) else None
@@ -122,8 +115,8 @@ def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
     answers = {title: verdict(result).answer for title, result in results.items()}
     parts = []
     for answer, opening in (
-        (YES, "Yes for {}: the order of the leading inputs and their SIs have settled."),
-        (RANKING_ONLY, "For {}, enough to rank the leading inputs, but their SIs are rough."),
+        (YES, "Yes for {}: the SIs have settled, and their intervals are narrow."),
+        (PARTLY, "Partly for {}: the leading inputs keep their order, but their SIs are rough."),
         (NO, "No for {}: more realizations are needed, unless inputs are missing from the data."),
     ):
         if titles := [title for title in answers if answers[title] == answer]:
@@ -139,9 +132,9 @@ def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
             "(b sum_i sum_k (s_(i k) - 1)^2)",
             "s(r) = 1/r + … + 1/n,    C = Σᵢ (Σₖ (sᵢₖ − 1))² / (b Σᵢ Σₖ (sᵢₖ − 1)²)",
         ),
-        *_figures(results),
-        *_replicate_tables(results),
         _table(results),
+        *_replicate_tables(results),
+        *_figures(results),
         Paragraph(" ".join(parts), QUESTION),
     )
 
@@ -184,7 +177,7 @@ def _figures(results: Mapping[str, Result]) -> list[Figure]:
     for start in range(0, len(panels), PANELS_A_PAGE):
         page = tuple(panels[start : start + PANELS_A_PAGE])
         caption = "SI of the leading inputs against the number of realizations" + ", continued" * (start > 0)
-        figures.append(Figure(caption, page, columns, min(8, 2.6 * -(-len(page) // columns))))
+        figures.append(Figure(caption, page, columns, 2.2 * -(-len(page) // columns) + 0.6 * (columns == 1)))
     return figures
 
 

@@ -10,7 +10,7 @@ from sa_desktop.core.results import Result
 from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title, leaders, unexplained
-from sa_desktop.views.sentences import sentences
+from sa_desktop.views.sentences import overview
 
 MOST_COLUMNS, MOST_ROWS = 10, 28
 UNEXPLAINED = "Unexplained"
@@ -18,7 +18,7 @@ UNEXPLAINED = "Unexplained"
 
 def summary_blocks(results: Mapping[str, Result], display: Display) -> tuple[Block, ...]:
     """For results by the titles of their responses."""
-    findings = (Paragraph(sentences(result, display), f"{title}.") for title, result in results.items())
+    findings = (Paragraph(overview(result, display), f"{title}.") for title, result in results.items())
     return (*maps(results, display), *findings)
 
 
@@ -49,14 +49,12 @@ def _map(results: Mapping[str, Result], by: str, display: Display) -> Figure:
     kept = set(sorted(best, key=best.__getitem__)[:MOST_ROWS])
     grid = np.array([[column.get(name, np.nan) for column in columns] for name in titles if name in kept])
     labels = [title for name, title in titles.items() if name in kept]
-    order = np.lexsort((-np.nanmax(np.abs(grid), axis=1), np.nanargmax(np.abs(grid), axis=1)))
-    grid, labels = grid[order], [labels[j] for j in order]
     if by == "si":
         grid = np.vstack([grid, np.array([unexplained(result) for result in results.values()], float)])
         labels.append(UNEXPLAINED)
     signed, top = bool(np.nanmin(grid) < 0), float(np.nanmax(np.abs(grid)))
     name = field.heading + ", over the largest" * (not comparable)
-    texts = tuple(tuple("" if np.isnan(value) else f"{value:z.2f}" for value in row) for row in grid)
+    texts = tuple(tuple(map(_cell, row)) for row in grid)
     across, down = (np.arange(size, dtype=float) for size in grid.shape[::-1])
     scales = {result.scale for result in results.values()}
     headings = tuple(title + f" ({r.scale})" * (len(scales) > 1) for title, r in results.items())
@@ -72,3 +70,7 @@ def _map(results: Mapping[str, Result], by: str, display: Display) -> Figure:
         (panel,),
         height=min(8, 1.4 + 0.23 * len(labels)),
     )
+
+
+def _cell(value: float) -> str:
+    return "" if np.isnan(value) else "<0.01" if 0 < value < 0.005 else f"{value:z.2f}"

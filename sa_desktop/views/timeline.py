@@ -37,9 +37,13 @@ def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
     caption = f"{' and '.join(terms)} against time for {title}."
     if len(times) < len(history.times):
         caption += f" Of {len(history.times):,} times, {len(times)} are analyzed."
+    if any(len(result.sample.column(n).levels) > 2 for n in timeline.names if n in result.sample.names):
+        caption += " The PRCC of a category has no sign."
     if np.isnan(timeline.r2).any():
         caption += " Lines break where the response does not vary, or varies in too few realizations."
-    return Figure(caption, tuple(panels), height=2.7 * len(panels)), Section("", tuple(tables), "diagnostics")
+    return Figure(caption, tuple(panels), height=0.6 + 2.0 * len(panels)), Section(
+        "", tuple(tables), "diagnostics"
+    )
 
 
 def _drawn(values: Floats) -> list[int]:

@@ -46,7 +46,7 @@ def test_each_quartile_fills_a_quarter_of_the_density():
     sample = with_response(plain_sample(2000), np.random.default_rng(0).normal(size=2000))
     fills = every([density_panel(sample)], Area)
     areas = np.array([np.trapezoid(fill.high, fill.x) for fill in fills])
-    assert tuple(fill.colour for fill in fills) == QUARTILES
+    assert tuple(fill.colour for fill in fills) == tuple(QUARTILES)
     assert areas / areas.sum() == pytest.approx([0.25] * 4, abs=0.02)
 
 

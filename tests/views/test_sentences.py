@@ -24,9 +24,9 @@ def test_the_drivers_their_direction_and_range_and_the_fit():
     )
     assert sentences(result, Display()) == (
         "On the raw scale, the leading inputs are x1 (SI 0.700) and x2 (0.200). The emulator explains 93% "
-        "of the variance. The mean rises from 9 to 13 mSv as x1 increases; the influence is strongest "
-        "between 0.25 and 0.75. The mean falls from 12 to 10 mSv as x2 increases. Knowing x1 exactly would "
-        "remove 70% of the variance, on average. The interaction of x1 and x2 carries 12% of the variance."
+        "of the variance. Knowing x1 exactly would remove 70% of the variance, on average. The interaction "
+        "of x1 and x2 carries 12% of it. The mean rises from 9 to 13 mSv as x1 increases, most strongly "
+        "between 0.25 and 0.75. The mean falls from 12 to 10 mSv as x2 increases."
     )
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from sa_desktop.emulators.explanation import Stability
-from sa_desktop.views.stability import NO, RANKING_ONLY, YES, chapter_blocks, concordance, verdict
+from sa_desktop.views.stability import NO, PARTLY, YES, chapter_blocks, concordance, verdict
 from tests.made_up import result_with
 
 WHOLE = {"x1": 0.5, "x2": 0.25, "x3": 0.22}
@@ -38,8 +38,8 @@ def test_concordance_weighs_the_top_and_allows_ties():
     ("result", "answer"),
     [
         (halved([0.48, 0.22, 0.25]), YES),  # a near tie may swap
-        (halved([0.48, 0.25, 0.22], margin=0.1), RANKING_ONLY),
-        (halved([0.38, 0.25, 0.22]), RANKING_ONLY),
+        (halved([0.48, 0.25, 0.22], margin=0.1), PARTLY),
+        (halved([0.38, 0.25, 0.22]), PARTLY),
         (halved([0.25, 0.45, 0.22]), NO),
         (halved([0.5, 0.25, 0.22], replicates=[[0.5, 0.2, 0.2], [0.2, 0.5, 0.2]]), NO),
         (halved([0.2, 0.1], {"x1": 0.2, "x2": 0.1}), NO),
