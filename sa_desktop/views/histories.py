@@ -88,16 +88,16 @@ def _shading(times: Floats, values: Floats, floor: float, log_time: bool, progre
     cells, strips = GRID
     log = floor > 0
     across = np.log10(times) if log_time else times
-    up = np.log10(np.maximum(values.T, floor / 10)) if log else np.ascontiguousarray(values.T)
+    up = np.ascontiguousarray(np.log10(np.maximum(values.T, floor / 10)) if log else values.T)
     bottom = np.log10(floor) if log else np.nanmin(up)
     height = (np.nanmax(up) - bottom) or 1.0
-    up = (up - bottom) / height * (cells - 1) + 0.5
+    up = ((up - bottom) / height * (cells - 1) + 0.5).astype(np.float32)
     edges = np.linspace(across[0], across[-1], strips + 1)
     places = np.interp(edges, across, np.arange(len(across)))
 
     def at(place: float) -> Floats:
         step = min(int(place), len(up) - 2)
-        return up[step] + (place - step) * (up[step + 1] - up[step])
+        return up[step] + float(place - step) * (up[step + 1] - up[step])
 
     counts = np.zeros((cells, strips))
     for strip in progress.each(range(strips), "Tracing the realizations"):

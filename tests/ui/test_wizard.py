@@ -1,11 +1,14 @@
+import time
+
 import numpy as np
 import pytest
 from openpyxl import Workbook
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QLabel
 
 from sa_desktop.tables import edits, loading
 from sa_desktop.tables.request import Request
+from sa_desktop.ui.tasks import WaitDialog
 from sa_desktop.ui.wizard import ImportWizard
 from sa_desktop.ui.wizard.dialog import ROLES, SUMMARY, TABLES
 from tests.ui.data_helpers import click, click_cell, texts
@@ -110,6 +113,33 @@ def test_a_correction_is_used_and_keeps_the_roles(qtbot, opened, export):
     wizard.settle()
     click(wizard, "Next")
     assert (wizard.dataset.row_count, wizard.dataset.roles["Kd[Pu]"]) == (30, "ignored")
+
+
+def test_a_file_that_is_mended_meanwhile_is_read_again(opened, export):
+    wizard = opened(export)
+    click(wizard, "Next")
+    click_cell(wizard.roles, "Kd[Pu]", "Ignored")
+    click(wizard, "Back")
+    written(export, [line[:3] + line[4:] for line in lines(50)])
+    click(wizard, "Next")
+    assert (wizard.dataset.row_count, wizard.dataset.roles["Kd[Pu]"]) == (50, "ignored")
+    assert not wizard.dataset.notices
+
+
+def test_loading_can_be_cancelled(opened, export, session, monkeypatch):
+    def endless(*_, progress):
+        while True:
+            progress(0.5)
+            time.sleep(0.01)
+
+    wizard = opened(export)
+    with monkeypatch.context() as patch:
+        patch.setattr(session.workers, "run", endless)
+        QTimer.singleShot(50, lambda: wizard.findChild(WaitDialog).reject())
+        click(wizard, "Next")
+    assert (wizard.step, wizard.banner.notice) == (TABLES, None)
+    click(wizard, "Next")
+    assert wizard.step == ROLES
 
 
 def test_a_right_click_says_where_the_data_start(opened, export):

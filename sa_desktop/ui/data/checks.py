@@ -27,19 +27,20 @@ class Checks(Pane):
         self.task.succeeded.connect(self._show)
         self.task.refused.connect(self._refused)
         self.cards.show_widgets(label("Checking the data…", "muted"))
-        self.setLayout(column(WaitingBar(self.task), self.cards, spacing=4))
+        self._bar = WaitingBar(self.task)
+        self.setLayout(column(self._bar, self.cards, spacing=4))
 
     def redraw(self) -> None:
         dataset = self.dataset
         self.cards.setEnabled(False)  # their buttons are for the data as it was
         if dataset in _made:
+            self.task.cancel()
             self._show(_made[dataset])
-        self.task.start(lambda progress: _made[dataset] if dataset in _made else check(dataset))
+        else:
+            self.task.start(lambda progress: _made.setdefault(dataset, check(dataset)))
 
     def _show(self, checks: Sequence[Check]) -> None:
-        if self.cards.isEnabled():
-            return
-        _made[self.dataset] = checks
+        self._bar.hide()
         cards = [
             notice_card(
                 each.notice,

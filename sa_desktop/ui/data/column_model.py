@@ -21,12 +21,12 @@ FIELDS = {  # each heading's width and help
     "Input": (56, "An uncertain quantity whose influence is measured."),
     "Response": (80, "A result to be explained, such as a dose."),
     "Ignored": (68, "Kept with the data, but not analyzed."),
-    "Other": (76, "The realization's id, its weight, or the replicate that it belongs to."),
+    "Other": (70, "The realization's id, its weight, or the replicate that it belongs to."),
     "Category": (76, "The values name kinds, such as cover types 1, 2 and 3, and have no order."),
     "Report label": (150, "What figures and tables call it. Double-click or type to change it."),
     "Unit": (76, "Double-click or type to change it. Values are never converted."),
     "Group": (84, "Inputs with the same group name are ranked as one. Double-click or type to change it."),
-    "Values": (140, "The least and the greatest value in use, or a category's levels."),
+    "Values": (136, "The least and the greatest value in use, or a category's levels."),
     "Note": (160, "Why this role was proposed."),
 }
 HEADINGS = tuple(FIELDS)
@@ -140,6 +140,14 @@ _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 
 
+class NameDelegate(QStyledItemDelegate):
+    """Shortens a name in the middle, since long ones often differ only at the end."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.textElideMode = Qt.TextElideMode.ElideMiddle
+
+
 class MarkDelegate(QStyledItemDelegate):
     """Draws a round button for a role and a box for a category."""
 
@@ -153,7 +161,7 @@ class MarkDelegate(QStyledItemDelegate):
         shape.moveCenter(QRectF(option.rect).center())
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(fill if marked else colours.edge), 1.2))
+        painter.setPen(QPen(QColor(fill if marked else colours.faint), 1.2))
         painter.setBrush(QColor(fill if marked else colours.surface))
         radius = 3 if heading == "Category" else 7
         painter.drawRoundedRect(shape, radius, radius)

@@ -12,7 +12,15 @@ from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QPushButton, QTa
 from sa_desktop.tables import edits
 from sa_desktop.tables.dataset import Role
 from sa_desktop.tables.wording import counted
-from sa_desktop.ui.data.column_model import FIELDS, HEADINGS, MARKED, USUAL_ROLES, ColumnModel, MarkDelegate
+from sa_desktop.ui.data.column_model import (
+    FIELDS,
+    HEADINGS,
+    MARKED,
+    USUAL_ROLES,
+    ColumnModel,
+    MarkDelegate,
+    NameDelegate,
+)
 from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.parts import grid, search_box, selected_lines
 from sa_desktop.ui.widgets import Choice, button, column, label, row
@@ -64,8 +72,8 @@ class Columns(Pane):
             self.model.show(self.dataset, self.model.names)
         else:
             self._refill()
-            self._widen("Column", self.dataset.roles, widest=290)
-            self._widen("Unit", (each.unit for each in self.dataset.all_columns), widest=130)
+            self._widen("Column", self.dataset.roles, widest=260)
+            self._widen("Unit", (each.unit for each in self.dataset.all_columns), widest=96)
 
     def stretch(self, heading: str) -> None:
         """Gives this heading whatever width the others leave."""
@@ -80,7 +88,7 @@ class Columns(Pane):
     def _table(self, hidden: Sequence[str]) -> QTableView:
         table = grid(self.model, "Columns")
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        table.setItemDelegateForColumn(HEADINGS.index("Column"), NameDelegate(table))
         table.setShowGrid(False)
         table.setAlternatingRowColors(True)
         table.verticalHeader().hide()

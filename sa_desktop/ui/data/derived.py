@@ -48,6 +48,7 @@ class Sums(_Deriving):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "A name, such as Total dose")
         self.picker, self._parts = Picker("Columns to add up"), label(role="muted", wrap=True)
+        self._parts.setMinimumWidth(1)
         self.picker.picked.connect(self._describe)
         form = card(label("A new response as a sum", "heading"), self._parts, row(self.name, self.add))
         self.setLayout(row(self.picker, column(form, self.made, spacing=12), spacing=16))

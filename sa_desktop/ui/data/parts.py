@@ -27,7 +27,18 @@ from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.loading import SUFFIXES
 from sa_desktop.ui import theme
 from sa_desktop.ui.tasks import Task
-from sa_desktop.ui.widgets import Choice, button, column, holding, label, literal, row, scrolling, tooltip
+from sa_desktop.ui.widgets import (
+    Choice,
+    Line,
+    button,
+    column,
+    holding,
+    label,
+    literal,
+    row,
+    scrolling,
+    tooltip,
+)
 
 FILE_KINDS = f"Tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
 BUTTONS_IN_A_ROW = 3
@@ -144,6 +155,7 @@ class Stack(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._area = scrolling(QWidget())
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(self._area))
 
     def show_widgets(self, *widgets: QWidget) -> None:
@@ -155,7 +167,7 @@ class Stack(QWidget):
         lines = []
         for place, (name, remark) in enumerate(entries):
             away = button("Remove", partial(remove, place), "link")
-            line = row(label(name, "strong", True), label(remark, "muted", True), away, margins=(12, 3, 6, 3))
+            line = row(Line(name, "strong"), Line(remark, "muted"), away, margins=(12, 3, 6, 3))
             line.setStretch(0, 1)
             line.setStretch(1, bool(remark))
             lines.append(holding(line, "card"))
@@ -190,9 +202,12 @@ def notice_card(
     tint = {"warning": colours.warning, "error": colours.error}.get(notice.level, colours.link)
     sign.setPixmap(theme.icon(notice.level, tint).pixmap(18, 18))
     text = label(str(notice), wrap=True)
+    text.setMinimumWidth(1)  # a long name must not widen the page
     text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     words = column(*([label(heading, "strong")] if heading else []), text, spacing=3)
-    buttons = [button(literal(name), act) for name, act in actions]
+    elided, middle = text.fontMetrics().elidedText, Qt.TextElideMode.ElideMiddle
+    width = 520 // min(len(actions) or 1, BUTTONS_IN_A_ROW)
+    buttons = [button(literal(elided(name, middle, width)), act) for name, act in actions]
     for start in range(0, len(buttons), BUTTONS_IN_A_ROW):
         words.addLayout(row(*buttons[start : start + BUTTONS_IN_A_ROW], None, margins=(0, 3, 0, 0)))
     line = row(column(sign, None), words, spacing=10, margins=(12, 8, 10, 8))

@@ -80,6 +80,7 @@ class Cells(QWidget):
         super().__init__()
         self.model, self.menu = CellModel(), QMenu(self)
         self.table = grid(self.model, "Preview")
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._pop_up)
@@ -95,6 +96,11 @@ class Cells(QWidget):
                 measure(text) for text in (heading, *(self.model.text(line, place) for line in lines))
             )
             self.table.setColumnWidth(place, min(max(round(1.1 * widest) + 18, 70), 240))
+        if preview and not self.model.across and "data" in preview.kinds:
+            first = preview.kinds.index("data")  # under many title rows, it would be out of sight
+            self.table.scrollTo(
+                self.model.index(max(first - 4, 0) * (first > 6), 0), QTableView.ScrollHint.PositionAtTop
+            )
 
     def _pop_up(self, point: QPoint) -> None:
         if not (index := self.table.indexAt(point)).isValid():

@@ -33,7 +33,7 @@ STEPS = (
     (
         "Tables",
         "Check how your export is read",
-        "Each realization should be a row, with the names shaded above.",
+        "Names and units are shaded. What is not a realization is grey.",
     ),
     ("Roles", "Mark the responses", "Responses are the results to explain. Inputs are what was sampled."),
     ("Summary", "Read what was found", "All of this can be changed later, on the data set's page."),
@@ -60,8 +60,10 @@ class ImportWizard(QDialog):
         super().__init__(parent)
         self._borrowed = not session.queue.busy  # or else a preview would wait for an analysis to end
         self._workers = session.workers if self._borrowed else Workers(1)
-        self._replacing = self._chosen = replacing  # the data set whose roles and labels carry over
-        self._loaded: tuple[Request, ...] = ()
+        self._replacing = replacing
+        self._edit: Dataset | None = (
+            None  # the user's last, which carries over when the tables are read again
+        )
         self._undos: list[Dataset] = []
         self._steps = QStackedWidget()
         self.tables = TablesStep(self._workers)
@@ -98,7 +100,7 @@ class ImportWizard(QDialog):
             self._go(self.step + 1)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter presses the button in focus, and in a field of the first two steps it only ends the typing."""
+        """Enter presses the button in focus. In a field of the first two steps, it only ends the typing."""
         focus, enter = self.focusWidget(), event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if enter and isinstance(focus, QPushButton):
             focus.click()
@@ -107,7 +109,7 @@ class ImportWizard(QDialog):
 
     def reject(self) -> None:
         question = "Leave without importing?", "The roles that you have given will be lost."
-        if not (self._undos and self.isVisible()) or ask(self, *question, "Leave", "Stay") == "Leave":
+        if not (self._edit and self.isVisible()) or ask(self, *question, "Leave", "Stay") == "Leave":
             super().reject()
 
     def done(self, outcome: int) -> None:
@@ -153,22 +155,25 @@ class ImportWizard(QDialog):
         (self.roles if step == ROLES else self.next).setFocus()
 
     def _describe(self) -> None:
-        self.banner.show_notice(None)
+        lack = None if self.step == TABLES else self._check_roles()
+        self.banner.show_notice(lack and replace(lack, level="info"))
         self._overview.setText(overview(self.dataset) if self.step == ROLES else "")
 
     def _load(self) -> Notice | None:
-        requests, chosen, workers = self.tables.requests, self._chosen, self._workers
-        if (obstacle := self.tables.obstacle()) or requests == self._loaded:
+        """Reads anew each time, since the user may have gone back to mend a file."""
+        if obstacle := self.tables.obstacle():
             return obstacle
+        requests, workers, old, edited = self.tables.requests, self._workers, self._replacing, self._edit
 
         def read(progress: Progress) -> Dataset:
             new = workers.run(loading.load, requests, progress=progress)
-            return replaced(chosen, new) if chosen else new
+            fresh = replaced(old, new) if old else new
+            return replace(replaced(edited, new), name=fresh.name, notices=fresh.notices) if edited else fresh
 
         dataset = tasks.wait_for(self, "Reading the realizations", read)
-        if not self._loaded:
+        if self._steps.count() == 1:
             self._add_steps(dataset)
-        self._loaded, self._undos = requests, []
+        self._undos.clear()
         self.draft.become(dataset)
         self.joined.show_notice(_joining(dataset))
         return None
@@ -188,7 +193,7 @@ class ImportWizard(QDialog):
     def _check_roles(self) -> Notice | None:
         if not self.dataset.responses:
             remedy = "Click the circle under Response for each result that you want explained."
-            return Notice("no-response", "No column is a response.", remedy, "error")
+            return Notice("no-response", "No column is a response yet.", remedy, "error")
         if not self.dataset.inputs:
             remedy = "Click the circles under Input, or go back and add the file of the inputs."
             return Notice("no-inputs", "No column is an input.", remedy, "error")
@@ -201,13 +206,13 @@ class ImportWizard(QDialog):
 
     def _edited(self, dataset: Dataset) -> None:
         self._undos.append(self.dataset)
-        self._chosen = dataset
+        self._edit = dataset
         self.draft.become(dataset)
 
     def _undo(self) -> None:
         if self._undos and self.step != TABLES:
-            self._chosen = self._undos.pop()
-            self.draft.become(self._chosen)
+            self._edit = self._undos.pop()
+            self.draft.become(self._edit)
 
 
 def _joining(dataset: Dataset) -> Notice | None:

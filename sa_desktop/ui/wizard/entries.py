@@ -30,7 +30,10 @@ class Entry:
         return bool(self.problem or (self.preview and self.preview.questions))
 
     def corrected(self, setting: str, value: str) -> "Entry":
-        return Entry(replace(self.request, **{setting: value}), self.used, self.listed)
+        return replace(self.unseen(), request=replace(self.request, **{setting: value}))
+
+    def unseen(self) -> "Entry":
+        return replace(self, preview=None, problem=None)
 
 
 def entries_of(dataset: Dataset, swaps: Mapping[str, Path]) -> list[Entry]:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.settings import options
+from sa_desktop.tables.loading import Preview
 from sa_desktop.tables.request import Question, Request
 from sa_desktop.ui.data.parts import notice_card
 from sa_desktop.ui.widgets import Choice, column, label, tooltip
@@ -36,10 +37,13 @@ class LayoutForm(QWidget):
                 fields.addLayout(column(self._titles[name], self.editors[name], spacing=2), line, place)
                 fields.setColumnStretch(place, 1)
 
-    def show_request(self, given: Request, detected: Request | None) -> None:
+    def show_request(self, given: Request, preview: Preview | None) -> None:
+        detected = preview.detected if preview else None
+        asked = {question.setting for question in preview.questions} if preview else ()
         for name, editor in self.editors.items():
             value, found = getattr(given, name), getattr(detected, name, AUTO)
             automatic = "Automatic" if value != AUTO or found in (AUTO, "") else f"{found} (detected)"
+            automatic = "To be answered" if name in asked else automatic
             if isinstance(editor, Choice):
                 editor.setItemText(0, automatic[0].upper() + automatic[1:])
                 editor.choose(value)

@@ -1,12 +1,18 @@
 """The last step: what the data set holds, beside its checks."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from sa_desktop.tables.wording import counted, listed
+from sa_desktop.tables.dataset import Role
+from sa_desktop.tables.wording import counted
 from sa_desktop.ui.data.checks import Checks
 from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.parts import Stack
-from sa_desktop.ui.widgets import card, column, holding, label, row
+from sa_desktop.ui.widgets import Line, card, column, holding, label, row
+
+LISTED = 3
+NOUNS: dict[Role, str] = {"response": "response", "input": "input", "ignored": "ignored column"}
 
 
 class SummaryStep(Pane):
@@ -22,14 +28,15 @@ class SummaryStep(Pane):
         dataset = self.dataset
         if not self.name.isModified():
             self.name.setText(dataset.name)
+            self.name.setCursorPosition(0)
         files = [source.request.title for source in dataset.sources if source.request]
-        facts = [_fact(counted(len(dataset.rows), "realization"), f"From {listed(files, 3)}")]
-        for role, noun in (("response", "response"), ("input", "input"), ("ignored", "ignored column")):
+        facts = [_fact(counted(len(dataset.rows), "realization"), files)]
+        for role, noun in NOUNS.items():
             if names := dataset.named(role):
-                titles = [dataset.column(name).title for name in names]
-                facts.append(_fact(counted(len(names), noun), listed(titles, 4)))
+                facts.append(_fact(counted(len(names), noun), [dataset.column(name).title for name in names]))
         self.facts.show_widgets(*facts)
 
 
-def _fact(heading: str, more: str) -> QWidget:
-    return card(column(label(heading, "heading"), label(more, "muted", wrap=True), spacing=2))
+def _fact(heading: str, names: Sequence[str]) -> QWidget:
+    lines = names if len(names) <= LISTED + 1 else [*names[:LISTED], f"and {len(names) - LISTED:,} more"]
+    return card(column(label(heading, "heading"), *(Line(line, "muted") for line in lines), spacing=2))

@@ -59,6 +59,10 @@ class TablesStep(QWidget):
     def add_files(self, paths: Iterable[Path]) -> None:
         known = {entry.request.path for entry in self.entries}
         names = dict.fromkeys(str(Path(path).absolute()) for path in paths)
+        again = [
+            e.unseen() if e.request.path in names else e for e in self.entries
+        ]  # it may have been mended
+        self._become(again)
         self.add([Entry(Request(name)) for name in names if name not in known])
 
     def paste(self) -> None:
@@ -145,7 +149,7 @@ class TablesStep(QWidget):
 
     def _become(self, entries: list[Entry], front: int | None = None) -> None:
         before, self.entries = self.requests, entries
-        front = self.list.currentRow() if front is None else front
+        front = max(self.list.currentRow(), 0) if front is None else front
         self.list.blockSignals(True)
         self.list.clear()
         for entry in entries:
@@ -164,7 +168,7 @@ class TablesStep(QWidget):
         request, preview = entry.request, entry.preview
         self._title.setText(request.title if request.path else "The pasted table")
         self._found.setText(_found(entry))
-        self.form.show_request(request, preview and preview.detected)
+        self.form.show_request(request, preview)
         notices = [*filter(None, [entry.problem]), *(preview.notices if preview else ())]
         self.messages.show_all(preview.questions if preview else (), notices)
         if preview is not self.cells.model.preview:
