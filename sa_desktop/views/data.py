@@ -79,8 +79,8 @@ def correlation_blocks(
     ranks = np.empty((len(ordered), len(rows)), np.float32)
     for index, column in enumerate(progress.part(0, 0.7).each(ordered, "Ranking the values")):
         ranks[index] = _centred_ranks(column.values[rows])
-    varies = (np.abs(ranks) > 0).any(axis=1)
-    ordered, ranks = [column for column, kept in zip(ordered, varies, strict=True) if kept], ranks[varies]
+    varies = np.flatnonzero((np.abs(ranks) > 0).any(axis=1))
+    ordered, ranks = [ordered[index] for index in varies], ranks[varies]
     if len(ordered) < 2:
         return (Paragraph("A correlation needs two columns of numbers that vary."),)
 

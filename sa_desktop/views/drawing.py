@@ -45,11 +45,12 @@ def histogram(
     mass = np.ones(len(values)) if weights is None else weights
     mass, values = mass[shown] / (mass[known].sum() or 1), values[shown]
     levels, level = np.unique(values, return_inverse=True)
+    shares = np.bincount(level, mass).astype(float)
     if column.levels:
-        bars = Bars(levels, np.bincount(level, mass))
+        bars = Bars(levels, shares)
     elif len(levels) <= MOST_LEVELS:
         axis = Axis(axis.label, categories=tuple(f"{value:.6g}" for value in levels))
-        bars = Bars(np.arange(len(levels), dtype=float), np.bincount(level, mass))
+        bars = Bars(np.arange(len(levels), dtype=float), shares)
     else:
         bins = int(np.clip(2 * len(values) ** (1 / 3), 8, 50))
         edges = (np.geomspace if axis.log else np.linspace)(levels[0], levels[-1], bins + 1)

@@ -94,7 +94,7 @@ def main():
     gc.disable()
     theme.apply(QApplication([]))
     session = Session()
-    session.workers.warm("sa_desktop.ui.wizard.entries", "pandas")
+    session.workers.warm("sa_desktop.tables.loading", "pandas")
     with tempfile.TemporaryDirectory() as folder:
         for size in SIZES:
             measure(session, Path(folder, "wide.csv"), *size)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit
 
 from sa_desktop.core.columns import History
 from sa_desktop.project.study import Analysis, Study
@@ -119,6 +119,17 @@ def test_the_highest_realization_is_left_out_and_put_back(page):
     values.table.selectRow(0)
     click(values, "Put back")
     assert len(page.data().rows) == 60
+
+
+def test_selected_realizations_are_copied_with_their_names(qtbot, page):
+    values = page.tab("Values")
+    values.search.setText("b")
+    values.table.selectRow(4)
+    values.table.setFocus()
+    qtbot.waitUntil(values.table.hasFocus)
+    qtbot.keyClick(values.table, "c", Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text() == f"Realization\tb\n5\t{X[4, 1]}\n"
+    QApplication.clipboard().clear()
 
 
 def test_figures_leave_out_failure_codes(page):

@@ -62,7 +62,7 @@ def test_it_fits_a_small_screen_and_shows_names_as_typed(opened, export):
     click(wizard, "Next")
     assert wizard.minimumSizeHint().width() <= 1100
     assert wizard.minimumSizeHint().height() <= 640
-    assert "Kd[U], Kd[Pu] and <b>Flow & co" in texts(wizard)
+    assert "Kd[U]\nKd[Pu]\n<b>Flow & co" in texts(wizard)
     assert all(each.textFormat() == Qt.TextFormat.PlainText for each in wizard.findChildren(QLabel))
 
 

@@ -14,7 +14,7 @@ from sa_desktop.tables.wording import counted, listed
 from sa_desktop.ui import messages
 from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.figures import Computed, plotted, scale_choice, weighted_rows
-from sa_desktop.ui.data.parts import NameChoice, Picker, Stack
+from sa_desktop.ui.data.parts import NameChoice, Picker, Stack, named
 from sa_desktop.ui.widgets import Choice, button, card, column, holding, label, row
 from sa_desktop.views.histories import history_figure
 
@@ -22,7 +22,7 @@ from sa_desktop.views.histories import history_figure
 class _Deriving(Pane):
     def __init__(self, draft: Draft, placeholder: str) -> None:
         super().__init__(draft)
-        self.name = QLineEdit(placeholderText=placeholder, accessibleName="Name of the new response")
+        self.name = named(QLineEdit(placeholderText=placeholder), "Name of the new response")
         self.name.returnPressed.connect(self._add)
         self.add = button("A&dd response", self._add, "primary")
         self.made = Stack()
@@ -87,7 +87,7 @@ class Histories(_Deriving):
         for recipe, text in histories.RECIPES.items():
             self.kind.addItem(text, recipe)
         self.kind.currentIndexChanged.connect(self._describe)
-        self.start, self.end = QLineEdit(accessibleName="Time"), QLineEdit(accessibleName="End time")
+        self.start, self.end = named(QLineEdit(), "Time"), named(QLineEdit(), "End time")
         self._from, self._to, self._unit = label(), label("to"), label(role="muted")
         times = row(self._from, self.start, self._to, self.end, self._unit, spacing=6)
         form = card(label("A response from this history", "heading"), self.kind, times, self.name, self.add)
@@ -97,7 +97,7 @@ class Histories(_Deriving):
         self.setLayout(row(column(bar, self.computed, spacing=4), side, spacing=16))
 
     def redraw(self) -> None:
-        self.history.offer(self.dataset, [history.name for history in self.dataset.histories])
+        self.history.show_columns(self.dataset, [history.name for history in self.dataset.histories])
         made = [each for each in self.dataset.derived if each.recipe != "sum"]
         self.show_made(made, [""] * len(made))
         self._draw()

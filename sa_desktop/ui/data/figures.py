@@ -100,7 +100,7 @@ class ScatterPlots(_Picked):
 
     def redraw(self) -> None:
         names = plotted(self.dataset)
-        self.up.offer(self.dataset, names)
+        self.up.show_columns(self.dataset, names)
         self.picker.offer(self.dataset, names, self.dataset.inputs[:4])
         self.draw()
 

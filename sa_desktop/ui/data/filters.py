@@ -46,7 +46,7 @@ class Filters(Pane):
 
     def redraw(self) -> None:
         dataset = self.dataset
-        self.column.offer(dataset, plotted(dataset))
+        self.column.show_columns(dataset, plotted(dataset))
         self._offer()
         self._count.setText(
             f"{len(dataset.rows):,} of {dataset.row_count:,} realizations pass every filter."

@@ -47,8 +47,8 @@ class DataPage(QWidget):
         for title in self._makers:
             self.tabs.addTab(holding(column(margins=(0, 12, 0, 0))), title)
         self.tabs.currentChanged.connect(self._build)
-        title = column(Line(dataset_name, "title"), self._overview, spacing=2)
-        self.setLayout(column(title, self.tabs, margins=PAGE_MARGINS))
+        heading = column(Line(dataset_name, "title"), self._overview, spacing=2)
+        self.setLayout(column(heading, self.tabs, margins=PAGE_MARGINS))
         self.draft.edited.connect(self._commit)
         self.draft.changed.connect(self._describe)
         session.changed.connect(self._follow)

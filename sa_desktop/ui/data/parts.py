@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import (
     QAbstractItemModel,
@@ -44,6 +45,14 @@ FILE_KINDS = f"Tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All fil
 BUTTONS_IN_A_ROW = 3
 LIST_WIDTH = 250
 
+W = TypeVar("W", bound=QWidget)
+
+
+def named(widget: W, name: str) -> W:
+    """Gives a control that has no label of its own a name for screen readers."""
+    widget.setAccessibleName(name)
+    return widget
+
 
 def search_box(on_change: Callable[[], object]) -> QLineEdit:
     box = QLineEdit(placeholderText="Search, such as Kd or *Dose*", clearButtonEnabled=True)
@@ -57,7 +66,8 @@ def search_box(on_change: Callable[[], object]) -> QLineEdit:
 
 def grid(model: QAbstractItemModel, name: str) -> QTableView:
     """A table that measures none of its cells, so that its size costs nothing."""
-    view = QTableView(wordWrap=False, tabKeyNavigation=False, accessibleName=name)
+    view = named(QTableView(wordWrap=False), name)
+    view.setTabKeyNavigation(False)
     model.setParent(view)
     view.setModel(model)
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -70,7 +80,8 @@ def grid(model: QAbstractItemModel, name: str) -> QTableView:
 
 
 def selected_lines(view: QTableView | QListView) -> list[int]:
-    spans = view.selectionModel().selection()
+    selection = view.selectionModel().selection()
+    spans = map(selection.at, range(selection.count()))
     return sorted({line for span in spans for line in range(span.top(), span.bottom() + 1)})
 
 
@@ -92,7 +103,7 @@ class NameChoice(Choice):
     def name(self) -> str:
         return self.names[self.currentIndex()] if self.names else ""
 
-    def offer(self, dataset: Dataset, names: Sequence[str]) -> None:
+    def show_columns(self, dataset: Dataset, names: Sequence[str]) -> None:
         before, self.names = self.name, names
         self.clear()
         self.addItems([dataset.column(name).title for name in names])
@@ -112,7 +123,7 @@ class Picker(QWidget):
         self._filling = False
         self._model = QStringListModel(self)
         self.search = search_box(self._fill)
-        self.list = QListView(uniformItemSizes=True, accessibleName=name)
+        self.list = named(QListView(uniformItemSizes=True), name)
         self.list.setModel(self._model)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)

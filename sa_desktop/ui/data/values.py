@@ -7,20 +7,24 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QTableView
+from PySide6.QtGui import QColor, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QTableView
 
 from sa_desktop.core.arrays import Flags
+from sa_desktop.core.columns import Column
+from sa_desktop.core.notices import Notice
 from sa_desktop.tables import edits
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.wording import counted, spelled
-from sa_desktop.ui import theme
+from sa_desktop.ui import messages, theme
+from sa_desktop.ui.blocks.model import clipping
 from sa_desktop.ui.data.column_model import TOP, Data, Index
 from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.parts import grid, responses_first, search_box, selected_lines
 from sa_desktop.ui.widgets import button, column, label, row, tooltip
 
 LETTERS = 17  # on a line of a heading
+MOST_COPIED = 100_000
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -66,9 +70,9 @@ class ValueModel(QAbstractTableModel):
         shown, kind = self.dataset.column(name), "peak" if self.dataset.history(name) else ""
         if role == Data.ToolTipRole:
             return tooltip(f"{name} ({self.dataset.roles[name]})")
-        title = shown.title if len(shown.title) <= 2 * LETTERS else f"…{shown.title[1 - 2 * LETTERS :]}"
-        unit = ", ".join(filter(None, (kind, shown.unit)))
-        return "\n".join([*wrap(title, LETTERS, max_lines=2, placeholder="…"), unit])
+        lines = wrap(shown.title, LETTERS)
+        lines = lines if len(lines) <= 2 else [lines[0], f"…{shown.title[1 - LETTERS :]}"]
+        return "\n".join([*lines, ", ".join(filter(None, (kind, shown.unit)))])
 
     def data(self, index: Index, role: int = Data.DisplayRole) -> Any:
         name, row = self.names[index.column()], self.order[index.row()]
@@ -89,10 +93,9 @@ class ValueModel(QAbstractTableModel):
         return None
 
     def _text(self, name: str, row: int, exact: bool) -> str:
-        shown = self.dataset.column(name)
-        if np.isnan(value := shown.values[row]):
-            return ""
-        return shown.levels[int(value)] if shown.levels else spelled(value) if exact else f"{value:.6g}"
+        if isinstance(value := _value(self.dataset.column(name), row), float):
+            return spelled(value) if exact else f"{value:.6g}"
+        return value or ""
 
     def _remark(self, name: str, row: int) -> str:
         if not self._used[row]:
@@ -103,6 +106,12 @@ class ValueModel(QAbstractTableModel):
         if name not in self._failed:
             self._failed[name] = self.dataset.failed(name)
         return bool(self._failed[name][row])
+
+
+def _value(shown: Column, row: int) -> str | float | None:
+    if np.isnan(value := float(shown.values[row])):
+        return None
+    return shown.levels[int(value)] if shown.levels else value
 
 
 class Values(Pane):
@@ -120,6 +129,9 @@ class Values(Pane):
         self.table.setSortingEnabled(True)
         self.table.selectionModel().selectionChanged.connect(self._enable)
         self.model.modelReset.connect(self._enable)
+        QShortcut(
+            QKeySequence.StandardKey.Copy, self.table, self._copy, context=Qt.ShortcutContext.WidgetShortcut
+        )
         self.search = search_box(self.redraw)
         self._target = label(role="muted")
         self.leave_out = button("&Leave out", self._leave_out)
@@ -146,6 +158,15 @@ class Values(Pane):
         )
         self.leave_out.setEnabled(bool(rows - excluded))
         self.put_back.setEnabled(bool(rows & excluded))
+
+    def _copy(self) -> None:
+        rows, shown = self._rows(), [self.dataset.column(name) for name in self.model.names]
+        if len(rows) * len(shown) > MOST_COPIED:
+            remedy = "Select fewer realizations, or search for fewer columns."
+            messages.tell(self, Notice("too-many", f"At most {MOST_COPIED:,} cells can be copied.", remedy))
+        elif rows:
+            lines = [[self.dataset.id(row), *(_value(each, row) for each in shown)] for row in rows]
+            QApplication.clipboard().setMimeData(clipping([["Realization", *self.model.names], *lines]))
 
     def _leave_out(self) -> None:
         self.draft.change("leave out realizations", partial(edits.excluding, rows=self._rows()))

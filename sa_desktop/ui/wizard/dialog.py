@@ -1,6 +1,7 @@
 """The wizard's frame: three steps, and what happens between them."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
@@ -58,15 +59,14 @@ class ImportWizard(QDialog):
         swaps: Mapping[str, Path] | None = None,
     ) -> None:
         super().__init__(parent)
-        self._borrowed = not session.queue.busy  # or else a preview would wait for an analysis to end
-        self._workers = session.workers if self._borrowed else Workers(1)
+        self._session = session
         self._replacing = replacing
         self._edit: Dataset | None = (
             None  # the user's last, which carries over when the tables are read again
         )
         self._undos: list[Dataset] = []
         self._steps = QStackedWidget()
-        self.tables = TablesStep(self._workers)
+        self.tables = TablesStep()
         self._steps.addWidget(self.tables)
         self._frame()
         self.tables.changed.connect(self.banner.hide)
@@ -115,8 +115,6 @@ class ImportWizard(QDialog):
     def done(self, outcome: int) -> None:
         for task in self.findChildren(tasks.Task):
             task.cancel()
-        if not self._borrowed:
-            self._workers.close()
         super().done(outcome)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -163,10 +161,13 @@ class ImportWizard(QDialog):
         """Reads anew each time, since the user may have gone back to mend a file."""
         if obstacle := self.tables.obstacle():
             return obstacle
-        requests, workers, old, edited = self.tables.requests, self._workers, self._replacing, self._edit
+        requests, old, edited = self.tables.requests, self._replacing, self._edit
+        busy = self._session.queue.busy  # a process of its own need not wait for an analysis to end
+        pool = Workers(1) if busy else nullcontext(self._session.workers)
 
         def read(progress: Progress) -> Dataset:
-            new = workers.run(loading.load, requests, progress=progress)
+            with pool as workers:
+                new = workers.run(loading.load, requests, progress=progress)
             fresh = replaced(old, new) if old else new
             return replace(replaced(edited, new), name=fresh.name, notices=fresh.notices) if edited else fresh
 

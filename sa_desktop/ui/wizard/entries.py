@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from sa_desktop.core.notices import Notice, Refusal
-from sa_desktop.core.progress import Progress
 from sa_desktop.tables import loading
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.request import Request
@@ -29,7 +29,7 @@ class Entry:
     def needs_attention(self) -> bool:
         return bool(self.problem or (self.preview and self.preview.questions))
 
-    def corrected(self, setting: str, value: str) -> "Entry":
+    def corrected(self, setting: str, value: Any) -> "Entry":
         return replace(self.unseen(), request=replace(self.request, **{setting: value}))
 
     def unseen(self) -> "Entry":
@@ -47,7 +47,7 @@ def entries_of(dataset: Dataset, swaps: Mapping[str, Path]) -> list[Entry]:
     return entries
 
 
-def look_at(entry: Entry, others: Sequence[Request], progress: Progress) -> list[Entry]:
+def look_at(entry: Entry, others: Sequence[Request]) -> list[Entry]:
     """What takes the entry's place: itself with its preview, or at first one entry for each of its sheets."""
     request = entry.request
     try:

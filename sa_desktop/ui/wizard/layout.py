@@ -29,7 +29,8 @@ class LayoutForm(QWidget):
         self.editors: dict[str, Choice | QLineEdit] = {}
         self._options = {option.name: option for option in options(Request)}
         self._titles = {name: label(self._options[name].label, "muted") for name in (*PLACES, *FORMATS)}
-        fields = QGridLayout(self, horizontalSpacing=10, verticalSpacing=6)
+        fields = QGridLayout(self)
+        fields.setSpacing(8)
         fields.setContentsMargins(0, 0, 0, 0)
         for line, names in enumerate((PLACES, FORMATS)):
             for place, name in enumerate(names):

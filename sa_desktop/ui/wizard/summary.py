@@ -18,7 +18,7 @@ NOUNS: dict[Role, str] = {"response": "response", "input": "input", "ignored": "
 class SummaryStep(Pane):
     def __init__(self, draft: Draft, renaming: bool) -> None:
         super().__init__(draft)
-        self.name, self.facts, self.checks = QLineEdit(enabled=renaming), Stack(), Checks(draft)
+        self.name, self.facts, self.checks = QLineEdit(readOnly=not renaming), Stack(), Checks(draft)
         self.name.setAccessibleName("Name of the data set")
         side = holding(column(label("Name of the data set", "heading"), self.name, 2, self.facts))
         side.setFixedWidth(340)

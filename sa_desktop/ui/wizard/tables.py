@@ -9,11 +9,10 @@ from PySide6.QtGui import QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from sa_desktop.core.notices import Notice
-from sa_desktop.core.workers import Workers
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.wording import counted, listed
 from sa_desktop.ui import places, theme
-from sa_desktop.ui.data.parts import FILE_KINDS, WaitingBar
+from sa_desktop.ui.data.parts import FILE_KINDS, WaitingBar, named
 from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import Line, button, column, holding, label, row, tooltip
 from sa_desktop.ui.wizard.cells import Cells
@@ -31,10 +30,10 @@ class TablesStep(QWidget):
     changed = Signal()
     refused = Signal(object)  # a Notice
 
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.entries: list[Entry] = []
-        self.task, self._workers = Task(self), workers
+        self.task = Task(self)
         self._looked_at: Entry | None = None
         self.task.succeeded.connect(self._seen)
         self.task.refused.connect(self._unseen)
@@ -96,7 +95,7 @@ class TablesStep(QWidget):
         return holding(column(None, *lines, 8, actions, None), "card")
 
     def _listing(self) -> QWidget:
-        self.list = QListWidget(accessibleName="Tables")
+        self.list = named(QListWidget(), "Tables")
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._show)
@@ -181,9 +180,9 @@ class TablesStep(QWidget):
             each for each in (self.current, *filter(lambda e: e.used, self.entries)) if each and not each.seen
         )
         if not self.task.busy and (entry := next(waiting, None)):
-            self._looked_at, workers = entry, self._workers
+            self._looked_at = entry
             others = [each.request for each in self.entries if each is not entry]
-            self.task.start(lambda progress: workers.run(look_at, entry, others, progress=progress))
+            self.task.start(lambda _: look_at(entry, others))
 
     def _seen(self, found: list[Entry]) -> None:
         if self._looked_at not in self.entries:  # it has been corrected or removed meanwhile
