@@ -57,8 +57,7 @@ class Commands(QObject):
             study = study.add(PRESETS[0].analyses[0])
         if not study.reports:
             study = study.add(Report())
-        tasks.wait_for(self._window, f"Adding {dataset.name}", lambda _: hashed(study))
-        self.session.edit(study, f"import of {dataset.name}")
+        self._edit(study, f"import of {dataset.name}")
         name = study.datasets[-1].name
         self.session.run(job for job in self.session.pending if job.dataset == name)
         self.visit.emit(SUMMARY if dataset.responses else Place("data", name))
@@ -84,10 +83,10 @@ class Commands(QObject):
         study = self.session.study
         with messages.refusals(self._window):
             if item := place.item(study):
-                self.session.edit(study.rename(item, name), f"renaming of {item.name}")
+                self._edit(study.rename(item, name), f"renaming of {item.name}")
             else:
                 labelled = edits.with_labels(study.dataset(place.name), {place.response: name})
-                self.session.edit(study.update(labelled), f"renaming of {place.response}")
+                self._edit(study.update(labelled), f"renaming of {place.response}")
 
     def duplicate(self, place: Place) -> None:
         study = self.session.study
@@ -108,7 +107,7 @@ class Commands(QObject):
             study = study.remove(item)
         else:
             study = study.update(edits.with_roles(study.dataset(place.name), {name: "ignored"}))
-        self.session.edit(study, f"deletion of {name}")
+        self._edit(study, f"deletion of {name}")
         self.session.said.emit(f"Deleted “{name}”. Edit > Undo brings it back.")
 
     def export(self, suffix: str, place: Place = SUMMARY) -> None:
@@ -117,7 +116,7 @@ class Commands(QObject):
         from sa_desktop.ui.report import export_report
 
         if not self.session.study.reports:
-            self.session.edit(self.session.study.add(Report()), "new report")
+            self._edit(self.session.study.add(Report()), "new report")
         name = place.name if place.kind == "report" else self.session.study.reports[0].name
         export_report(self.session, name, self._window, suffix)
 
@@ -138,8 +137,11 @@ class Commands(QObject):
             with messages.refusals(self._window):
                 self.add_dataset(wizard.dataset)  # type: ignore[attr-defined]
 
+    def _edit(self, study: Study, text: str) -> None:
+        self.session.edit(tasks.wait_for(self._window, "Updating the project", lambda _: hashed(study)), text)
+
     def _added(self, study: Study, place: Place) -> Place:
-        self.session.edit(study, f"addition of {place.name}")
+        self._edit(study, f"addition of {place.name}")
         self.visit.emit(place)
         return place
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLockFile, QObject
 from PySide6.QtWidgets import QWidget
 
 from sa_desktop.core.notices import Notice, Refusal
-from sa_desktop.core.progress import Cancelled, Progress
+from sa_desktop.core.progress import Progress
 from sa_desktop.project import storage
 from sa_desktop.project.study import Study
 from sa_desktop.ui import messages, places, preload, tasks
@@ -79,13 +79,13 @@ class ProjectFiles(QObject):
         if not self._may_leave():
             return
         with messages.refusals(self._window):
+            stamp = _stamp(path)
+            study = self._read(f"Opening {path.name}", lambda: storage.load(path))
             if not (held := self._claim(path)):
                 text = f"{path.name} is already open in another window."
                 more = "You can work on a copy of it as last saved, and save that under another name."
                 if messages.ask(self._window, text, more, "Open a Copy", CANCEL) == CANCEL:
                     return
-            stamp = _stamp(path)
-            study = self._read(f"Opening {path.name}", lambda: storage.load(path))
             set_recent([path, *recent()])
             self._show(study, path if held else None, held)
             self._stamp = stamp
@@ -171,10 +171,8 @@ class ProjectFiles(QObject):
                 remedy = "Close it there and try again, or choose another name."
                 raise Refusal("open-twice", f"{path.name} is open in another window.", remedy)
             tasks.wait_for(self._window, f"Saving {path.name}", lambda _: storage.save(study, path))
-        except Cancelled:
-            return False
         except Refusal as refusal:
-            held = None
+            held = None  # or it would keep us from trying again
             choice = messages.tell(self._window, refusal.notice, "Try Again", SAVE_AS, CANCEL)
             return self.save_as() if choice == SAVE_AS else choice != CANCEL and self._write(path)
         self._hold(held)

@@ -27,6 +27,9 @@ def ask(
     buttons = [box.addButton(choice, QMessageBox.ButtonRole.ActionRole) for choice in choices]
     box.setDefaultButton(theme.styled(buttons[0], "primary"))
     box.setEscapeButton(buttons[-1])
+    box.setContentsMargins(10, 10, 10, 4)
+    if layout := box.layout():
+        layout.setSpacing(14)
     box.exec()
     clicked = next(
         (c for c, b in zip(choices, buttons, strict=True) if b is box.clickedButton()), choices[-1]

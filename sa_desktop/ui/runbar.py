@@ -1,6 +1,6 @@
 """The queue of jobs in the status bar: what is running, how long is left, and Cancel."""
 
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
 from sa_desktop.ui.session import Session
 from sa_desktop.ui.widgets import button, label, row, tooltip
@@ -21,7 +21,7 @@ def time_left(seconds: float | None) -> str:
 class RunBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._total = session, 0
         self.text = label(role="muted")
         self._bar = QProgressBar(maximum=1000)
         self._bar.setAccessibleName("Progress of the run")
@@ -33,6 +33,11 @@ class RunBar(QWidget):
 
     def _refresh(self) -> None:
         queue = self._session.queue
+        if self.isVisible() and not queue.busy:
+            ended = f"The run ended after {queue.seconds:.0f} s"
+            self._session.said.emit(f"{ended}, with {queue.finished} of {self._total} done.")
+            QApplication.alert(self)
+        self._total = queue.total
         self.setVisible(queue.busy)
         count = f"Analyzing: {queue.finished} of {queue.total} done"
         self.text.setText(", ".join(filter(None, (count, time_left(queue.seconds_left)))))

@@ -152,8 +152,8 @@ class Session(QObject):
 
     def _read_queue(self) -> None:
         self.queue = self._runner.queue
-        self._queued = {job: "running" for job, _, _ in self.queue.running}
-        self._queued |= dict.fromkeys(self.queue.waiting, "waiting")
+        queued: dict[Job, State] = {job: "running" for job, _, _ in self.queue.running}
+        self._queued = queued | dict.fromkeys(self.queue.waiting, "waiting")
 
     def _collect(self) -> None:
         was = self._queued, self._provisional.copy()

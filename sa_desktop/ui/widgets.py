@@ -5,7 +5,7 @@ from functools import partial
 from html import escape
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QFocusEvent, QKeySequence, QPainter, QPaintEvent, QShortcut, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShortcut, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -37,7 +37,7 @@ def label(text: str = "", role: theme.Role = "", wrap: bool = False) -> QLabel:
 
 def button(text: str, on_click: Callable[[], object], role: theme.Role = "", icon: str = "") -> QPushButton:
     """`text` may mark a mnemonic with &, so pass a user's text through `literal`."""
-    made = QPushButton(text, autoDefault=False)
+    made = _Button(text, autoDefault=False)
     made.clicked.connect(lambda: on_click())
     if icon:
         made.setIcon(theme.icon(icon, "white" if role == "primary" else ""))
@@ -105,6 +105,15 @@ def finish_typing() -> None:
     if isinstance(field := QApplication.focusWidget(), QLineEdit | QPlainTextEdit):
         QApplication.sendEvent(field, QFocusEvent(QEvent.Type.FocusOut))
         QApplication.sendEvent(field, QFocusEvent(QEvent.Type.FocusIn))
+
+
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button in focus, in a page as in a dialog."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
 
 
 class Line(QLabel):

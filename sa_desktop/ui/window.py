@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
@@ -81,10 +81,12 @@ class MainWindow(QMainWindow):
         self.visit(places[(places.index(self.place) + by) % len(places)])
 
     def switch_focus(self) -> None:
-        if self.sidebar.hasFocus():
+        if not self.sidebar.hasFocus():
+            self.sidebar.setFocus(Qt.FocusReason.TabFocusReason)
+            return
+        self.focusNextChild()
+        while self.menus.toolbar.isAncestorOf(self.focusWidget()):
             self.focusNextChild()
-        else:
-            self.sidebar.setFocus()
 
     def rename(self) -> None:
         self.sidebar.edit(self.sidebar.currentIndex())

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMainWindow
 
 from sa_desktop.core.columns import Column
 from sa_desktop.project.reports import Report
@@ -69,7 +69,10 @@ def in_dialog(kind, act):
 
 def press(keys):
     """Sends the keys through the window system, so that shortcuts and focus take their course."""
-    QTest.keySequence(QApplication.activeWindow().windowHandle(), QKeySequence(keys))
+    (window,) = (w for w in QApplication.topLevelWidgets() if isinstance(w, QMainWindow) and w.isVisible())
+    window.activateWindow()  # with no window manager, nothing does that once a dialog has closed
+    QApplication.processEvents()
+    QTest.keySequence(window.windowHandle(), QKeySequence(keys))
     QApplication.processEvents()
 
 

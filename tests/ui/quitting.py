@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
+from sa_desktop.core import workers
 from sa_desktop.ui import app, faults, preload, tasks
 from sa_desktop.ui.window import MainWindow
 from tests.ui.driving import click, finish_run, in_dialog, small_study, until
@@ -50,7 +51,7 @@ def discard(box):
 
 if __name__ == "__main__":
     during, folder = sys.argv[1], Path(sys.argv[2])
-    tasks.PATIENCE = 0
+    tasks.PATIENCE, workers.MOST_WORKERS = 0, 1
     faults.hook = lambda *fault: (traceback.print_exception(*fault), os._exit(1))
     MainWindow.begin, QMessageBox.exec = begin, discard
     QFileDialog.getSaveFileName = lambda *_: (str(folder / "site.pdf"), "")

@@ -41,7 +41,7 @@ def heading(title: Line, facts: Line, beside: Sequence[QWidget], *below: Part) -
 
 def page(place: Place, commands: Commands, viewing: Viewing) -> QWidget:
     preload.wait()
-    from sa_desktop.ui import data
+    from sa_desktop.ui import data, report
     from sa_desktop.ui.pages import analysis, response, revisions, summary
 
     match place.kind:
@@ -52,9 +52,7 @@ def page(place: Place, commands: Commands, viewing: Viewing) -> QWidget:
         case "analysis":
             return analysis.AnalysisPage(commands, place, viewing)
         case "report":
-            from sa_desktop.ui.report import ReportPage
-
-            return ReportPage(commands.session, place.name)
+            return report.ReportPage(commands.session, place.name)
         case "compare":
             return revisions.RevisionsPage(commands.session)
     return summary.SummaryPage(commands, viewing)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from sa_desktop.core.notices import Notice
-from sa_desktop.core.settings import Value, options
+from sa_desktop.core.settings import Value
 from sa_desktop.methods import registry
 from sa_desktop.project.study import Analysis, Job
 from sa_desktop.ui import manual, outline
@@ -46,7 +46,7 @@ class AnalysisPage(QWidget):
         self.responses.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.responses.setObjectName("plain")
         self.restore = button("Restore the defaults", self._restore, "link")
-        forms = [self.settings] * bool(options(method.settings)) + [self.common]
+        forms = [form for form in (self.settings, self.common) if form.values()]
         settings = card(row(label("Settings", "heading"), None, self.restore), column(*forms, spacing=12))
         ticks = [button(text, partial(self._include_all, text == "All"), "link") for text in ("All", "None")]
         responses = card(row(label("Responses", "heading"), None, *ticks, spacing=0), self.responses)

@@ -37,8 +37,8 @@ def show_jobs(banner: Banner, session: Session, jobs: Sequence[Job]) -> bool:
     pending = [job for job in jobs if session.state(job) in ("not run", "out of date")]
     if pending:
         stale, new = states["out of date"], states["not run"]
-        parts = [f"{counted(stale, 'result is', 'results are')} out of date"] * bool(stale)
-        parts += [f"{counted(new, 'result has', 'results have')} not been run yet"] * bool(new)
+        parts = [f"{counted(stale, 'result')} {'is' if stale == 1 else 'are'} out of date"] * bool(stale)
+        parts += [f"{counted(new, 'result')} {'has' if new == 1 else 'have'} not been run yet"] * bool(new)
         notice = Notice("pending", ", and ".join(parts) + ".", level="warning" if stale else "info")
         banner.show_notice(notice, "Run", lambda: session.run(pending))
     elif states["running"] or states["waiting"]:
