@@ -6,7 +6,7 @@ from typing import Any
 from sa_desktop.blocks.tables import formatted
 from sa_desktop.core.results import Ranking, Result, Timeline
 from sa_desktop.project.study import Study
-from sa_desktop.views.glossary import STATISTICS
+from sa_desktop.views.glossary import statistic
 
 MOST_PRINTED = 20
 PRINTED_BESIDE = ("si_low", "si_high", "first", "total", "prcc", "pcc", "p", "sigma")
@@ -97,9 +97,9 @@ def _text(result: Result) -> str:
     ]
     keys = [key for key in dict.fromkeys((ranking.by, *PRINTED_BESIDE)) if key in ranking.values]
     if names := ranking.significant[:MOST_PRINTED]:
-        rows = [["Input", *(STATISTICS[key].heading for key in keys)]]
+        rows = [["Input", *(statistic(key).heading for key in keys)]]
         rows += [
-            [name, *(formatted(ranking[name][key], STATISTICS[key].format) for key in keys)] for name in names
+            [name, *(formatted(ranking[name][key], statistic(key).format) for key in keys)] for name in names
         ]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for name, *cells in rows:
