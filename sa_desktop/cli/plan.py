@@ -9,7 +9,7 @@ from sa_desktop.core.notices import Refusal
 from sa_desktop.core.settings import configure, options
 from sa_desktop.designs import definitions
 from sa_desktop.designs.distributions import KINDS, Definition, hint
-from sa_desktop.designs.plans import PLANS, Seeded, count_runs, described
+from sa_desktop.designs.plans import PLANS, Seeded, count_runs
 from sa_desktop.tables.request import Request
 
 SETTINGS = {**PLANS, "any plan": Seeded}
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
     seed = configure(Seeded, {"seed": given.pop("seed", 0)}).seed
     plan, inputs = configure(PLANS[args.plan], given), _inputs(args)
     runs = count_runs(plan, [each.marginal() for each in inputs])
-    summary = f"{described(type(plan))[0]}: {runs:,} runs of {len(inputs):,} inputs"
+    summary = f"{plan.title}: {runs:,} runs of {len(inputs):,} inputs"
     if args.output is None:
         print(summary)
         return 0

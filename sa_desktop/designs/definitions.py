@@ -35,7 +35,7 @@ def parsed(text: str) -> Definition:
 
 
 def read_definitions(request: Request) -> tuple[Definition, ...]:
-    """The columns are those of HEADINGS, in that order unless they are headed. Parameters may take several."""
+    """The columns of HEADINGS, in that order unless they are headed. Parameters may take several."""
     from sa_desktop.tables.reading import read_grid
 
     grid = read_grid(request)[0]
@@ -68,14 +68,12 @@ def sampled(dataset: Dataset) -> tuple[Definition, ...]:
         if varies(column, rows):
             mass = np.zeros(dataset.row_count)
             mass[rows] = 1 if weights is None else weights.values[rows]
-            found.append(
-                Definition(name, SAMPLED, dataset.name, unit=column.unit, column=column, weights=mass)
-            )
+            found.append(Definition(name, SAMPLED, dataset.name, column=column, weights=mass))
     return tuple(found)
 
 
 def merged(earlier: Sequence[Definition], later: Sequence[Definition]) -> list[Definition]:
-    """A later input takes the place of an earlier one of its name. Repeats among the later are kept, to be seen."""
+    """A later input replaces an earlier one of its name. Repeats among the later stay, to be refused."""
     inputs, places = list(earlier), {each.name: place for place, each in enumerate(earlier)}
     for each in later:
         if each.name in places:

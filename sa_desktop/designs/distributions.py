@@ -125,7 +125,7 @@ def hint(kind: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Marginal:
-    """One input's distribution. `values` lists all that a discrete one takes, as positions in `levels` if text."""
+    """One input's distribution. A discrete one lists its `values`: for text, positions in `levels`."""
 
     name: str
     unit: str

@@ -10,7 +10,7 @@ Factors = tuple[tuple[int, ...], ...]  # the inputs that move together, by posit
 
 @dataclass(frozen=True)
 class Moves:
-    """Steps in one factor, from a `start` row to an `end` row. A failed run spoils the steps of its `block`."""
+    """Steps in one factor, from a `start` row to an `end` row. A failed run spoils its `block`."""
 
     kind: Literal["oat", "pairs", "derivative", "morris"]
     factors: Factors

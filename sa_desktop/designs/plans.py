@@ -22,7 +22,8 @@ TAIL = 0.01  # where a Morris grid ends on the unbounded side of a distribution
 
 @dataclass(frozen=True)
 class LatinHypercube:
-    """Latin hypercube: an ordinary sample, which every method can analyze. The best use of few runs."""
+    title = "Latin hypercube"
+    purpose = "An ordinary sample, which every method can analyze. The best use of few runs."
 
     runs: int = setting(1000, "Runs", "Ten or more for each input that may matter.", 10, MOST_RUNS)
 
@@ -35,7 +36,8 @@ class LatinHypercube:
 
 @dataclass(frozen=True)
 class OneAtATime:
-    """One at a time: the medians, then a low and a high for each input. Gives a tornado chart."""
+    title = "One at a time"
+    purpose = "The medians, then a low and a high for each input. Gives a tornado chart."
 
     tail: float = setting(5.0, "Low percentile", "The high value is as far from the top.", 0.1, 49)
 
@@ -63,7 +65,8 @@ class OneAtATime:
 
 @dataclass(frozen=True)
 class Morris:
-    """Morris: paths that change one input at a time. Screens many inputs with few runs."""
+    title = "Morris"
+    purpose = "Paths that change one input at a time. Screens many inputs with few runs."
 
     paths: int = setting(20, "Paths", "Each takes one run more than there are inputs.", 2, 10_000)
     levels: Literal["4", "6", "8"] = setting("4", "Levels", "The number of values that each input takes.")
@@ -79,7 +82,10 @@ class Morris:
 
 @dataclass(frozen=True)
 class Fast:
-    """FAST: a search curve for each input. Gives first-order and total indices, but survives no failed run."""
+    title = "FAST"
+    purpose = (
+        "A search curve for each input. Gives first-order and total indices, but survives no failed run."
+    )
 
     points: int = setting(1025, "Runs for each input", "At least 64 times the number of inputs.", 65, 65_537)
 
@@ -95,7 +101,10 @@ class Fast:
 
 @dataclass(frozen=True)
 class Sobol:
-    """Sobol: blocks that swap inputs between two samples. Gives first-order and total indices, with intervals."""
+    title = "Sobol"
+    purpose = (
+        "Blocks that swap inputs between two samples. Gives first-order and total indices, with intervals."
+    )
 
     blocks: int = setting(
         512, "Blocks", "A power of two is best. Each takes two runs more than there are inputs.", 8, 65_536
@@ -111,7 +120,8 @@ class Sobol:
 
 @dataclass(frozen=True)
 class Derivative:
-    """Derivatives: a small step in each input from many base points. Gives mean slopes."""
+    title = "Derivatives"
+    purpose = "A small step in each input from many base points. Gives mean slopes."
 
     bases: int = setting(32, "Base points", "Each takes one run more than there are inputs.", 4, 65_536)
 
@@ -140,12 +150,6 @@ PLANS: dict[str, type[Plan]] = {
     "sobol": Sobol,
     "derivative": Derivative,
 }
-
-
-def described(plan: type[Plan]) -> tuple[str, str]:
-    """A plan's title, and what it is for."""
-    title, _, purpose = str(plan.__doc__).partition(": ")
-    return title, purpose[0].upper() + purpose[1:]
 
 
 def count_runs(plan: Plan, inputs: Sequence[Marginal]) -> int:

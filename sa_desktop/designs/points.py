@@ -54,7 +54,7 @@ def fast_frequency(length: int, harmonics: int) -> int:
 
 
 def fast_curve(length: int, inputs: int, driver: int, harmonics: int, rng: np.random.Generator) -> Floats:
-    """Saltelli, Tarantola and Chan (1999): one input swings fast, and the rest slowly, each with its own phase."""
+    """Saltelli et al. (1999): one input swings fast, and the rest slowly, each with its own phase."""
     fast = fast_frequency(length, harmonics)
     slow = _slow_frequencies(inputs - 1, fast // (2 * harmonics))
     angles = np.outer(np.arange(length) / length, np.insert(slow, driver, fast)) + rng.random(inputs)

@@ -226,7 +226,7 @@ def _fast(x: Floats, order: Ints, categorical: Flags) -> Curves | None:
 
 
 def _driver(x: Floats, categorical: Flags) -> tuple[int, int] | None:
-    """The one input that swings fast along a search curve, and the harmonics that its frequency leaves room for."""
+    """The one input that swings fast along a search curve, and the harmonics that there is room for."""
     length = len(x)
     order = np.argsort(x, axis=0)
     steps = np.diff(np.take_along_axis(x, order, 0), axis=0) > 0

@@ -122,10 +122,13 @@ def _from_design(
     unit = {"morris": "paths", "oat": "steps", "pairs": "pairs", "fast": "search curves"}.get(
         design.kind, "blocks"
     )
-    text = f"The realizations are verified to be a {TITLES[design.kind]} design, and its {_count(design):,} {unit} are used directly."
+    text = (
+        f"The realizations are verified to be a {TITLES[design.kind]} design, "
+        f"and its {_count(design):,} {unit} are used directly."
+    )
     notices = [Notice("design", text)]
     if not isinstance(design, Curves) and (lost := design.planned - _count(design)):
-        text = f"Failed or missing runs spoil {lost:,} of the {design.planned:,} {unit}, which are left out whole."
+        text = f"Failed or missing runs spoil {lost:,} of the {design.planned:,} {unit}, which are left out."
         notices.append(Notice("design-incomplete", text, level="warning"))
     ranking = _ranking(sample, design.factors, {}, estimate.values, keys)
     detail = replace(estimate.survey, design=design.kind)

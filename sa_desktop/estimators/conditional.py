@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from sa_desktop.core.arrays import Array, Floats, Ints
+from sa_desktop.core.arrays import Array, Floats, Ints, percentile_ranks
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Ranking
@@ -22,7 +22,7 @@ DRAWN = 6  # the leading inputs whose conditional distributions are kept
 
 @dataclass(frozen=True)
 class Measured:
-    """A statistic of each input, with its mean by chance and the floor that allows for the number of inputs."""
+    """A statistic of each input, with its mean by chance and its noise floor."""
 
     value: Floats
     chance: Floats
@@ -47,10 +47,14 @@ def mutual_information(sample: Sample, level: float, seed: int, progress: Progre
         if (count * times) ** 2 <= len(y)
     }
     for j in progress.part(0.8, 1).each(np.flatnonzero(found.tests["significant"]), "Refining"):
+        value[j] = max(value[j], _steady_information(sample.inputs[j].values[sample.rows], y))
         for slices, labels in finer.items():
             counts = table(slices_of(sample.inputs[j], sample.rows, slices), labels)
-            if (refined := _corrected_information(counts)) > value[j] + 2 * np.sqrt(counts.size) / len(y):
+            noise = 0.75 * slices / count * np.sqrt(counts.size) / len(y)
+            if (refined := _corrected_information(counts)) > value[j] + noise:
                 value[j] = refined
+            elif slices > count:
+                break
     values = {
         "mutual_information": value,
         "information_correlation": np.sqrt(-np.expm1(-2 * value)),
@@ -131,6 +135,17 @@ def _information(counts: Floats) -> Floats:
     return (both.sum(axis=(-2, -1)) - slices.sum(axis=-1) - labels.sum(axis=-1)) / rows + np.log(rows)
 
 
+def _steady_information(x: Floats, y: Floats) -> float:
+    """The information in the correlation of normal scores: a lower bound that slicing does not blur.
+
+    It holds for continuous values only.
+    """
+    if min(len(np.unique(x)), len(np.unique(y))) < max(len(y) / 2, 101):
+        return 0.0
+    r = np.corrcoef(special.ndtri(percentile_ranks(x)), special.ndtri(percentile_ranks(y)))[0, 1]
+    return float(-np.log(max(1 - r**2, len(y) ** -2.0)) / 2 - 0.5 / len(y))
+
+
 def _corrected_information(counts: Floats) -> float:
     """With the entropy estimator of Grassberger (2003), which has little bias even in sparse tables."""
 
@@ -193,7 +208,7 @@ def _independent(sample: Sample) -> tuple[Sample, Floats, tuple[Notice, ...]]:
         text = "Some realizations repeat the inputs of others, so only the first of each is used"
     notices = [Notice("independent-rows", f"{text}: {len(kept):,} in all.")] if text else []
     if design is not None and not isinstance(design, Blocks):
-        text = f"The realizations are a {TITLES[design.kind]} design, not a random sample, so the noise floor is too low."
+        text = f"The noise floor is too low, since the realizations are a {TITLES[design.kind]} design."
         notices.append(Notice("not-random", text, "Use the design's own method.", "warning"))
     return replace(sample, rows=sample.rows[kept]), sample.y[kept], tuple(notices)
 
@@ -215,7 +230,7 @@ def _conditionals(sample: Sample, name: str) -> Conditionals:
     shown = np.sort(np.argsort(-below[:, -1], kind="stable")[:6])
 
     def title(values: Floats) -> str:
-        ends = dict.fromkeys(f"{end:.3g}" for end in (values.min(), values.max()))
+        ends = dict.fromkeys(f"{float(f'{end:.3g}'):g}" for end in (values.min(), values.max()))
         return column.levels[int(values[0])] if column.levels else " to ".join(ends)
 
     titles = tuple(title(x[slices == k]) for k in shown)

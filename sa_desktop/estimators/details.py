@@ -100,11 +100,15 @@ class Tornado:
 
 @record
 class Interactions:
-    """Second-order indices, and their standard errors, of each two of `names`."""
+    """Second-order indices, and their standard errors, of each two of `names`.
+
+    `classic` is the noisier estimate of Saltelli (2002) that SALib prints, its first input down the rows.
+    """
 
     names: tuple[str, ...]
     indices: Floats
     errors: Floats
+    classic: Floats
 
 
 @record

@@ -33,9 +33,15 @@ def on_design(runs: Runs) -> Estimate:
         f"With {length:,} runs to a curve, some inputs share a frequency, so the indices are rough. "
         f"Separate frequencies take {needed:,}."
     )
-    notices = (
+    notices: tuple[Notice, ...] = (
         (Notice("shared-frequencies", text, "Compare with auto.", "warning"),) if length < needed else ()
     )
+    if (leak := total[~significant].max(initial=0)) > 0.02:
+        text = (
+            f"An input with no clear effect of its own has a total of {leak:.2f}. Sharp changes in the "
+            "response leak about that much into every total."
+        )
+        notices += (Notice("leakage", text, "Compare with auto.", "warning"),)
     spectra = _spectra(list(runs.sample.names), shares, total * significant, frequency, harmonics)
     return Estimate(values, Survey(length, own=spectra), notices)
 
@@ -71,11 +77,11 @@ def _indices(shares: Floats, frequency: int, harmonics: int) -> tuple[Floats, Fl
 def _resonates(shares: Floats, frequency: int) -> Flags:
     """Whether the variance gathers around the input's harmonics. What leaks from other inputs does not."""
     turns = np.arange(1, shares.shape[1] + 1) / frequency
-    near = (np.abs(turns - turns.round()) <= 0.25) & (turns > 0.5)
-    gathers = shares[:, near].mean(axis=1) > 3 * shares[:, ~near & (turns > 0.5)].mean(axis=1)
+    near = (np.abs(turns - turns.round()) < 0.25) & (turns > 0.5)
+    gathers = shares[:, near].mean(axis=1) > 2 * shares[:, ~near & (turns > 0.5)].mean(axis=1)
     for turn in (1, 2):
-        beside = (np.abs(turns - turn) < 0.4) & (turns != turn)
-        gathers |= shares[:, turn * frequency - 1] > 5 * shares[:, beside].max(axis=1)
+        beside = (np.abs(turns - turn) <= 0.25) & (turns != turn)
+        gathers |= shares[:, turn * frequency - 1] > 2.5 * shares[:, beside].max(axis=1)
     return gathers
 
 

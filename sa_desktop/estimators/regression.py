@@ -212,7 +212,7 @@ def _coefficients(
 
 
 def _held_out(residuals: Floats, leverage: Floats, root: Floats, labels: Ints) -> float:
-    """R² with each point left out in turn, in closed form. A point that alone fixes a term predicts the mean's error."""
+    """R² with each point left out in turn. One that alone fixes a term counts as unexplained."""
     together = np.bincount(labels, leverage)[labels]
     mean = (np.bincount(labels, residuals * root) / np.bincount(labels, root**2))[labels]
     alone = together > 1 - 1e-9

@@ -56,7 +56,7 @@ def table(slices: Ints, labels: Ints) -> Floats:
 
 @dataclass(frozen=True)
 class Chance:
-    """A statistic's distribution without any influence: a shifted gamma with the permutations' three moments."""
+    """A statistic's distribution by chance: a shifted gamma with the permutations' three moments."""
 
     mean: float
     spread: float
@@ -84,7 +84,7 @@ class Chance:
 
 
 class Permutations:
-    """Chance depends on an input only through the sizes of its slices, so like inputs share their permutations."""
+    """Chance depends on an input only through the sizes of its slices, so like inputs share it."""
 
     def __init__(self, labels: Ints, statistic: Statistic, seed: int, count: int = PERMUTATIONS) -> None:
         self._labels, self._statistic, self._seed = np.sort(labels), statistic, seed

@@ -1,4 +1,4 @@
-"""Sobol' indices from swapped samples: Saltelli et al. (2010) and Jansen (1999), and pairs by Saltelli (2002)."""
+"""Sobol' indices from swapped samples: Saltelli et al. (2010), and pairs by Saltelli (2002)."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -61,16 +61,16 @@ def _indices(y: Floats, names: list[str]) -> tuple[dict[str, Array], Interaction
         index = parts.mean(axis=0) / variance
         return index, (parts - index * squares).std(axis=0, ddof=1) / variance / np.sqrt(blocks)
 
-    alone, values = b * (a_with - a), {}
-    for key, parts in (("total", (a_with - a) ** 2 / 2), ("first", alone)):
+    values = {}
+    for key, parts in (("total", (a_with - a) ** 2 / 2), ("first", b * (a_with - a))):
         index, error = share(parts)
         values |= {key: index, f"{key}_low": index - 1.96 * error, f"{key}_high": index + 1.96 * error}
     if not b_with.size or count < 2:
         return values, None
     leading = np.sort(np.argsort(-values["total"], kind="stable")[:MOST_PAIRED])
-    both = [
-        share(b_with[:, [j]] * a_with[:, leading] - a * b - alone[:, [j]] - alone[:, leading])
-        for j in leading
-    ]
-    indices, errors = (np.triu(part, 1) + np.triu(part, 1).T for part in np.swapaxes(both, 0, 1))
-    return values, Interactions(tuple(names[j] for j in leading), indices, errors)
+    from_a, from_b = b_with[:, leading], a_with[:, leading]
+    both = [share((from_a[:, [j]] - b) * (from_b - a)) for j in range(len(leading))]
+    indices, errors = ((part + part.T) / 2 for part in np.swapaxes(both, 0, 1))
+    first = values["first"][leading]
+    classic = (from_a.T @ from_b / blocks - np.mean(a * b)) / variance - first - first[:, None]
+    return values, Interactions(tuple(names[j] for j in leading), indices, errors, classic)

@@ -13,8 +13,10 @@ from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.designs.definitions import as_rows
 from sa_desktop.designs.distributions import SAMPLED, Definition
-from sa_desktop.designs.plans import ID, Plan, described, make
+from sa_desktop.designs.plans import ID, Plan, make
+from sa_desktop.report.writers.xlsx import Sheet, package
 
+MOST_WORKBOOK_CELLS = 2_000_000
 Rows = Iterable[Sequence[str | float]]
 
 
@@ -23,8 +25,11 @@ def write_plan(
 ) -> None:
     """Numbers keep full precision. A workbook has a second sheet that records how the plan was made."""
     columns = make(plan, inputs, seed, progress.part(0, 0.1))
+    if path.suffix.lower() == ".xlsx" and len(columns) * len(columns[0].values) > MOST_WORKBOOK_CELLS:
+        text = f"The plan has more than the {MOST_WORKBOOK_CELLS:,} cells that its workbook may have."
+        raise Refusal("plan-too-large", text, "Export it as CSV.")
     settings = ", ".join(f"{name} {value}" for name, value in {**asdict(plan), "seed": seed}.items())
-    notes = [[f"{described(type(plan))[0]} plan: {settings}"], [], *as_rows(inputs)]
+    notes = [[f"{plan.title} plan: {settings}"], [], *as_rows(inputs)]
     _write(path, {"Plan": _rows(columns, progress.part(0.1, 1)), "Notes": notes})
 
 
@@ -39,7 +44,7 @@ def write_definitions(inputs: Sequence[Definition], path: Path) -> None:
 
 
 def _rows(columns: Sequence[Column], progress: Progress) -> Iterator[Sequence[str | float]]:
-    yield [ID, *(f"{column.name} ({column.unit})" if column.unit else column.name for column in columns)]
+    yield [ID, *(c.name if c.unit in c.name else f"{c.name} ({c.unit})" for c in columns)]
     count, batch = len(columns[0].values), math.ceil(10_000 / len(columns))
     for start in progress.each(range(0, count, batch), "Writing the plan"):
         parts = [(column.levels, column.values[start : start + batch].tolist()) for column in columns]
@@ -52,7 +57,7 @@ def _write(path: Path, sheets: dict[str, Rows]) -> None:
         raise Refusal("bad-output", f"{path} cannot be written.", "Give a name that ends in .csv or .xlsx.")
     with replacing(path) as draft:
         if path.suffix.lower() == ".xlsx":
-            _workbook(draft, sheets)
+            draft.write_bytes(package([_sheet(name, rows) for name, rows in sheets.items()]))
             return
         with draft.open("w", encoding="utf-8-sig", newline="") as file:
             rows = next(iter(sheets.values()))
@@ -66,13 +71,10 @@ def _guarded(text: str) -> str:
     return defused(text) if text.strip("0123456789.,;:eE+- ") else text
 
 
-def _workbook(path: Path, sheets: dict[str, Rows]) -> None:
-    from openpyxl import Workbook
-
-    book = Workbook(write_only=True)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        sheet.freeze_panes = "A2"
-        for row in rows:
-            sheet.append(row)
-    book.save(path)
+def _sheet(name: str, rows: Rows) -> Sheet:
+    sheet = Sheet(name, frozen=(1, 0))
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            sheet.put(row, column, cell, "plain" if row or len(cells) == 1 else "heading")
+        sheet.widths += [18] * (len(cells) - len(sheet.widths))
+    return sheet

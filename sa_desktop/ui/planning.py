@@ -13,7 +13,7 @@ from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.settings import configure
 from sa_desktop.designs import definitions
 from sa_desktop.designs.distributions import SAMPLED, Definition, Marginal
-from sa_desktop.designs.plans import PLANS, Plan, Seeded, count_runs, described
+from sa_desktop.designs.plans import PLANS, Plan, Seeded, count_runs
 from sa_desktop.report.planfile import write_definitions, write_plan
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.request import Request
@@ -50,7 +50,7 @@ class PlanningDialog(QDialog):
         self._lay_out(datasets)
 
         for name, plan in PLANS.items():
-            self.kind.addItem(described(plan)[0], name)
+            self.kind.addItem(plan.title, name)
             self.forms[name].edited.connect(self._refresh)
         self.kind.currentIndexChanged.connect(self._refresh)
         self.model.edited.connect(self._refresh)
@@ -104,7 +104,7 @@ class PlanningDialog(QDialog):
                 method = (
                     "any method" if (name := self.kind.currentData()) == "lhs" else f"the method “{name}”"
                 )
-                remedy = f"Run it in the simulator, import it with the results and their realization numbers, and analyze it with {method}."
+                remedy = f"Run it, import it with the results, and analyze it with {method}."
                 self.banner.show_notice(Notice("plan-written", f"{path.name} is written.", remedy))
 
     def done(self, outcome: int) -> None:
@@ -129,7 +129,7 @@ class PlanningDialog(QDialog):
         for name, form in self.forms.items():
             form.setVisible(name == chosen)
         self.seed.setVisible(chosen != "oat")
-        self.purpose.setText(described(PLANS[chosen])[1])
+        self.purpose.setText(PLANS[chosen].purpose)
         outcomes = self.model.outcomes
         problem = next((each for each in outcomes if isinstance(each, Notice)), None)
         try:
@@ -177,7 +177,7 @@ class PlanningDialog(QDialog):
             button("&Load…", self.load),
             button("&Save…", self.save),
         )
-        advice = "Double-click a cell to edit it, or paste rows from Excel. Each input is drawn independently of the others."
+        advice = "Double-click a cell to edit it, or paste rows from Excel. Inputs are drawn independently."
         inputs = column(label("Inputs", "heading"), self.table, tools, label(advice, "muted", wrap=True))
         choices = card(
             label("Plan", "heading"),

@@ -16,6 +16,7 @@ from sa_desktop.views.wording import counted, listed, subject
 
 LEADING = 0.1  # the share of the influence from which an input counts as leading
 SLIGHT = 0.2  # a voice makes little of an input below this part of the share that another gives it
+SHARING = {True: "read the same emulator", False: "are the same method"}
 MOST_PRINTED, MOST_DISPUTES = 6, 8
 
 
@@ -38,22 +39,29 @@ def sections(results: dict[str, Result], display: Display) -> tuple[Section, ...
     grid = [[each.get(name) for each in ranked.values()] for name in inputs]
     blocks = _verdict(heard, inputs)
     if inputs:
-        shown = min(display.table_rows, MOST_BARS)
+        shown, wide = min(display.table_rows, MOST_BARS), len(results) > MOST_PRINTED
         alone = [Voice((name,), result).shares for name, result in results.items()]
         shares = np.array([[each.get(name, np.nan) for each in alone] for name in inputs[:shown]])
         fields = (
             Field("Input"),
+            *(Field(h, "count", "The input's rank in this analysis.", not wide) for h in headings),
             *(
-                Field(h, "count", "The input's rank in this analysis.", len(results) <= MOST_PRINTED)
-                for h in headings
+                Field(f"{end} rank", "count", "Among the analyses that rank it.")
+                for end in ("Best", "Worst")
+                if wide
             ),
-            Field("Voices", "text", "How many of the independent voices rank the input."),
+            Field("Voices", "count", "How many of the independent voices rank the input."),
         )
         rows = tuple(
-            (title, *row, f"{sum(name in voice.shares for voice in heard)} of {len(heard)}")
+            (
+                title,
+                *row,
+                *(end(filter(None, row)) for end in (min, max) if wide),
+                f"{sum(name in voice.shares for voice in heard)} of {len(heard)}",
+            )
             for name, title, row in zip(inputs, titles, grid, strict=True)
         )
-        note = "A dash means not distinguishable from zero. The members of a group share its rank."
+        note = "What cannot be told from zero has no rank. The members of a group share its rank."
         blocks += [
             _rank_map(about, headings, titles[:shown], grid[:shown], shares),
             Table(
@@ -69,7 +77,7 @@ def sections(results: dict[str, Result], display: Display) -> tuple[Section, ...
 
 
 def _on_one_scale(results: dict[str, Result]) -> dict[str, Result]:
-    """Where results come on two scales, takes the one that most of them have, and if even, that most lead with."""
+    """Takes the scale that most results have, and of two such the one that most lead with."""
     votes: Counter[str] = Counter()
     for result in results.values():
         votes[str(result.sample.scale)] += len(results) + 1
@@ -86,7 +94,7 @@ def _verdict(heard: list[Voice], inputs: list[str]) -> list[Block]:
     speaking = [voice for voice in heard if voice.shares]
     sentences = [
         f"{listed(voice.names)} "
-        f"{'read the same emulator' if voice.result.findings.source == 'emulator' else 'are the same method'}, "
+        f"{SHARING[voice.result.findings.source == 'emulator']}, "
         "so they count as one voice."
         for voice in heard
         if len(voice.names) > 1
@@ -144,7 +152,7 @@ def _rank_map(
         across, down, shares, "Share of the influence found", range=(0, float(np.nanmax(shares))), texts=texts
     )
     return Figure(
-        f"Rank map for {about}: each input's rank in each analysis. An empty cell is not ranked",
+        f"Rank map for {about}: each input's rank in each analysis. An empty cell is not ranked.",
         (Panel((cells,), Axis(categories=tuple(headings)), Axis(categories=tuple(titles))),),
         height=1.5 + 0.25 * len(titles),
     )

@@ -22,7 +22,7 @@ def sections(result: Result, display: Display) -> tuple[Section, ...]:
         return (ranking,)
     figure = Figure(
         f"The distribution of {result.sample.response.title} within slices of each leading input. "
-        "The dashed line is that of all realizations",
+        "The dashed line is that of all realizations.",
         panels,
         columns=min(len(panels), 2),
         height=0.3 + 2.9 * ((len(panels) + 1) // 2),
@@ -41,8 +41,9 @@ def information_definition(result: Result) -> tuple[Block, ...]:
         ),
         Paragraph(
             "Here p is the share of the realizations in slice a of the input and class b of the response. "
-            "The mean that chance gives is subtracted. A significant input is measured again on tables up "
-            "to eight times as fine, with Grassberger's correction, where that adds more than noise."
+            "The mean that chance gives is subtracted. Slicing loses some information, so a significant "
+            "input is raised to the lower bound given by the correlation of normal scores, and to the "
+            "value on a finer table, with Grassberger's correction, where that adds more than noise."
         ),
         _floor(result),
     )

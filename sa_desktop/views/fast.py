@@ -25,7 +25,7 @@ def sections(result: Result, display: Display) -> tuple[Section, ...]:
     )
     figure = Figure(
         f"Spectra of {subject(result)} along each leading input's search curve. The dots make up its "
-        "first-order index, and all but the grey part its total",
+        "first-order index, and all but the grey part its total.",
         panels,
         columns=min(len(panels), 2),
         height=0.3 + 2.1 * ((len(panels) + 1) // 2),

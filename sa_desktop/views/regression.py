@@ -97,7 +97,8 @@ def definition(result: Result) -> tuple[Block, ...]:
             "the same without input i, q its number of terms and ν the residual degrees of freedom:"
         ),
         Equation(
-            f'F_i = (("RSS"_(-i) - "RSS") slash q_i) / ("RSS" slash nu), quad "{pcc}"_i^2 = 1 - "RSS" / "RSS"_(-i)',
+            f'F_i = (("RSS"_(-i) - "RSS") slash q_i) / ("RSS" slash nu), '
+            f'quad "{pcc}"_i^2 = 1 - "RSS" / "RSS"_(-i)',
             f"Fi = ((RSS−i − RSS) / qi) / (RSS / ν),   {pcc}i² = 1 − RSS / RSS−i",
         ),
         Paragraph(
@@ -175,7 +176,7 @@ def _residuals(result: Result) -> Figure:
 
     size = np.sqrt(np.abs(fit.residuals))
     return Figure(
-        f"Residuals of the regression for {subject(result)}. The lines through the points are running means",
+        f"Residuals of the regression for {subject(result)}. The lines through the points are running means.",
         (
             Panel(
                 (level, points(fit.fitted[shown], residuals), _trend(fit.fitted, fit.residuals)),

@@ -50,7 +50,7 @@ def definition(result: Result) -> tuple[Block, ...]:
 def _path(result: Result) -> Figure:
     path: ShrinkagePath = result.findings.detail
     named = min(NAMED, len(result.ranking.significant))
-    x, chosen = path.shrinkage, Rule(float(path.shrinkage[path.chosen]), text="chosen", colour="ink")
+    x, chosen = path.shrinkage, Rule(float(path.shrinkage[path.chosen]), colour="ink")
     rest = (
         Line(x, beta, "muted", width=1, opacity=0.5, readable=False) for beta in path.coefficients.T[named:]
     )
@@ -59,7 +59,7 @@ def _path(result: Result) -> Figure:
     band = Area(x, path.r2 - path.r2_error, path.r2 + path.r2_error)
     return Figure(
         f"{str(result.settings['penalty']).capitalize()} path for {subject(result)}, and its held-out R² "
-        "with one standard error either side",
+        "with one standard error either side. The dashed line is the chosen shrinkage.",
         (
             Panel((*rest, *leading, chosen), axis, Axis("Standardized coefficient")),
             Panel((band, Line(x, path.r2), chosen), axis, Axis("Held-out R²")),

@@ -1,10 +1,12 @@
 """First-order, total and pair indices from a design or from the emulator."""
 
+from itertools import combinations
+
 import numpy as np
 
 from sa_desktop.blocks.document import Block, Equation, Paragraph, Section
 from sa_desktop.blocks.figures import Axis, Bars, Figure, Heatmap, Panel
-from sa_desktop.blocks.tables import Field, Table
+from sa_desktop.blocks.tables import Cell, Field, Table
 from sa_desktop.core.results import Result
 from sa_desktop.estimators.details import Interactions
 from sa_desktop.views.chosen import provenance, source_note
@@ -51,8 +53,9 @@ def definition(result: Result) -> tuple[Block, ...]:
             "Si = mean[f(B) (f(Ai) − f(A))] / V,   Ti = mean[(f(A) − f(Ai))²] / 2V",
         ),
         Paragraph(
-            "S is the first-order index and T the total. A pair's index is the share of the variance that "
-            f"two inputs explain together, less their first-order indices. {scaling(result)}"
+            "S is the first-order index and T the total. With Bᵢ likewise, the index of a pair is the mean "
+            "of (f(Bᵢ) − f(B)) (f(Aⱼ) − f(A)) over V: the share of the variance that the two explain only "
+            f"together. {scaling(result)}"
         ),
         provenance(
             result,
@@ -118,22 +121,24 @@ def _map(result: Result, pairs: Interactions) -> Figure:
 
 def _pairs(result: Result, pairs: Interactions, display: Display) -> Table:
     places, design = _places(result, pairs), bool(result.findings.detail.design)
-    rows = []
-    for a, b in ((a, b) for k, a in enumerate(places) for b in places[k + 1 :]):
+    rows: list[tuple[Cell, ...]] = []
+    for a, b in sorted(combinations(places, 2), key=lambda pair: -pairs.indices[pair]):
         index, margin = float(pairs.indices[a, b]), 1.96 * float(pairs.errors[a, b])
         title = " × ".join(entry_title(result, pairs.names[k]) for k in (a, b))
-        rows.append(
-            (title, index, *([index - margin, index + margin] * design), index > max(margin, WEAKEST_PAIR))
-        )
-    rows.sort(key=lambda row: (not row[-1], -row[1]))
-    ends = [Field(f"Index {end}", "index", "An end of the 95% interval.") for end in ("low", "high")] * design
+        more = (index - margin, index + margin, float(pairs.classic[min(a, b), max(a, b)]))
+        rows.append((title, index, *more * design, index > max(margin, WEAKEST_PAIR)))
+    rows.sort(key=lambda row: not row[-1])
+    ends = [Field(f"Index {end}", "index", "An end of the 95% interval.") for end in ("low", "high")]
+    classic = Field(
+        "Classic estimate", "index", "Saltelli's noisier estimate of 2002, as SALib prints it.", False
+    )
     clear = sum(bool(row[-1]) for row in rows)
     return Table(
         f"Pair interactions for {subject(result)}",
         (
             Field("Pair"),
             Field("Index", "index", "The share of the variance that the two explain only together."),
-            *ends,
+            *[*ends, classic] * design,
             Field("Clear of zero", "text", "Whether the index is beyond its sampling error.", printed=False),
         ),
         tuple(rows),

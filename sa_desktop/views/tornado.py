@@ -73,7 +73,7 @@ def _tornado(result: Result, display: Display) -> Figure:
     titles = Axis(categories=tuple(entry_title(result, name) for name in names))
     start = "" if paired else f", from a base of {number(base)}"
     return Figure(
-        f"Tornado chart for {subject(result)}{start}. Each bar is labelled with the input's value",
+        f"Tornado chart for {subject(result)}{start}. Each bar is labelled with the input's value.",
         (Panel((*bars, Rule(base, colour="ink")), across, titles),),
         height=1.3 + (0.36 if same_side.any() else 0.27) * len(names),
     )

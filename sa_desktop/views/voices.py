@@ -31,7 +31,8 @@ class Voice:
         ranking = self.result.ranking
         sizes = np.abs(ranking.values[ranking.by][: len(ranking.significant)].astype(float))
         if ranking.by == "pawn":
-            sizes = sizes - 0.6 * ranking.values["noise_floor"][: len(sizes)]  # about what chance gives
+            chance = 0.5 * ranking.values["noise_floor"]
+            sizes = (ranking.values["pawn_mean"] - chance)[: len(sizes)].clip(0)
         sizes = (sizes / (sizes.max(initial=0) or 1)) ** (1 if ranking.by in LIKE_VARIANCE else 2)
         return {
             name: float(sizes[rank - 1] / (sizes.sum() or 1)) for name, rank in ranks(self.result).items()
@@ -112,7 +113,7 @@ def _partner(name: str, result: Result) -> str:
 
 
 def _explained(name: str, result: Result) -> tuple[float, float]:
-    """The shares of the variance of the response's ranks in the input's mean effect, and in its steady trend."""
+    """The shares of the variance of the ranks in the input's mean effect, and in its steady trend."""
     x, y = percentile_ranks(result.sample.values(name)), percentile_ranks(result.sample.y) - 0.5
     slices = np.unique((x * 8).astype(int), return_inverse=True)[1]
     between = (np.bincount(slices, y) ** 2 / np.bincount(slices)).sum() / (y @ y)

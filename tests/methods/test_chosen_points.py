@@ -97,10 +97,12 @@ def test_sobol_pairs_agree_with_salib_and_need_their_rows():
     pairs = on_design("sobol", x, y).findings.detail.own
     order, upper = [pairs.names.index(name) for name in NAMES], np.triu_indices(4, 1)
     np.testing.assert_allclose(
-        pairs.indices[np.ix_(order, order)][upper],
+        pairs.classic[np.ix_(order, order)][upper],
         sobol.analyze(PROBLEM, y, num_resamples=2)["S2"][upper],
         atol=1e-10,
     )
+    assert pairs.indices[order[0], order[2]] == pytest.approx(0.244, abs=2 * pairs.errors[order[0], order[2]])
+    assert pairs.indices[order[0], order[3]] == 0
     y = ishigami(x := sobol_sampler.sample(PROBLEM, 64, calc_second_order=False, seed=2))
     result = on_design("sobol", x, y)
     agrees(result, sobol.analyze(PROBLEM, y, calc_second_order=False), first="S1", total="ST")
@@ -186,7 +188,7 @@ def test_our_own_plans_with_every_kind_of_input(method):
     ]
     columns = plans.make(plans.PLANS[method](), [parsed(text) for text in texts])
     frame = pd.DataFrame({column.name: column.values for column in columns})
-    y = frame.z + np.array([0, 9, -9, 3])[frame.Kd.astype(int)] + 3 * frame.a10
+    y = 3 * frame.z + np.array([0, 9, -9, 3])[frame.Kd.astype(int)] + 3 * frame.a10
     frame["Kd"] = np.array(["d", "a", "c", "b"])[frame.Kd.astype(int)]
     assert on_design(method, frame, y).ranking.significant in (("Kd", "a10", "z"), ("Kd", "z", "a10"))
 

@@ -18,8 +18,7 @@ from sa_desktop.methods import registry
 from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.plots.export import export
 from sa_desktop.project import storage
-from sa_desktop.project.runner import run_job
-from sa_desktop.project.study import Analysis, Study
+from sa_desktop.project.study import Analysis, Run, Study
 from sa_desktop.report.outline import result_sections
 from sa_desktop.tables.frames import from_frames
 from sa_desktop.views.display import Display
@@ -129,7 +128,7 @@ def test_cancel_is_prompt(method):
 def test_a_result_is_saved_loaded_and_exported(method, tmp_path, qapp):
     study = Study().add(from_frames(FRAME, pd.Series(Y, name="y"))).add(Analysis("A", method))
     (job,) = study.jobs
-    storage.save(study.with_run(run_job(study, job)), tmp_path / "study.saproj")
+    storage.save(study.with_run(Run(*job, study.key(job), usual(method)[0])), tmp_path / "study.saproj")
     loaded = storage.load(tmp_path / "study.saproj")
     assert loaded.status(job) == "current"
     assert_same(loaded.result(job), usual(method)[0])

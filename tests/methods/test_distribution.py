@@ -40,6 +40,12 @@ def test_a_switch_that_gives_zeros(method, exact):
     assert set(significant) == {"x1", "x2"}
 
 
+def test_the_information_in_a_curve_that_is_not_monotonic():
+    x = hypercube(4000, 2)
+    y = (3 * x[:, 0] + x[:, 1] / 4) % 1  # uniform, and given x1 uniform on a quarter of its range
+    assert measured("mutual-information", x, y)[0][0] == pytest.approx(np.log(4), rel=0.15)
+
+
 @pytest.mark.parametrize("summary", ["median", "mean", "maximum"])
 def test_pawn_is_a_summary_of_kolmogorov_smirnov_distances(summary):
     x = hypercube(500, 2)

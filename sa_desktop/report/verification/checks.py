@@ -20,7 +20,6 @@ from sa_desktop.designs.plans import (
     OneAtATime,
     Plan,
     Sobol,
-    described,
 )
 from sa_desktop.report.verification import published
 from sa_desktop.report.verification.cases import (
@@ -207,12 +206,12 @@ def _checks(trial: Trial, outcome: Outcome, progress: Progress) -> Iterator[Chec
 
 def _runs(trial: Trial, result: Result) -> str:
     """The kind of sample, as the method itself took it."""
-    kind = described(type(trial.plan))[0] if result.findings.source == "design" else "sample"
+    kind = trial.plan.title if result.findings.source == "design" else "sample"
     return f"{result.rows_used:,} ({kind})"
 
 
 def _sobol_points() -> Check:
-    """The first points of the sequence, and the balance of its last dimension, which needs scipy's data file."""
+    """The sequence's first points, and the balance of a late dimension, which needs scipy's data file."""
     from scipy.stats import qmc
 
     points = qmc.Sobol(1000, scramble=False).random(8)
