@@ -78,7 +78,7 @@ def _pair(raw: Result, log: Result) -> Result:
     cause = "The top 1% of the realizations carry over half the variance"
     if raw.r2 is not None and raw.r2 < POOR_FIT:
         text = (
-            f"{cause}, and the fit on the raw scale is poor (R² {raw.r2:.2f}), so the log scale leads. "
+            f"{cause}, and the fit on the raw scale is poor (R² {raw.r2:z.2f}), so the log scale leads. "
             "It shows what drives the order of magnitude, not the mean."
         )
         lead, other, notice = log, raw, Notice("log-leads", text, level="warning")

@@ -50,7 +50,7 @@ def subjects(study: Study, report: Report) -> tuple[Subject, ...]:
             problems.append(
                 Notice("stale-commentary", text, "Reread it, then edit or confirm it.", "warning")
             )
-        results = {job.analysis: result for job in own if (result := study.result(job))}
+        results = {job.analysis: titled(result, title) for job in own if (result := study.result(job))}
         found.append(Subject(dataset, name, title, tuple(own), results, tuple(problems)))
     return tuple(found)
 
@@ -72,6 +72,12 @@ def _titles(study: Study, responses: list[tuple[str, str]]) -> dict[tuple[str, s
         (dataset, name): label + f" [{name}]" * (uses[dataset, label] > 1) + f" in {dataset}" * several
         for (dataset, name), label in labels.items()
     }
+
+
+def titled(result: Result, title: str) -> Result:
+    """So that no two captions are the same."""
+    sample = replace(result.sample, response=replace(result.sample.response, label=title))
+    return replace(result, sample=sample, also=result.also and titled(result.also, title))
 
 
 def _problem(study: Study, job: Job, title: str, several: bool) -> Notice | None:

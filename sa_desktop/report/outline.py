@@ -2,9 +2,10 @@
 
 import datetime
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 from sa_desktop.blocks.document import Block, Document, Paragraph, Section
+from sa_desktop.core.notices import Notice
 from sa_desktop.project.reports import CHAPTERS, Report
 from sa_desktop.project.study import Study
 from sa_desktop.report import contents, provenance
@@ -12,6 +13,7 @@ from sa_desktop.report.contents import Subject
 from sa_desktop.report.results import response_section, result_sections
 from sa_desktop.views import revisions, stability
 from sa_desktop.views.summary import summary_blocks
+from sa_desktop.views.wording import listed
 
 __all__ = ["appendix", "result_sections", "summary"]
 
@@ -47,7 +49,11 @@ def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple
     results = {subject.title: subject.lead for subject in subjects if subject.lead}
     problems = [problem for subject in subjects for problem in subject.problems]
     stale = [problem for problem in problems if problem.code == "out-of-date"]
-    others = [problem for problem in problems if problem.code != "out-of-date"]
+    others = [problem for problem in problems if problem.code not in ("out-of-date", "not-run")]
+    if waiting := [s.title for s in subjects if any(problem.code == "not-run" for problem in s.problems)]:
+        others.append(
+            Notice("not-run", f"Not all analyses have been run for {listed(waiting, 5)}.", level="warning")
+        )
     opening = []
     if any(result.ranking.by == "si" for result in results.values()):
         text = (
@@ -64,34 +70,44 @@ def _responses(study: Study, report: Report, subjects: Sequence[Subject]) -> tup
     shared = {}
     if len(notices) > 1:
         shared = {text: n for text, n in notices[0].items() if all(text in each for each in notices)}
-    opening = [Paragraph("These notes hold for every response."), *shared.values()] if shared else []
+    opening: list[Block] = (
+        [Paragraph("These notes hold for every response."), *shared.values()] if shared else []
+    )
     return (*opening, *(response_section(study, report, subject, shared) for subject in subjects))
 
 
 def _revisions(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
-    by_place = {(subject.dataset, subject.name): subject for subject in subjects}
-    datasets = [
-        dataset.name for dataset in study.datasets if any(s.dataset == dataset.name for s in subjects)
-    ]
+    included = {subject.dataset for subject in subjects}
+    datasets = [dataset.name for dataset in study.datasets if dataset.name in included]
     pairs = [report.revision] if report.revision else list(pairwise(datasets))
-    sections = []
-    for names in pairs:
-        for later in (subject for subject in subjects if subject.dataset == names[1]):
-            earlier = by_place.get((names[0], later.name))
-            both = [
-                (earlier.results[a], r) for a, r in later.results.items() if earlier and a in earlier.results
-            ]
-            if earlier and both:
-                old, new = next((pair for pair in both if "si_low" in pair[1].ranking.values), both[0])
-                stale = [p for p in (*earlier.problems, *later.problems) if p.code == "out-of-date"]
-                title = new.sample.response.title + f", {names[0]} to {names[1]}" * (len(pairs) > 1)
-                sections.append(Section(title, (*stale, *revisions.blocks(old, new, report.display, names))))
+    sections = [
+        section
+        for names in pairs
+        for earlier, later in product(subjects, repeat=2)
+        if (earlier.dataset, later.dataset) == names and earlier.name == later.name
+        if (section := _revision(study, report, earlier, later, several=len(pairs) > 1))
+    ]
     text = (
         "Each response is compared on one scale. An input's SI is said to have risen or fallen only where "
         "its two 95% intervals do not overlap. An SI is a share, so it can fall because another input has "
         "gained."
     )
     return (Paragraph(text), *sections) if sections else ()
+
+
+def _revision(
+    study: Study, report: Report, earlier: Subject, later: Subject, several: bool
+) -> Section | None:
+    """By the first analysis that has run on both and, if any has, gives intervals."""
+    both = [name for name in later.results if name in earlier.results]
+    both.sort(key=lambda name: "si_low" not in later.results[name].ranking.values)
+    if not both:
+        return None
+    names = earlier.dataset, later.dataset
+    title = study.dataset(later.dataset).column(later.name).title + ", {} to {}".format(*names) * several
+    old, new = (contents.titled(subject.results[both[0]], title) for subject in (earlier, later))
+    stale = [problem for problem in earlier.problems + later.problems if problem.code == "out-of-date"]
+    return Section(title, (*stale, *revisions.blocks(old, new, report.display, names)))
 
 
 def _stability(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:

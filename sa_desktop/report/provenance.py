@@ -35,7 +35,8 @@ def methods_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -
         for name, result in subject.results.items():
             by_analysis.setdefault(name, []).extend(filter(None, (result, result.also)))
     every = [result for results in by_analysis.values() for result in results]
-    sections, references = [], {}
+    sections = []
+    references: dict[str, None] = {}
     said: dict[Block, str] = {}
     for name, results in by_analysis.items():
         method = registry.method(results[0].method)

@@ -33,7 +33,7 @@ def result_sections(result: Result, display: Display) -> tuple[Section, ...]:
     tabs += others
     if also := result.also:
         views = _own_sections(also, display)
-        opening = (*also.findings.notices, Paragraph(sentences(also, display)))
+        opening: tuple[Block, ...] = (*also.findings.notices, Paragraph(sentences(also, display)))
         tabs.append(Section(f"{also.scale.capitalize()} scale", (*opening, *views[0].blocks, *views[1:])))
     tabs += _time(result)
     tabs.append(Section("Realizations", tuple(_realizations(result, display))))
@@ -63,7 +63,7 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
     told = {*told, *(notice.text for notice in lead.notices)}
     for name, result in list(subject.results.items())[1:]:
         if views := _chosen(_printable(result, display), report):
-            opening = (Paragraph(brief(result, display)), *_untold(result.notices, told))
+            opening: tuple[Block, ...] = (Paragraph(brief(result, display)), *_untold(result.notices, told))
             blocks.append(Section(name, (*opening, *views)))
     if len(subject.results) > 1 and "comparison" in report.parts:
         compared = (block for _, block in _leaves(comparison.sections(subject.results, display), ""))

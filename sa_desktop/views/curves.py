@@ -14,6 +14,7 @@ from sa_desktop.views.scatter import Cloud, input_axis
 from sa_desktop.views.wording import number, percent, span
 
 DENSITY_HEIGHT = 0.3  # of the panel
+SLIGHT_TURN = 0.2  # of a curve's range
 
 
 class Curves:
@@ -111,7 +112,7 @@ class Curves:
         """Each level with its share of the realizations, which stands in for a density."""
         levels, values = self.sample.column(curve.input).levels, self.sample.values(curve.input)
         shares = np.bincount(values.astype(int), self.sample.weights, len(levels)) / len(values)
-        return tuple(f"{levels[level]} ({percent(shares[level])})" for level in curve.x.astype(int))
+        return tuple(f"{levels[level]} ({percent(float(shares[level]))})" for level in curve.x.astype(int))
 
     def _stripes(self, bottom: float, top: float) -> list[Stripe]:
         edges = np.clip(self._quartiles, bottom, top).tolist()
@@ -127,13 +128,15 @@ class Curves:
         return quartile_edges(self.sample)
 
 
-def shape(y: Floats, tolerance: float = 0.15) -> str:
-    """How a curve runs from left to right. A turn under `tolerance` of its range is passed over."""
+def shape(curve: Curve) -> str:
+    """How a curve runs from left to right. A turn that is slight, or within the band, is passed over."""
+    y, reach = curve.y, np.ptp(curve.y)
+    tolerance = np.clip(np.mean(curve.high - curve.low), SLIGHT_TURN * reach, reach / 2)
 
     def rises(part: Floats) -> bool:
-        return bool((np.maximum.accumulate(part) - part).max() <= tolerance * np.ptp(y))
+        return bool((np.maximum.accumulate(part) - part).max() <= tolerance)
 
-    if np.ptp(y) == 0:
+    if not reach:
         return "is level"
     if rises(y):
         return "rises"
@@ -143,4 +146,4 @@ def shape(y: Floats, tolerance: float = 0.15) -> str:
         turn = int(np.argmax(sign * y))
         if rises(sign * y[: turn + 1]) and rises(-sign * y[turn:]):
             return words
-    return "rises and falls repeatedly"
+    return "varies with no steady trend"

@@ -65,7 +65,8 @@ class Density:
         heavy |= (~heavy).sum() < 3
         along = np.log10(levels) if log else levels
         width = min(np.ptp(along) / 25, 0.8 * np.diff(along[heavy]).min(initial=np.inf)) or 1.0
-        x = height = np.empty(0)
+        x: Floats = np.empty(0)
+        height = x
         if not heavy.all():
             size = len(values) if weights is None else effective_size(weights)
             x, height = _smoothed(along[~heavy], shares[~heavy], size * shares[~heavy].sum())

@@ -68,7 +68,8 @@ def _note(result: Result) -> str:
     detail = result.findings.detail
     if result.provisional or not isinstance(detail, Explanation):
         return ""
-    note = f"Low and high bound the 95% interval. The noise floor is an SI of {detail.noise_floor:.2g}."
+    note = "Low and high bound the 95% interval. " if result.ranking.significant else ""
+    note += f"The noise floor is an SI of {detail.noise_floor:.2g}."
     if len(detail.members) > 1:
         each = "; ".join(f"{m.title} {f'{m.r2:.3f}' if m.r2 >= 0 else 'under 0'}" for m in detail.members)
         note += f" Held-out R² of each emulator: {each}."
@@ -114,7 +115,7 @@ def _range_cells(curves: Curves, curve: Curve) -> tuple[Cell, ...]:
     if column.levels:
         course, strongest = f"is highest for {column.levels[int(curve.x[np.argmax(y)])]}", None
     else:
-        course, strongest = shape(curve.y), curve.strongest and span(*curve.strongest, column.unit)
+        course, strongest = shape(curve), curve.strongest and span(*curve.strongest, column.unit)
     return column.title, course, float(y.min()), float(y.max()), strongest
 
 

@@ -81,11 +81,11 @@ def _map(result: Result, surface: Surface) -> Figure:
         z, name = np.log10(z), f"log10 of {name or 'the response'}"
     across, up = surface.inputs
     return Figure(
-        f"The {curves.quantity} for {subject(result)} against {sample.title(across)} and {sample.title(up)}",
+        f"Two-input partial dependence of {subject(result)}. The colour is the {curves.quantity}.",
         (
             Panel(
                 (Heatmap(surface.x, surface.y, z, name),), input_axis(sample, across), input_axis(sample, up)
             ),
         ),
-        height=2.3,
+        height=2.0,
     )

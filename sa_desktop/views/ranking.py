@@ -79,7 +79,7 @@ def ranking_table(
         names.append(name)
         if members:
             for member, own in zip(members.names, _cells(members, keys), strict=True):
-                rows.append((None, f"› {sample.title(member)}", *own, f"member of {name}", member))
+                rows.append((None, f"›\u00a0{sample.title(member)}", *own, f"member of {name}", member))
             names += members.names
         if place <= min(ranked, display.table_rows):
             printed = len(rows)

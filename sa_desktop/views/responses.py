@@ -100,7 +100,8 @@ def highest_table(sample: Sample, names: Sequence[str]) -> Table:
     rows = np.argsort(-raw, kind="stable")[:HIGHEST_LISTED]
     mass = np.ones(len(raw)) if sample.weights is None else sample.weights
     columns: list[Sequence[Cell]] = [[sample.id(row) for row in rows], raw[rows].tolist()]
-    fields = [Field("Realization"), Field(sample.response.title_with_unit, "number")]
+    unit = sample.response.unit
+    fields = [Field("Realization"), Field(f"Value ({unit})" if unit else "Value", "number")]
     for name in names:
         column, values = sample.column(name), sample.values(name)
         if column.levels:

@@ -11,7 +11,7 @@ from sa_desktop.core.arrays import mean
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
 from sa_desktop.views.display import Display
-from sa_desktop.views.ranking import entry_title
+from sa_desktop.views.ranking import entry_title, unexplained
 from sa_desktop.views.wording import listed, number, subject
 
 ROSE, FELL, UNCHANGED = "rose", "fell", "within intervals"
@@ -50,12 +50,16 @@ def blocks(
         scales = " against ".join(str(result.sample.scale) for result in (earlier, later))
         text = f"The revisions of {title} cannot be compared: {scales}."
         return (Notice("scales-differ", text, "Give both the same scale, floor and limit.", "warning"),)
+    opening: list[Block] = []
+    if earlier.scale == later.scale == "log" and pair[0].scale != "log":
+        text = f"The log results for {title} have different floors, so the raw results are compared."
+        opening.append(Notice("floors-differ", text, "Give both the same floor to compare logs.", "warning"))
     earlier, later = pair
     found = changes(earlier, later)
-    text = Paragraph(_sentences(earlier, later, found, names))
+    opening.append(Paragraph(_sentences(earlier, later, found, names)))
     if not found:
-        return (text,)
-    return text, _figure(later, found[:MOST_BARS], names), _table(later, found, names, display)
+        return tuple(opening)
+    return *opening, _figure(later, found[:MOST_BARS], names), _table(later, found, names, display)
 
 
 def on_one_scale(earlier: Result, later: Result) -> tuple[Result, Result] | None:
@@ -95,14 +99,15 @@ def _entries(result: Result) -> dict[frozenset[str], int]:
 
 
 def _estimate(result: Result, place: int | None) -> Estimate | None:
-    """An input that is not ranked has no interval to speak of: it may lie anywhere up to the noise floor."""
+    """An input that is not ranked may hold anything up to the noise floor, or all that is unexplained."""
     if place is None:
         return None
     values = result.ranking.values
     si, low, high = (float(values[key][place]) for key in ("si", "si_low", "si_high"))
     if values["significant"][place]:
         return Estimate(si, low, high)
-    return Estimate(si, 0.0, max(high, getattr(result.findings.detail, "noise_floor", 0.0)))
+    floor = getattr(result.findings.detail, "noise_floor", 0.0)
+    return Estimate(si, 0.0, max(high, floor, unexplained(result) or 0))
 
 
 def _sentences(earlier: Result, later: Result, found: list[Change], names: tuple[str, str]) -> str:
@@ -119,7 +124,8 @@ def _sentences(earlier: Result, later: Result, found: list[Change], names: tuple
         if moves:
             parts.append(f"The SI {kind} beyond its intervals for {listed(moves, 3)}.")
     if len(parts) == 1:
-        parts.append("No input's SI rose or fell beyond its intervals.")
+        none = "No input's SI rose or fell beyond its intervals."
+        parts.append(none if found else "Neither ranks any input, so no change can be told.")
     for kind, words in (
         (NEW, f"Only in {names[1]}"),
         (REMOVED, f"Only in {names[0]}"),

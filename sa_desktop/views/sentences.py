@@ -72,12 +72,13 @@ def _fit(result: Result) -> str:
         return ""
     model = "emulator" if result.findings.source == "emulator" else "fit"
     share = "none" if result.r2 <= 0 else "only " * (result.r2 < POOR_FIT) + percent(result.r2)
-    return f"The {model} explains {share.replace('only under', 'under')} of the variance."
+    ranks = " of the response's ranks" if result.ranking.by in ("srrc", "prcc") else ""
+    return f"The {model} explains {share.replace('only under', 'under')} of the variance{ranks}."
 
 
 def _directions(result: Result, display: Display) -> list[str]:
     ranking, curves = result.ranking, Curves(result)
-    if ranking.by in SIGNED:
+    if ranking.by in SIGNED and not result.settings.get("squares"):  # with squares, a sign is no direction
         names = [name for name in _named(result, display) if not result.sample.column(name).levels]
         courses = [
             f"{verb} with {listed(titles)}"
@@ -97,11 +98,10 @@ def _course(curves: Curves, curve: Curve) -> str:
             f"is highest ({curves.reading(y.max())}) where {column.title} is {high}, "
             f"and lowest ({curves.reading(y.min())}) where it is {low}"
         )
-    course = shape(curve.y)
-    if course in ("rises", "falls"):
-        text = f"{course} from {curves.between(y[0], y[-1])} as {column.title} increases"
-    else:
-        text = f"{course} over a range of {curves.between(y.min(), y.max())} as {column.title} increases"
+    course = shape(curve)
+    if course not in ("rises", "falls"):
+        return f"{course} as {column.title} increases, over a range of {curves.between(y.min(), y.max())}"
+    text = f"{course} from {curves.between(y[0], y[-1])} as {column.title} increases"
     if curve.strongest and len(curve.x) > 2:
         text += f", most strongly between {span(*curve.strongest, column.unit, 'and')}"
     return text
@@ -123,7 +123,7 @@ def _second_scale(result: Result, display: Display) -> list[str]:
     if result.also is None:
         return []
     if result.scale == "log":
-        why = "The log scale leads because a few realizations carry most of the variance and the raw fit is poor."
+        why = "The log scale leads: a few realizations carry most of the variance, and the raw fit is poor."
     else:
         why = "A few realizations carry most of the variance, so a second scale is added."
     return [why, drivers(result.also, display)]

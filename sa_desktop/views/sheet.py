@@ -14,7 +14,7 @@ from sa_desktop.views.ranking import inputs_of, leaders
 from sa_desktop.views.scatter import Cloud
 from sa_desktop.views.wording import number, subject
 
-MOST_PANELS = 8  # on one page
+MOST_PANELS = 10  # on one page
 ROW_HEIGHT, PAGE_HEIGHT = 2.2, 8.0  # inches
 
 
@@ -82,7 +82,7 @@ def fit_panel(curves: Curves, cloud: Cloud) -> Panel:
     else:
         log, unit = result.scale == "log", sample.response.unit
         points = cloud.points(*((10**simulated, 10**predicted) if log else (simulated, predicted)))
-        log = log and np.ptp(simulated) > 1
+        log = log and bool(np.ptp(simulated) > 1)
         axes = Axis(f"Simulated ({unit})" if unit else "Simulated", log), Axis("Predicted", log)
     ends = np.array([points.x.min(), points.x.max()])
     marks: tuple[Mark, ...] = (points, Line(ends, ends, "ink", width=1, dashed=True, readable=False))

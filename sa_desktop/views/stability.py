@@ -25,7 +25,14 @@ LEADING = 0.05  # the SI from which an input's place in the order counts
 VAGUE_MEAN = 0.25  # how far, as a share of the mean, its interval may reach without a remark
 MOST_LINES, PANELS_A_PAGE = 4, 6
 
-RULE = f"The indices are worked out again from an eighth, a quarter and a half of the realizations, and from each replicate alone where there are several. There were not enough if R² is under {POOR_FIT}, or if the half or a replicate changes the order of the inputs with an SI of {LEADING} or more (apart from those within {SETTLED} of each other). Otherwise there were enough if doubling from half to all moves no SI by more than {SETTLED} and no 95% interval is wider than {NARROW}, and partly enough if not."
+RULE = (
+    "The indices are worked out again from an eighth, a quarter and a half of the realizations, and from "
+    f"each replicate alone where there are several. The leading inputs are those with an SI of {LEADING} or "
+    f"more, and two within {SETTLED} of each other may swap places. There were not enough realizations if "
+    f"R² is under {POOR_FIT}, or if half of them give the leading inputs another order. There were enough "
+    f"if doubling from half to all moves no SI by more than {SETTLED}, no 95% interval is wider than "
+    f"{NARROW}, and every replicate gives the same order. Anything between is partly enough."
+)
 CONCORDANCE = (
     "Top-down concordance (Iman and Conover, 1987) measures how well b rankings of n inputs agree, with most "
     "weight on the first places. Each rank r is given its Savage score s. The coefficient is 1 for the same "
@@ -89,7 +96,7 @@ def verdict(result: Result) -> Verdict:
     elif not _same_order(whole, half):
         answer, reason = NO, f"Half of them give the leading inputs another order. {moved}"
     elif not all(_same_order(whole, each) for each in replicates):
-        answer, reason = NO, f"The replicates put the leading inputs in different orders. {moved}"
+        answer, reason = PARTLY, f"Not every replicate alone gives the leading inputs' order. {moved}"
     elif change <= SETTLED and width <= NARROW:
         answer, reason = YES, moved
     else:
@@ -116,7 +123,7 @@ def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
     parts = []
     for answer, opening in (
         (YES, "Yes for {}: the SIs have settled, and their intervals are narrow."),
-        (PARTLY, "Partly for {}: the leading inputs keep their order, but their SIs are rough."),
+        (PARTLY, "Partly for {}: half of the realizations give the same order, but the SIs are still rough."),
         (NO, "No for {}: more realizations are needed, unless inputs are missing from the data."),
     ):
         if titles := [title for title in answers if answers[title] == answer]:

@@ -37,7 +37,8 @@ def maps(results: Mapping[str, Result], display: Display) -> list[Figure]:
 def _map(results: Mapping[str, Result], by: str, display: Display) -> Figure:
     field = statistic(by)
     comparable = field.format == "index"  # others are in each response's own units
-    columns, best, titles = [], {}, {}
+    columns, titles = [], {}
+    best: dict[str, tuple[int, float]] = {}  # the highest place that each input takes, and its value there
     for result in results.values():
         ranking = result.ranking
         values = ranking.values[by][: len(ranking.significant)]

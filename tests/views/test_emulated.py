@@ -85,7 +85,7 @@ def test_many_inputs_go_on_to_another_sheet():
     sample = sample_of(hypercube(50, 12), np.arange(50))
     curves = tuple(curve(name, 10 * GRID) for name in sample.names)
     figures = sheets(result_with(dict.fromkeys(sample.names, 0.08), sample, curves=curves), Display())
-    assert [len(figure.panels) for figure in figures] == [8, 6]
+    assert [len(figure.panels) for figure in figures] == [10, 4]
 
 
 def test_an_input_shows_its_realizations_on_request_or_where_it_has_no_curve():

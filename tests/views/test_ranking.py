@@ -32,8 +32,8 @@ def test_members_follow_their_group_and_do_not_count_towards_the_length():
     table = ranking_table(result, Display(table_rows=1), ["si", "first"])
     assert [row[:4] for row in table.rows[:4]] == [
         (1, "x2 + x1", 0.5, 0.5),
-        (None, "› x2", None, 0.4),
-        (None, "› x1", None, 0.1),
+        (None, "›\u00a0x2", None, 0.4),
+        (None, "›\u00a0x1", None, 0.1),
         (2, "x3", 0.3, 0.3),
     ]
     assert table.printed == 3

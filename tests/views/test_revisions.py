@@ -23,6 +23,10 @@ def test_only_a_change_beyond_the_intervals_counts():
     assert "fell beyond its intervals for x1 (0.500 to 0.300)" in text
 
 
+def test_an_input_hidden_by_a_poor_fit_has_not_risen():
+    assert kinds(result_with({"x2": 0.1}), result_with({"x1": 0.8, "x2": 0.1}))["x1"] == "within intervals"
+
+
 def test_inputs_that_came_went_or_were_regrouped_are_not_compared():
     sample = plain_sample()
     inside = Ranking.of(["x2", "x3"], {"first": np.ones(2), "significant": np.ones(2, bool)}, "first")
@@ -38,5 +42,7 @@ def test_the_comparison_is_on_one_scale_or_not_at_all():
     raw = result_with({"x1": 0.9})
     logs = [result_with({"x2": 0.9}, replace(plain_sample(), scale=Scale("log", floor))) for floor in (1, 2)]
     assert revisions.on_one_scale(replace(logs[0], also=raw), replace(logs[1], also=raw)) == (raw, raw)
+    paired = [replace(log, also=raw) for log in logs]
+    assert revisions.blocks(*paired, Display())[0].code == "floors-differ"
     (notice,) = revisions.blocks(*logs, Display())
     assert notice.code == "scales-differ"

@@ -76,6 +76,10 @@ def test_a_regression_tells_directions_from_its_signs():
     assert "The response rises with x1, and falls with x2." in text
 
 
+def test_a_rank_regression_explains_ranks():
+    assert "variance of the response's ranks." in brief(analyze_sample(plain_sample(), "stepwise"), Display())
+
+
 @pytest.mark.parametrize(
     ("y", "words"),
     [
@@ -83,8 +87,13 @@ def test_a_regression_tells_directions_from_its_signs():
         (-GRID, "falls"),
         (np.abs(GRID - 0.5), "falls, then rises"),
         (np.sin(3 * GRID), "rises, then falls"),
-        (np.sin(12 * GRID), "rises and falls repeatedly"),
+        (np.sin(12 * GRID), "varies with no steady trend"),
     ],
 )
 def test_shapes(y, words):
-    assert shape(y) == words
+    assert shape(curve("x1", y)) == words
+
+
+def test_ripples_within_the_band_are_no_change_of_direction():
+    step = (GRID > 0.4) + 0.2 * np.sin(30 * GRID)
+    assert shape(replace(curve("x1", step), low=step - 0.25, high=step + 0.25)) == "rises"

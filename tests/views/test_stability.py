@@ -41,7 +41,7 @@ def test_concordance_weighs_the_top_and_allows_ties():
         (halved([0.48, 0.25, 0.22], margin=0.1), PARTLY),
         (halved([0.38, 0.25, 0.22]), PARTLY),
         (halved([0.25, 0.45, 0.22]), NO),
-        (halved([0.5, 0.25, 0.22], replicates=[[0.5, 0.2, 0.2], [0.2, 0.5, 0.2]]), NO),
+        (halved([0.5, 0.25, 0.22], replicates=[[0.5, 0.2, 0.2], [0.2, 0.5, 0.2]]), PARTLY),
         (halved([0.2, 0.1], {"x1": 0.2, "x2": 0.1}), NO),
         (result_with({}), NO),
     ],
