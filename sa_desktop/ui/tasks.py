@@ -15,6 +15,7 @@ from sa_desktop.ui.widgets import button, column, label, row
 T = TypeVar("T")
 
 POLL = 15  # milliseconds
+GLANCE = 0.025  # seconds for which the GUI thread may wait
 PATIENCE = 300  # milliseconds before a wait gets a dialog
 
 
@@ -69,10 +70,14 @@ class Task(QObject):
     def busy(self) -> bool:
         return bool(self._current)
 
-    def start(self, work: Callable[[Progress], Any]) -> None:
+    def start(self, work: Callable[[Progress], Any], prompt: bool = False) -> None:
+        """With `prompt`, the outcome of quick work arrives before this returns, so that nothing flickers."""
         self.cancel()
-        self._current.append(_Thread(work))
+        self._current.append(thread := _Thread(work))
         self._timer.start()
+        if prompt:
+            thread.join(GLANCE)
+            self._look()
 
     def cancel(self) -> None:
         self._timer.stop()
@@ -99,7 +104,7 @@ def wait_for(parent: QWidget | None, title: str, work: Callable[[Progress], T]) 
     Raises what the work raises, `Cancelled` among them: call it inside `messages.refusals`.
     """
     thread = _Thread(work)
-    thread.join(POLL / 1000)
+    thread.join(GLANCE)
     if thread.is_alive():
         dialog = WaitDialog(parent, title, thread)
         dialog.wait()

@@ -14,16 +14,16 @@ from PySide6.QtWidgets import QApplication
 from sa_desktop.core.files import bundled
 from sa_desktop.project.example import example_dataset
 from sa_desktop.tables.edits import texts
-from sa_desktop.ui import app, preload, tasks, theme
+from sa_desktop.ui import app, preload, theme
 from sa_desktop.ui.wizard import ImportWizard
-from tests.ui.driving import click, finish_run, mark_responses, spin, until, visit
+from tests.ui.driving import click, finish_run, mark_responses, settle, spin, visit
 
 SIZE = 1366, 768
 
 
 def save(widget, name):
     spin(1)
-    until(lambda: not any(task.busy for task in widget.findChildren(tasks.Task)))
+    settle(widget)
     spin(1)
     widget.grab().save(str(bundled("docs", "images", f"{name}.png")))
 

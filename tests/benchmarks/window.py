@@ -14,11 +14,12 @@ import sys
 import tempfile
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QTimer
-from PySide6.QtWidgets import QApplication, QTabBar, QTabWidget
+from PySide6.QtWidgets import QApplication, QTabBar
 
 from sa_desktop.core.columns import Column
 from sa_desktop.project import storage
@@ -28,7 +29,7 @@ from sa_desktop.tables.dataset import Dataset
 from sa_desktop.ui import app, preload
 from sa_desktop.ui.outline import Place
 from sa_desktop.ui.session import hashed
-from tests.ui.driving import finish_run, small_study, spin, until
+from tests.ui.driving import finish_run, settle, small_study, spin, until
 
 REPORT = "import os, time; print(time.time(), time.thread_time(), flush=True); os._exit(0)"
 BARE = """
@@ -56,9 +57,9 @@ class Clock:
         return self.last[0] - before[0], self.last[1] - before[1]
 
 
-def report(what, laps):
+def report(what, laps, more=""):
     wall, processor = np.max(laps, axis=0) * 1000
-    print(f"{what:46}{wall:7.0f} ms by the clock{processor:7.0f} ms of processor", flush=True)
+    print(f"{what:46}{wall:7.0f} ms by the clock{processor:7.0f} ms of processor{more}", flush=True)
 
 
 def start():
@@ -92,31 +93,31 @@ def study_of(rows, inputs, responses=4):
     return Study((Dataset("Site", tuple(columns), roles),), (Analysis("Default analysis"),), (Report(),))
 
 
-def switch(act):
+def switch(window, what, act):
+    """Reports the time to the first paint, and then until all that is in sight is drawn."""
     clock = Clock()
     act()
     QApplication.processEvents()
-    lap = clock.lap()
-    spin(0.05)
-    return lap
+    first = clock.lap()
+    settle(window)
+    report(what, [first], f"{1000 * (first[0] + clock.lap()[0]):7.0f} ms until complete")
 
 
 def views(window, rows, inputs):
-    session = window.session
+    session, second = window.session, Place("response", "Site", "Dose 1")
     session.open(hashed(study_of(rows, inputs)))
-    window.visit(Place("response", "Site", "Dose 1"))
-    spin(0.1)
-    report("Longest stall in a run", stalls(lambda: (session.run(), finish_run(window, 3600))))
+    window.visit(second)
+    settle(window)
+    run = stalls(lambda: (session.run(), until(lambda: not session.queue.busy, 3600), spin(0.5)))
+    report("Longest stall in a run", run)
     for place in filter(None, window.sidebar.places):
-        report(f"To {place.kind} {place.response}", [switch(lambda place=place: window.visit(place))])
+        switch(window, f"To {place.kind} {place.response}", partial(window.visit, place))
         for bar in window.page.findChildren(QTabBar) if place.response in ("", "Dose 0") else ():
-            tabs = bar.parent() if isinstance(bar.parent(), QTabWidget) else bar
-            for index in (*range(1, bar.count()), 0):
-                lap = switch(lambda tabs=tabs, index=index: tabs.setCurrentIndex(index))
-                report(f"    tab {bar.tabText(index)}", [lap])
-    window.visit(Place("response", "Site", "Dose 1"))
-    spin(0.1)
-    report("Choosing an input", [switch(lambda: window.page.choose_input("Input 2"))])
+            for index in filter(bar.isTabVisible, (*range(1, bar.count()), 0)):
+                switch(window, f"    tab {bar.tabText(index)}", partial(bar.setCurrentIndex, index))
+    window.visit(second)
+    settle(window)
+    switch(window, "Choosing an input", partial(window.page.choose_input, "Input 2"))
     session.run(session.study.jobs)
     spin(0.3)
     clock = Clock()

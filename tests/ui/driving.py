@@ -12,7 +12,9 @@ from sa_desktop.core.columns import Column
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Analysis, Study
 from sa_desktop.tables.dataset import Dataset
+from sa_desktop.ui.blocks.figure import Plot
 from sa_desktop.ui.data.column_model import HEADINGS
+from sa_desktop.ui.tasks import Task
 
 
 def realizations(rows=200, seed=0):
@@ -79,12 +81,23 @@ def press(keys):
 def visit(window, text):
     """Clicks the sidebar's line with this text, and gives its page."""
     click_line(window.sidebar, [entry.text for entry in window.sidebar.entries].index(text))
-    QApplication.processEvents()
+    settle(window)
     return window.page
+
+
+def settle(window):
+    """Until the page has been worked out, and the figures in sight are drawn."""
+    QApplication.processEvents()
+    until(lambda: not any(task.busy for task in window.findChildren(Task)))
+    for plot in window.findChildren(Plot):
+        if not plot.visibleRegion().isEmpty():
+            plot.finish()
+    QApplication.processEvents()
 
 
 def finish_run(window, seconds=120):
     until(lambda: not window.session.queue.busy, seconds)
+    settle(window)
 
 
 def spin(seconds):

@@ -16,7 +16,16 @@ from sa_desktop.blocks.tables import formatted
 from sa_desktop.ui.blocks import TableView
 from sa_desktop.ui.outline import SUMMARY, WELCOME
 from sa_desktop.ui.wizard import ImportWizard
-from tests.ui.driving import click, click_line, finish_run, in_dialog, press, realizations, through_wizard
+from tests.ui.driving import (
+    click,
+    click_line,
+    finish_run,
+    in_dialog,
+    press,
+    realizations,
+    settle,
+    through_wizard,
+)
 
 EXACT = {"Kd": 0.8, "Rain": 0.2, "Cover": 0.0, "Idle": 0.0}
 
@@ -61,7 +70,7 @@ def test_from_an_export_to_the_appendix(window, user, export, tmp_path, qapp):
     assert 5 <= len(clicks.times) + 2 <= 8  # and one in each of the two file dialogs
 
     click_line(window.page.cards, 0)
-    QApplication.processEvents()
+    settle(window)
     indices = shown_indices(window)
     assert indices == pytest.approx(EXACT, abs=0.04)
 
@@ -73,7 +82,7 @@ def test_from_an_export_to_the_appendix(window, user, export, tmp_path, qapp):
     click(window.page, "site")
     assert (window.place, window.session.pending, window.session.queue.busy) == (SUMMARY, (), False)
     click_line(window.page.cards, 0)
-    QApplication.processEvents()
+    settle(window)
     assert shown_indices(window) == indices
     press("Ctrl+Shift+E")
 

@@ -56,10 +56,10 @@ def test_the_summary_says_what_to_do_next(window):
 def test_a_provisional_ranking_is_marked_and_then_replaced(window):
     window.session.open(small_study("auto"))
     page, seen = visit(window, "Dose"), []
-    window.session.moved.connect(lambda: seen.append((page.banner.notice.code, page.tabs.titles[0])))
+    window.session.moved.connect(lambda: seen.append((page.banner.notice.code, words(page))))
     click(page, "Run")
     finish_run(window)
-    assert ("provisional", "Ranking") in seen
+    assert any(code == "provisional" and "R²" in text for code, text in seen)
     assert page.banner.notice is None
     assert "Sheet" in page.tabs.titles
 

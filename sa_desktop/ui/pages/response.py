@@ -1,16 +1,18 @@
 """One response: its results in tabs, with an input's curve or the commentary beside them."""
 
-from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
-from sa_desktop.blocks.document import Block
+from sa_desktop.blocks.document import Section
 from sa_desktop.blocks.figures import Figure
 from sa_desktop.core.notices import Notice
+from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Result
-from sa_desktop.project.study import Job
+from sa_desktop.project.study import Job, Study
 from sa_desktop.report.outline import result_sections
+from sa_desktop.tables.dataset import Dataset
 from sa_desktop.ui import theme
 from sa_desktop.ui.commands import Commands
 from sa_desktop.ui.messages import Banner
@@ -18,9 +20,11 @@ from sa_desktop.ui.outline import Place
 from sa_desktop.ui.pages import Viewing, heading, status
 from sa_desktop.ui.pages.limits import Limits
 from sa_desktop.ui.pages.panels import CommentaryPanel, InputPanel
-from sa_desktop.ui.pages.tabs import BlockTabs, Tabs
+from sa_desktop.ui.pages.tabs import BlockTabs
+from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import Choice, Line, button, column, labelled, row
 from sa_desktop.views import comparison
+from sa_desktop.views.display import Display
 from sa_desktop.views.drawing import histogram
 from sa_desktop.views.wording import counted
 
@@ -34,8 +38,7 @@ class ResponsePage(QWidget):
         self._commands, self._session, self._place, self._viewing = commands, commands.session, place, viewing
         self._drawn: tuple[object, ...] = ()
         self._result: Result | None = None
-        self._tabs: Tabs = {}
-        self._compared: list[Job] = []
+        self._composing = Task(self)
         self._title, self._facts = Line(role="title"), Line(role="muted")
         self.toggles = {
             "input": self._toggle("input", "&Input curve", "curve", "How the response moves with one input"),
@@ -57,8 +60,14 @@ class ResponsePage(QWidget):
         self.tabs.view.input_chosen.connect(self.choose_input)
         self._session.changed.connect(self._refresh)
         self._session.moved.connect(self._refresh)
-        self._refresh()
-        self._open(viewing.panel)
+        self._composing.succeeded.connect(self.tabs.show_sections)
+        self._panels.hide()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Filled only now: whatever a page holds is styled afresh when the page joins the window."""
+        if not self._drawn:
+            self._refresh()
+            self._open(self._viewing.panel)
 
     def choose_input(self, name: str) -> None:
         self._open("input", name)
@@ -99,14 +108,30 @@ class ResponsePage(QWidget):
         else:
             self.banner.show_notice(UNANALYZED, "Add analysis…", self._commands.add_analysis)
         early = session.provisional(job) if job else None
-        compared = [each for each in jobs if session.state(each) == "current"]
-        basis = (study.dataset(place.name), early or (job and study.run(job)), session.display)
+        current = [each for each in jobs if session.state(each) == "current"]
+        basis = (study.dataset(place.name), early or (job and study.run(job)), current, session.display)
         if basis != self._drawn:
-            self._take(early or (study.result(job) if job else None))
-        if (basis, compared) != (self._drawn, self._compared):
-            self._drawn, self._compared = basis, compared
-            self.tabs.show_tabs(self._tabs | ({COMPARISON: self._comparison} if len(compared) > 1 else {}))
+            self._drawn, self._result = basis, early or (study.result(job) if job else None)
+            self._draw(current)
         self._dress(job)
+
+    def _draw(self, current: list[Job]) -> None:
+        study, display, result = self._session.study, self._session.display, self._result
+        dataset, name = study.dataset(self._place.name), self._place.response
+        facts = [dataset.name]
+        if result:
+            facts += [counted(result.rows_used, "realization"), str(result.sample.scale)]
+            facts += [] if result.r2 is None else [f"R² {result.r2:z.3f}"]
+        self._title.setText(dataset.column(name).title_with_unit)
+        self._facts.setText("  ·  ".join(facts))
+
+        def sections(progress: Progress) -> tuple[Section, ...]:
+            own = result_sections(result, display) if result else _distribution(dataset, name)
+            return (*own, *_comparison(study, current, display))
+
+        self._composing.start(sections, prompt=True)
+        if self.input.isVisible():
+            self.input.show_input(result)
 
     def _dress(self, job: Job | None) -> None:
         study, place = self._session.study, self._place
@@ -118,34 +143,16 @@ class ResponsePage(QWidget):
             theme.icon("warning", theme.colours().warning) if stale else theme.icon("comment")
         )
 
-    def _take(self, result: Result | None) -> None:
-        study = self._session.study
-        dataset = study.dataset(self._place.name)
-        self._result = result
-        self._title.setText(dataset.column(self._place.response).title_with_unit)
-        facts = [dataset.name]
-        self._tabs = {"Distribution": self._distribution}
-        if result:
-            facts += [counted(result.rows_used, "realization"), str(result.sample.scale)]
-            facts += [] if result.r2 is None else [f"R² {result.r2:z.3f}"]
-            sections = result_sections(result, self._session.display)
-            self._tabs = {section.title: partial(tuple, section.blocks) for section in sections}
-        self._facts.setText("  ·  ".join(facts))
-        if self._viewing.panel == "input" and self._panels.isVisible():
-            self.input.show_input(result)
 
-    def _comparison(self) -> Sequence[Block]:
-        results = {
-            job.analysis: result for job in self._compared if (result := self._session.study.result(job))
-        }
-        sections = comparison.sections(results, self._session.display)
-        return sections[0].blocks if len(sections) == 1 else sections
+def _comparison(study: Study, jobs: list[Job], display: Display) -> list[Section]:
+    results = {job.analysis: result for job in jobs if len(jobs) > 1 and (result := study.result(job))}
+    return [replace(section, title=COMPARISON) for section in comparison.sections(results, display)]
 
-    def _distribution(self) -> Sequence[Block]:
-        dataset = self._session.study.dataset(self._place.name)
-        response, rows = dataset.column(self._place.response), dataset.usable(self._place.response)
-        if not len(rows):
-            return ()
-        return (
-            Figure(f"The realizations of {response.title}", (histogram(response, response.values[rows]),)),
-        )
+
+def _distribution(dataset: Dataset, name: str) -> tuple[Section, ...]:
+    """What there is to see before a response is analyzed."""
+    response, rows = dataset.column(name), dataset.usable(name)
+    if not len(rows):
+        return ()
+    figure = Figure(f"The realizations of {response.title}", (histogram(response, response.values[rows]),))
+    return (Section("Distribution", (figure,)),)

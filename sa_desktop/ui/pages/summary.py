@@ -15,6 +15,7 @@ from sa_desktop.ui.messages import Banner
 from sa_desktop.ui.outline import Place
 from sa_desktop.ui.pages import Viewing, heading, status
 from sa_desktop.ui.pages.cards import Cards
+from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import Choice, Line, column, cycle_on_ctrl_tab, divider, holding, labelled, row
 from sa_desktop.views.wording import counted
 
@@ -44,6 +45,8 @@ class SummaryPage(QWidget):
         self.setLayout(column(top, row(self.tabs, margins=(14, 0, 0, 0)), divider(), self._views, spacing=0))
         self.tabs.currentChanged.connect(self._refresh)
         self.analysis.activated.connect(self._choose_analysis)
+        self._writing = Task(self)
+        self._writing.succeeded.connect(self.words.show_blocks)
         self.cards.chosen.connect(self._visit)
         self._session.changed.connect(self._refresh)
         self._session.moved.connect(self._refresh)
@@ -69,7 +72,7 @@ class SummaryPage(QWidget):
         ) != self._drawn:
             self._drawn = basis
             report = Report(analyses=(self.analysis.currentText(),), threshold=display.threshold)
-            self.words.show_blocks(summary(study, report))
+            self._writing.start(lambda _: summary(study, report), prompt=True)
 
     def _contents(self) -> str:
         datasets = self._session.study.datasets

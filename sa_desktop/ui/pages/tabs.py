@@ -1,15 +1,13 @@
 """Sections of blocks, one tab each, with a panel beside them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabBar, QWidget
 
-from sa_desktop.blocks.document import Block
+from sa_desktop.blocks.document import Section
 from sa_desktop.ui.blocks import BlocksView
 from sa_desktop.ui.pages import Viewing
 from sa_desktop.ui.widgets import column, cycle_on_ctrl_tab, divider, literal, row
-
-Tabs = dict[str, Callable[[], Sequence[Block]]]
 
 PANEL_WIDTH = 420
 
@@ -20,7 +18,7 @@ class BlockTabs(QWidget):
     def __init__(self, viewing: Viewing, beside: QWidget) -> None:
         super().__init__()
         self._viewing = viewing
-        self._tabs: Tabs = {}
+        self._sections: Sequence[Section] = ()
         self.bar, self.view = QTabBar(expanding=False), BlocksView()
         self.bar.setAccessibleName("Views")
         split = QSplitter(childrenCollapsible=False, handleWidth=1)
@@ -35,16 +33,16 @@ class BlockTabs(QWidget):
 
     @property
     def titles(self) -> list[str]:
-        return list(self._tabs)
+        return [section.title for section in self._sections]
 
-    def show_tabs(self, tabs: Tabs) -> None:
-        self._tabs = tabs
+    def show_sections(self, sections: Sequence[Section]) -> None:
+        self._sections, titles = sections, [section.title for section in sections]
         self.bar.blockSignals(True)
         while self.bar.count():
             self.bar.removeTab(0)
-        for title in tabs:
+        for title in titles:
             self.bar.addTab(literal(title))
-        self.bar.setCurrentIndex(self.titles.index(self._viewing.tab) if self._viewing.tab in tabs else 0)
+        self.bar.setCurrentIndex(titles.index(self._viewing.tab) if self._viewing.tab in titles else 0)
         self.bar.blockSignals(False)
         self._draw()
 
@@ -54,4 +52,4 @@ class BlockTabs(QWidget):
         self.view.verticalScrollBar().setValue(0)
 
     def _draw(self) -> None:
-        self.view.show_blocks(self._tabs[self.titles[self.bar.currentIndex()]]() if self._tabs else ())
+        self.view.show_blocks(self._sections[self.bar.currentIndex()].blocks if self._sections else ())
