@@ -8,7 +8,7 @@ from sa_desktop.core.columns import History
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.views.drawing import wants_log
 
-MOST_SEGMENTS = 30_000  # more would be slow to draw and a solid blot: they are shaded by their number
+MOST_SEGMENTS = 18_000  # more would be slow to draw and a solid blot: they are shaded by their number
 GRID = (160, 320)  # cells of that shading, up and across
 DECADES = 10  # shown below the highest value on a log axis
 SHARES = (0.05, 0.25, 0.5, 0.75, 0.95)

@@ -44,7 +44,7 @@ def timed(name, action, peer):
         quiet = 0 if any(running) else quiet + 1
     ready = time.perf_counter() - start
     held = 1000 * np.diff(turns).max()
-    print(f"  {name:16} held {held:4.0f} ms, ready in {ready:5.2f} s ({ready / peer:.2f} x peer)")
+    print(f"  {name:22} held {held:4.0f} ms, ready in {ready:5.2f} s ({ready / peer:.2f} x peer)")
     return made
 
 
@@ -86,6 +86,10 @@ def measure(session, path, rows, inputs):
     for place in (*range(2, page.tabs.count()), 1):
         timed(page.tabs.tabText(place), lambda place=place: page.tabs.setCurrentIndex(place), peer)
     timed("One role", lambda: click_cell(page.panes["Columns"], "Kd[3]", "Ignored"), peer)
+    for title, pane in page.panes.items():
+        if view := getattr(pane, "table", None) or (hasattr(pane, "picker") and pane.picker.list):
+            page.tabs.setCurrentWidget(pane.parentWidget())
+            timed(f"All in {title}", view.selectAll, peer)
     page.close()
 
 

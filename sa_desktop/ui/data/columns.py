@@ -65,6 +65,8 @@ class Columns(Pane):
         self.setFocusProxy(self.table)
 
     def redraw(self) -> None:
+        if self.dataset.groups:
+            self.table.showColumn(HEADINGS.index("Group"))
         counts = Counter(self.dataset.roles.values()) | Counter({"": len(self.dataset.roles)})
         for place, (role, text) in enumerate(SHOWN.items()):
             self.shown.setItemText(place, f"{text} ({counts[role]:,})")
@@ -136,7 +138,7 @@ class Columns(Pane):
     def _show_target(self) -> None:
         count, kind = len(self._targets()), "selected" if selected_lines(self.table) else "found"
         if count:
-            self._target.setText(f"Make the {counted(count, 'column')} {kind}:")
+            self._target.setText(f"{count:,} {kind}. Make {'it' if count == 1 else 'them'}:")
         else:
             self._target.setText("Search or select, then:" if self.model.names else "Nothing is found.")
         for each in (*self.buttons.values(), self._more):

@@ -71,9 +71,9 @@ def grid(model: QAbstractItemModel, name: str) -> QTableView:
     model.setParent(view)
     view.setModel(model)
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-    view.horizontalHeader().setHighlightSections(False)
     lines = view.verticalHeader()
-    lines.setHighlightSections(False)
+    for header in (lines, view.horizontalHeader()):  # or each repaint asks after every selected cell
+        header.setSelectionModel(QItemSelectionModel(model, view))
     lines.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     lines.setDefaultSectionSize(view.fontMetrics().height() + 10)
     return view
