@@ -27,7 +27,7 @@
   for long in words.matches(regex("[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}]{20,}|\\b[\\w²³]{1,5}(/[\\w²³]{1,4})+\\b")) {
     words.slice(at, long.start)
     if long.text.len() < 20 { box(long.text) } else {
-      long.text.matches(regex(".{1,10}?[_./\\\\-]|.{1,8}\\p{M}*")).map(piece => piece.text).join(h(0pt))
+      long.text.matches(regex(".{1,10}?[_./\\\\-]|.{1,8}\\p{M}*")).map(piece => piece.text).join(box())
     }
     at = long.end
   }

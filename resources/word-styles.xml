@@ -82,7 +82,7 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="Caption">
     <w:name w:val="caption"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:keepLines/><w:spacing w:before="140" w:after="120" w:line="252" w:lineRule="auto"/></w:pPr>
+    <w:pPr><w:keepLines/><w:spacing w:before="180" w:after="140" w:line="252" w:lineRule="auto"/></w:pPr>
     <w:rPr><w:sz w:val="17"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Figure">

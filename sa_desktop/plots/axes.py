@@ -19,7 +19,7 @@ class LeftAxis:
     def __init__(self, ruler: Ruler, face: Face, panel_width: float) -> None:
         """The ruler has the axis's length, though not yet its place."""
         axis, em = ruler.axis, face.size
-        self.title = () if axis.hidden and not axis.label else face.wrap(axis.label, ruler.length + 2 * em, 3)
+        self.title = () if axis.hidden and not axis.label else face.wrap(axis.label, ruler.length + em, 5)
         self.ticks: list[Tick] = []
         self.names: list[tuple[int, tuple[str, ...]]] = []
         if axis.categories and not axis.hidden:
@@ -56,7 +56,7 @@ class BottomAxis:
     def __init__(self, axis: Axis, face: Face, length: float, above: bool) -> None:
         """`above` puts the names of columns over them, as in a table."""
         em, self.above = face.size, above
-        self.title = face.wrap(axis.label, length, 3)
+        self.title = face.wrap(axis.label, length, 5)
         self.names: list[tuple[int, tuple[str, ...]]] = []
         self.angle, self.overhang = 0, 0.0
         self.labels = 0.0 if axis.hidden else face.leading + 0.6 * em
@@ -71,8 +71,11 @@ class BottomAxis:
         shown = range(0, len(names), math.ceil(1.15 * em / pitch))
         longest = face.width(*(names[i] for i in shown))
         word = face.width(*(word for i in shown for word in names[i].replace("_", "_ ").split()))
-        if word <= pitch - 0.4 * em and longest <= 3.2 * pitch:
-            self.names = [(i, face.wrap(names[i], pitch - 0.4 * em, 5)) for i in shown]
+        if min(word, 7 * em) <= pitch - 0.4 * em and longest <= (3 if pitch < 7 * em else 5) * pitch:
+            self.names = [
+                (i, face.wrap(names[i], pitch - 0.6 * em if pitch > 8 * em else pitch - 0.4 * em, 7))
+                for i in shown
+            ]
             depth = max(len(lines) for _, lines in self.names) * face.leading
         elif longest <= SLANTED * em and pitch >= 1.6 * em and not self.above:
             self.angle, self.names = 45, [(i, (names[i],)) for i in shown]

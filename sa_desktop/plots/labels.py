@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from sa_desktop.blocks.figures import Colour, Labels, Points, Rule
+from sa_desktop.blocks.figures import Colour, Labels, Line, Points, Rule
 from sa_desktop.plots.canvas import Canvas
 from sa_desktop.plots.frame import Frame
 
@@ -62,6 +62,7 @@ class Labeller:
         dots = self._dots()
         self.taken += dots
         outward = self.frame.x.axis.hidden and self.frame.y.axis.hidden
+        lined = any(isinstance(mark, Line) for mark in self.frame.panel.marks)
         named = zip(self.frame.x(labels.x), self.frame.y(labels.y), labels.texts[:MOST_LABELS], strict=False)
         for x, y, text in named:
             if not (text and np.isfinite(x + y)):
@@ -72,7 +73,9 @@ class Labeller:
             for reach, width in ((0, 16), (0, 10), (1.4, 16), (2.8, 16), (4.2, 16), (5.6, 10)):
                 lines = self.canvas.face.wrap(text, min(width * em, area.width() / 2), 3)
                 far = gap + reach * em
-                place = self._place(lines, [(x + i * far, y + j * far, i, j) for i, j in ways], labels.colour)
+                place = self._place(
+                    lines, [(x + i * far, y + j * far, i, j) for i, j in ways], labels.colour, lined
+                )
                 if place and reach:
                     ends = np.array([x + place[2] * gap, place[0]]), np.array([y + place[3] * gap, place[1]])
                     self.canvas.curve(*ends, self.canvas.theme.colour("muted"), 0.6)

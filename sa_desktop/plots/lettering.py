@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF
 
 from sa_desktop.plots.theme import font
 
-PIECES = re.compile(r"[^\s_/\\]+[\s_/\\]*|.", re.DOTALL)
+PIECES = re.compile(r"[\u2e80-\uffff]\s*|.+?(?:[\s_\\]+|\.(?=[A-Z])|(?=[\u2e80-\uffff])|$)")
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,15 @@ class Face:
 
     def wrap(self, text: str, width: float, most: int = 1) -> tuple[str, ...]:
         """At most so many lines. What still does not fit loses its middle, as names differ at their ends."""
-        rest, lines = " ".join(text.split()), list[str]()
-        while len(lines) < most - 1 and self.width(rest) > width:
-            line = self._filled(PIECES.findall(rest), width) or self._filled(list(rest), width) or rest[0]
-            lines.append(line.rstrip())
-            rest = rest[len(line) :].lstrip()
-        if self.width(rest) > width:
+        for split in (PIECES.findall, list):  # between words if that is enough, or else anywhere
+            rest, lines = " ".join(text.split()), list[str]()
+            while len(lines) < most - 1 and self.width(rest) > width:
+                line = self._filled(split(rest), width) or self._filled(list(rest), width) or rest[0]
+                lines.append(line.rstrip())
+                rest = rest[len(line) :].lstrip()
+            if self.width(rest) <= width:
+                break
+        else:
             rest = _metrics(self).elidedText(rest, Qt.TextElideMode.ElideMiddle, width)
         return (*lines, rest) if rest else tuple(lines)
 

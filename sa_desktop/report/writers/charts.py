@@ -21,32 +21,35 @@ class Series:
     colour: int
 
 
-def chart(panel: Panel, series: Sequence[Series], horizontal: bool) -> str:
-    """A bar chart if every series is of bars, and otherwise a scatter chart."""
-    bars = all(each.look == "bars" for each in series)
-    drawn = "".join(_series(each, n, bars) for n, each in enumerate(series[:MOST_SERIES]))
-    ids = '<axId val="1"/><axId val="2"/>'
-    if bars:
-        style = f'<barDir val="{"bar" if horizontal else "col"}"/><grouping val="clustered"/><varyColors val="0"/>'
-        plot = f'<barChart>{style}{drawn}<gapWidth val="40"/>{ids}</barChart>'
-        across, along = (panel.y, panel.x) if horizontal else (panel.x, panel.y)
-        axes = _axis("catAx", across, 1, "l" if horizontal else "b", backwards=horizontal)
-        axes += _axis(
-            "valAx", along, 2, "b" if horizontal else "l", "max" if horizontal else "min", "between"
-        )
-    else:
+def chart(panel: Panel, series: Sequence[Series], horizontal: bool, side_by_side: bool) -> str:
+    """A bar chart if the series are of bars, and otherwise a scatter chart."""
+    drawn = "".join(_series(each, n) for n, each in enumerate(series[:MOST_SERIES]))
+    ids = _set(axId=1) + _set(axId=2)
+    if series[0].look == "bars":
+        style = _set(barDir="bar" if horizontal else "col", grouping="clustered", varyColors=0)
         plot = (
-            f'<scatterChart><scatterStyle val="lineMarker"/><varyColors val="0"/>{drawn}{ids}</scatterChart>'
+            f"<barChart>{style}{drawn}{_set(gapWidth=40, overlap=0 if side_by_side else 100)}{ids}</barChart>"
         )
-        axes = _axis("valAx", panel.x, 1, "b") + _axis("valAx", panel.y, 2, "l")
-    named = sum(each.look != "edge" for each in series) > 1
-    legend = '<legend><legendPos val="b"/><overlay val="0"/></legend>' if named else ""
+        if horizontal:
+            axes = _category_axis(panel.y, "l", "maxMin") + _value_axis(panel.x, 2, "b", "max", "between")
+        else:
+            axes = _category_axis(panel.x, "b", "minMax") + _value_axis(panel.y, 2, "l", "min", "between")
+    else:
+        plot = f"<scatterChart>{_set(scatterStyle='lineMarker', varyColors=0)}{drawn}{ids}</scatterChart>"
+        axes = _value_axis(panel.x, 1, "b") + _value_axis(panel.y, 2, "l")
+    named = len({each.name for each in series if each.look != "edge"}) > 1
+    legend = f"<legend>{_set(legendPos='b', overlay=0)}</legend>" if named else ""
+    title = _title(panel.title, 1100) + _set(autoTitleDeleted=int(not panel.title))
     return (
         f'<chartSpace xmlns="{SCHEMAS}/drawingml/2006/chart" xmlns:a="{SCHEMAS}/drawingml/2006/main">'
-        f'<roundedCorners val="0"/><chart>{_title(panel.title, 1100)}<autoTitleDeleted val="{int(not panel.title)}"/>'
-        f'<plotArea>{plot}{axes}</plotArea>{legend}<plotVisOnly val="1"/><dispBlanksAs val="gap"/></chart>'
-        f"<spPr>{_fill('FFFFFF')}</spPr></chartSpace>"
+        f"{_set(roundedCorners=0)}<chart>{title}<plotArea>{plot}{axes}</plotArea>{legend}"
+        f"{_set(plotVisOnly=1, dispBlanksAs='gap')}</chart><spPr>{_fill('FFFFFF')}</spPr></chartSpace>"
     )
+
+
+def _set(**values: object) -> str:
+    """An element for each value, in order."""
+    return "".join(f'<{name} val="{value}"/>' for name, value in values.items())
 
 
 def _fill(colour: str) -> str:
@@ -55,47 +58,44 @@ def _fill(colour: str) -> str:
 
 def _title(text: str, size: int) -> str:
     run = f'<a:p><a:r><a:rPr sz="{size}" b="{int(size > 1000)}"/><a:t>{escaped(text)}</a:t></a:r></a:p>'
-    return f'<title><tx><rich><a:bodyPr/>{run}</rich></tx><overlay val="0"/></title>' if text else ""
+    return f"<title><tx><rich><a:bodyPr/>{run}</rich></tx>{_set(overlay=0)}</title>" if text else ""
 
 
-def _series(series: Series, n: int, bars: bool) -> str:
+def _series(series: Series, n: int) -> str:
     fill = _fill(COLOURS[series.colour % len(COLOURS)])
-    start = f'<ser><idx val="{n}"/><order val="{n}"/><tx><v>{escaped(series.name)}</v></tx>'
+    start = f"<ser>{_set(idx=n, order=n)}<tx><v>{escaped(series.name)}</v></tx>"
     x, y = f"<f>{series.x}</f>", f"<numRef><f>{series.y}</f></numRef>"
-    if bars:
-        return f'{start}<spPr>{fill}</spPr><invertIfNegative val="0"/><cat><strRef>{x}</strRef></cat><val>{y}</val></ser>'
-    if series.look in ("line", "edge"):
-        line = (
-            f'<a:ln w="22000">{fill}</a:ln>'
-            if series.look == "line"
-            else f'<a:ln w="6000">{fill}<a:prstDash val="dash"/></a:ln>'
-        )
-        marker = '<symbol val="none"/>'
-    else:
-        line = "<a:ln><a:noFill/></a:ln>"
-        marker = f'<symbol val="circle"/><size val="3"/><spPr>{fill}{line}</spPr>'
+    if series.look == "bars":
+        look = f"<spPr>{fill}</spPr>{_set(invertIfNegative=0)}"
+        return f"{start}{look}<cat><strRef>{x}</strRef></cat><val>{y}</val></ser>"
+    line = {
+        "line": f'<a:ln w="22000">{fill}</a:ln>',
+        "edge": f'<a:ln w="6000">{fill}<a:prstDash val="dash"/></a:ln>',
+        "points": "<a:ln><a:noFill/></a:ln>",
+    }[series.look]
+    dots = _set(symbol="circle", size=3) + f"<spPr>{fill}{line}</spPr>"
+    marker = dots if series.look == "points" else _set(symbol="none")
     look = f"<spPr>{fill}{line}</spPr><marker>{marker}</marker>"
-    return f'{start}{look}<xVal><numRef>{x}</numRef></xVal><yVal>{y}</yVal><smooth val="0"/></ser>'
+    return f"{start}{look}<xVal><numRef>{x}</numRef></xVal><yVal>{y}</yVal>{_set(smooth=0)}</ser>"
 
 
-def _axis(
-    tag: str,
-    axis: Axis,
-    id: int,
-    side: str,
-    crosses: str = "min",
-    between: str = "midCat",
-    backwards: bool = False,
-) -> str:
-    values = tag == "valAx"
-    log = '<logBase val="10"/>' if axis.log and values else ""
-    grid = f"<majorGridlines><spPr><a:ln>{_fill('E6E9EE')}</a:ln></spPr></majorGridlines>" if values else ""
-    crossing = crosses if values else "autoZero"
+def _category_axis(axis: Axis, side: str, orientation: str) -> str:
     return (
-        f'<{tag}><axId val="{id}"/><scaling>{log}<orientation val="{"maxMin" if backwards else "minMax"}"/></scaling>'
-        f'<delete val="{int(axis.hidden)}"/><axPos val="{side}"/>{grid}{_title(axis.label, 900)}'
-        f'<numFmt formatCode="{"0.0%" if axis.percent else "General"}" sourceLinked="0"/><majorTickMark val="out"/>'
-        f'<minorTickMark val="none"/><tickLblPos val="{"nextTo" if values else "low"}"/><crossAx val="{3 - id}"/><crosses val="{crossing}"/>'
-        + (f'<crossBetween val="{between}"/>' if values else "")
-        + f"</{tag}>"
+        f"<catAx>{_set(axId=1)}<scaling>{_set(orientation=orientation)}</scaling>{_set(delete=0, axPos=side)}"
+        + _title(axis.label, 900)
+        + _set(majorTickMark="none", minorTickMark="none", tickLblPos="low", crossAx=2, crosses="autoZero")
+        + "</catAx>"
+    )
+
+
+def _value_axis(axis: Axis, id: int, side: str, crosses: str = "min", between: str = "midCat") -> str:
+    scaling = (_set(logBase=10) if axis.log else "") + _set(orientation="minMax")
+    return (
+        f"<valAx>{_set(axId=id)}<scaling>{scaling}</scaling>{_set(delete=int(axis.hidden), axPos=side)}"
+        f"<majorGridlines><spPr><a:ln>{_fill('E6E9EE')}</a:ln></spPr></majorGridlines>"
+        + _title(axis.label, 900)
+        + f'<numFmt formatCode="{"0.0%" if axis.percent else "General"}" sourceLinked="0"/>'
+        + _set(majorTickMark="out", minorTickMark="none", tickLblPos="nextTo")
+        + _set(crossAx=3 - id, crosses=crosses, crossBetween=between)
+        + "</valAx>"
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sa_desktop.blocks.figures import Area, Axis, Bars, Figure, Heatmap, Labels, Line, Panel, Points
+from sa_desktop.blocks.figures import Area, Axis, Bars, Figure, Heatmap, Labels, Line, Mark, Panel, Points
 from sa_desktop.blocks.tables import Cell
 from sa_desktop.report.writers.charts import Series, chart
 from sa_desktop.report.writers.xlsx import Sheet, quoted, span
@@ -16,10 +16,16 @@ COLUMN_WIDTH, NAME_WIDTH = 15, 34
 
 
 def fill(sheet: Sheet, figure: Figure) -> None:
-    charted = [panel for panel in figure.panels if not any(isinstance(m, Heatmap) for m in panel.marks)]
+    charted = [panel for panel in figure.panels if _charted(panel)]
     rows = max((max(CHART_ROWS, min(len(panel.y.categories), 60) + 6) for panel in charted), default=-1)
     for panel in figure.panels:
         _PanelColumns(sheet, panel, TOP + rows + 1).write()
+
+
+def _charted(panel: Panel) -> bool:
+    """Excel has no chart for a map, and only bars can stand over named categories."""
+    kinds = {type(mark) for mark in panel.marks}
+    return Heatmap not in kinds and (Bars in kinds or not (panel.x.categories or panel.y.categories))
 
 
 class _PanelColumns:
@@ -27,6 +33,7 @@ class _PanelColumns:
         self.sheet, self.panel, self.top = sheet, panel, top
         self.left = len(sheet.widths)
         self.series: list[Series] = []
+        self.names, self.side_by_side = "", False
 
     def write(self) -> None:
         sheet, panel = self.sheet, self.panel
@@ -46,19 +53,21 @@ class _PanelColumns:
                     self._column(panel.y.label or "y", _cells(mark.y, panel.y))
                 case Bars():
                     self._bars(mark)
-                case Area() if mark.name:
+                case Area() if (
+                    mark.name and not panel.y.hidden and not any(_surrounds(mark, m) for m in panel.marks)
+                ):
                     self._band(mark, self._column(panel.x.label or "x", _cells(mark.x, panel.x)), mark.name)
         if len(sheet.widths) == self.left:
             return
         sheet.put(
             self.top, self.left, " · ".join(filter(None, (panel.title, panel.subtitle))) or "Data", "caption"
         )
-        if self.series and self.top > TOP and not (panel.x.hidden and panel.y.hidden):
+        if self.series and _charted(panel):
             sheet.widths += [COLUMN_WIDTH] * (self.left + CHART_COLUMNS - len(sheet.widths))
             bars = [each for each in self.series if each.look == "bars"]
             horizontal = any(isinstance(mark, Bars) and mark.horizontal for mark in panel.marks)
             corners = TOP, self.left, self.top - 1, self.left + CHART_COLUMNS
-            sheet.charts.append((corners, chart(panel, bars or self.series, horizontal)))
+            sheet.charts.append((corners, chart(panel, bars or self.series, horizontal, self.side_by_side)))
         sheet.widths.append(3)
 
     def _column(self, heading: Cell, cells: Sequence[Cell]) -> str:
@@ -82,10 +91,7 @@ class _PanelColumns:
         name = mark.name or panel.y.label or "y"
         self._add(name, look, x, self._column(name, _cells(mark.y, panel.y)))
         for band in panel.marks:
-            around = (
-                isinstance(band, Area) and not band.name and band.colour == mark.colour and look == "line"
-            )
-            if around and isinstance(band, Area) and np.array_equal(band.x, mark.x):
+            if isinstance(band, Area) and _surrounds(band, mark):
                 self._band(band, x, name)
 
     def _band(self, band: Area, x: str, name: str) -> None:
@@ -95,13 +101,26 @@ class _PanelColumns:
             )
 
     def _bars(self, bars: Bars) -> None:
+        """Over categories, every series has a row for each of them, and they share one column of names."""
         across, along = (self.panel.y, self.panel.x) if bars.horizontal else (self.panel.x, self.panel.y)
-        name = bars.name or along.label or "Value"
-        x = self._column(across.label or self.panel.title or "Name", _cells(bars.positions, across))
-        self._add(name, "bars", x, self._column(name, _cells(bars.values, along)))
-        for side, values in (("low", bars.low), ("high", bars.high)):
+        name, heading = bars.name or along.label or "Value", across.label or self.panel.title or "Name"
+        rows = np.arange(len(bars.positions))
+        if across.categories:
+            rows = np.clip(np.round(bars.positions).astype(int), 0, len(across.categories) - 1)
+            self.names = self.names or self._column(heading, across.categories)
+        x = self.names or self._column(heading, _cells(bars.positions, across))
+
+        def column(heading: str, values: ArrayLike) -> str:
+            spread = np.full(len(across.categories) or len(rows), np.nan)
+            spread[rows] = values
+            return self._column(heading, spread.tolist())
+
+        self._add(name, "bars", x, column(name, bars.values))
+        self.side_by_side |= not np.array_equal(bars.positions, rows) and bool(across.categories)
+        start = bars.base if np.ndim(bars.base) else None
+        for side, values in (("from", start), ("low", bars.low), ("high", bars.high)):
             if values is not None:
-                self._column(f"{name}, {side}", _cells(values, along))
+                column(f"{name}, {side}", values)
 
     def _heatmap(self, heatmap: Heatmap) -> None:
         x, y = self.panel.x, self.panel.y
@@ -113,6 +132,11 @@ class _PanelColumns:
         if np.size(heatmap.values):
             cells = span(first, left, first + len(heatmap.y) - 1, len(self.sheet.widths) - 1)
             self.sheet.shaded.append((cells, heatmap.diverging))
+
+
+def _surrounds(band: Area, mark: Mark) -> bool:
+    line = mark if isinstance(mark, Line) and mark.readable else None
+    return line is not None and band.colour == line.colour and np.array_equal(band.x, line.x)
 
 
 def _cells(values: ArrayLike, axis: Axis) -> list[Cell]:

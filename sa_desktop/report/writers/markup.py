@@ -5,6 +5,7 @@ from html import escape
 from sa_desktop.report.writers.numbering import printable
 
 SCHEMAS = "http://schemas.openxmlformats.org"
+MAIN = f"{SCHEMAS}/spreadsheetml/2006/main"
 OFFICE = f"{SCHEMAS}/officeDocument/2006/relationships"
 
 

@@ -45,15 +45,14 @@ def entries(document: Document) -> list[Entry]:
 
 
 def page_starts(listed: Sequence[Entry]) -> set[int]:
-    """The entries that begin a page: each response that has results, with any headings that stand just above it."""
-    starts = set()
+    """The entries that begin a page: each response that has results, but for the first."""
     filled = {each.headings[:2] for each in listed if isinstance(each.block, Table | Figure)}
-    for index, entry in enumerate(listed):
-        if isinstance(entry.block, Section) and entry.block.topic == "response" and entry.headings in filled:
-            while index and isinstance(listed[index - 1].block, Section):
-                index -= 1
-            starts.add(index)
-    return starts
+    responses = [
+        index
+        for index, entry in enumerate(listed)
+        if isinstance(entry.block, Section) and entry.block.topic == "response" and entry.headings in filled
+    ]
+    return {index for index in responses[1:] if not isinstance(listed[index - 1].block, Section)}
 
 
 def figures(document: Document) -> list[Figure]:

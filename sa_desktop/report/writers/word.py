@@ -183,6 +183,7 @@ class _File:
             case Figure():
                 holder = self.word.add_paragraph(style="Figure")
                 picture = holder.add_run().add_picture(io.BytesIO(next(pictures)), width=Pt(printing.WIDTH))
+                picture._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
                 picture._inline.docPr.set("descr", printable(block.caption))
                 self.add(self._caption(entry, block.caption, index))
 
@@ -198,8 +199,9 @@ def _numbering(letter: str) -> str:
 
     def level(depth: int, format: str, style: str, text: str, indent: int, hanging: int) -> str:
         return (
-            f'<w:lvl w:ilvl="{depth}"><w:start w:val="1"/><w:numFmt w:val="{format}"/><w:pStyle w:val="{style}"/>'
-            f'<w:lvlText w:val="{escaped(text)}"/><w:pPr><w:ind w:left="{indent}" w:hanging="{hanging}"/></w:pPr></w:lvl>'
+            f'<w:lvl w:ilvl="{depth}"><w:start w:val="1"/><w:numFmt w:val="{format}"/>'
+            f'<w:pStyle w:val="{style}"/><w:lvlText w:val="{escaped(text)}"/>'
+            f'<w:pPr><w:ind w:left="{indent}" w:hanging="{hanging}"/></w:pPr></w:lvl>'
         )
 
     start = [letter] if letter else []

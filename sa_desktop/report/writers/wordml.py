@@ -39,7 +39,8 @@ def _field_mark(kind: str) -> str:
 
 
 def bookmarked(content: str, number: int) -> str:
-    return f'<w:bookmarkStart w:id="{number}" w:name="{bookmark(number)}"/>{content}<w:bookmarkEnd w:id="{number}"/>'
+    start = f'<w:bookmarkStart w:id="{number}" w:name="{bookmark(number)}"/>'
+    return f'{start}{content}<w:bookmarkEnd w:id="{number}"/>'
 
 
 def bookmark(number: int) -> str:
@@ -61,7 +62,8 @@ def grid(rows: Sequence[Sequence[str]], widths: Sequence[float], style: str, hea
     columns = "".join(f'<w:gridCol w:w="{width}"/>' for width in twips)
     return (
         f'<w:tbl><w:tblPr><w:tblStyle w:val="{style}"/><w:tblW w:w="{sum(twips)}" w:type="dxa"/>'
-        f'<w:tblLayout w:type="fixed"/><w:tblLook w:val="0620" w:firstRow="1" w:noHBand="1" w:noVBand="1"/></w:tblPr>'
+        f'<w:tblLayout w:type="fixed"/>'
+        '<w:tblLook w:val="0620" w:firstRow="1" w:noHBand="1" w:noVBand="1"/></w:tblPr>'
         f"<w:tblGrid>{columns}</w:tblGrid>{lines}</w:tbl>"
     )
 

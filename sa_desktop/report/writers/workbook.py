@@ -112,7 +112,7 @@ def _fill_table(sheet: Sheet, table: Table) -> None:
         sheet.heights[2] = LINE * math.ceil(len(table.note) / sum(sheet.widths[: reach + 1], 1))
     naming = next((column + 1 for column in range(min(2, last)) if not right[column]), 0)
     sheet.frozen = HEADINGS + 1, naming if sum(sheet.widths[:naming]) < 70 < sum(sheet.widths) / 2 else 0
-    sheet.filtered = span(HEADINGS, 0, HEADINGS + len(table.rows), last) if table.rows else ""
+    sheet.filtered = (HEADINGS, 0, HEADINGS + len(table.rows), last) if table.rows else None
 
 
 def _style(value: Cell, format: Format) -> str:

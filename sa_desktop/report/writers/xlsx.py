@@ -12,45 +12,13 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from sa_desktop.blocks.tables import Cell
-from sa_desktop.report.writers.markup import OFFICE, SCHEMAS, escaped
+from sa_desktop.report.writers.markup import MAIN, OFFICE, SCHEMAS, escaped
+from sa_desktop.report.writers.xlsx_styles import STYLE_NUMBERS, stylesheet
 
-MAIN = f"{SCHEMAS}/spreadsheetml/2006/main"
 SHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 LONGEST_TEXT = 32767
 
-FONTS = {
-    "plain": '<sz val="11"/>',
-    "bold": '<b/><sz val="11"/>',
-    "title": '<b/><sz val="14"/><color rgb="FF17406F"/>',
-    "caption": '<b/><sz val="12"/><color rgb="FF17406F"/>',
-    "muted": '<sz val="10"/><color rgb="FF5A6472"/>',
-    "link": '<u/><sz val="11"/><color rgb="FF1A56B0"/>',
-}
-# Each style's font, number format and alignment. Those named as a table's formats read as on paper.
-STYLES = {
-    "plain": ("plain", "General", ""),
-    "title": ("title", "@", ""),
-    "caption": ("caption", "@", ""),
-    "bold": ("bold", "@", 'vertical="top" wrapText="1"'),
-    "note": ("muted", "@", 'vertical="top" wrapText="1"'),
-    "link": ("link", "@", 'vertical="top"'),
-    "heading": ("bold", "@", 'vertical="bottom" wrapText="1"'),
-    "heading right": ("bold", "@", 'horizontal="right" vertical="bottom" wrapText="1"'),
-    "text": ("plain", "General", 'horizontal="left" vertical="top" wrapText="1"'),
-    **{
-        name: ("plain", code, 'horizontal="right" vertical="top"')
-        for name, code in {
-            "count": "#,##0",
-            "index": "0.000",
-            "percent": "0.0%",
-            "p": '[<0.0001]"<0.0001";0.0000',
-            "number": "General",
-            "scientific": "0.000E+00",
-            **{f"decimals {n}": f"0.{'0' * n}" for n in range(1, 8)},
-        }.items()
-    },
-}
-STYLE_NUMBERS = {name: number for number, name in enumerate(STYLES)}
+Corners = tuple[int, int, int, int]  # top, left, bottom and right
 
 
 @dataclass
@@ -64,9 +32,9 @@ class Sheet:
     heights: dict[int, float] = field(default_factory=dict)
     merged: list[str] = field(default_factory=list)
     links: dict[str, str] = field(default_factory=dict)  # from a cell to a sheet
-    charts: list[tuple[tuple[int, int, int, int], str]] = field(default_factory=list)  # corners and XML
+    charts: list[tuple[Corners, str]] = field(default_factory=list)  # each chart's place and XML
     shaded: list[tuple[str, bool]] = field(default_factory=list)  # a range, and whether it diverges
-    filtered: str = ""
+    filtered: Corners | None = None
 
     def put(self, row: int, column: int, value: Cell, style: str = "plain") -> None:
         """Text is always stored as text, whatever it starts with."""
@@ -115,15 +83,8 @@ def package(sheets: Sequence[Sheet]) -> bytes:
                 add(f"xl/{name}", xml, f"{office}.drawingml.chart")
         texts = "".join(f'<si><t xml:space="preserve">{_text(text)}</t></si>' for text in strings)
         add("xl/sharedStrings.xml", f'<sst xmlns="{MAIN}">{texts}</sst>', f"{SHEET_TYPE}.sharedStrings")
-        add("xl/styles.xml", _styles(), f"{SHEET_TYPE}.styles")
-        tabs = "".join(
-            f'<sheet name="{escaped(s.name)}" sheetId="{n}" r:id="rId{n}"/>' for n, s in enumerate(sheets, 1)
-        )
-        views = "<bookViews><workbookView/></bookViews>"
-        add(
-            "xl/workbook.xml",
-            f'<workbook xmlns="{MAIN}" xmlns:r="{OFFICE}">{views}<sheets>{tabs}</sheets></workbook>',
-        )
+        add("xl/styles.xml", stylesheet(), f"{SHEET_TYPE}.styles")
+        add("xl/workbook.xml", _workbook(sheets))
         own = [("worksheet", f"worksheets/sheet{n + 1}.xml") for n in range(len(sheets))]
         add(
             "xl/_rels/workbook.xml.rels",
@@ -136,10 +97,31 @@ def package(sheets: Sequence[Sheet]) -> bytes:
         add(
             "[Content_Types].xml",
             f'<Types xmlns="{SCHEMAS}/package/2006/content-types">'
-            '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+            '<Default Extension="rels" '
+            'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
             f'<Default Extension="xml" ContentType="application/xml"/>{overrides}</Types>',
         )
     return stream.getvalue()
+
+
+def _workbook(sheets: Sequence[Sheet]) -> str:
+    tabs = "".join(
+        f'<sheet name="{escaped(s.name)}" sheetId="{n}" r:id="rId{n}"/>' for n, s in enumerate(sheets, 1)
+    )
+    filters = [
+        f'<definedName name="_xlnm._FilterDatabase" localSheetId="{n}" hidden="1">'
+        f"{quoted(sheet.name)}!{span(*sheet.filtered, '$')}</definedName>"
+        for n, sheet in enumerate(sheets)
+        if sheet.filtered
+    ]
+    return (
+        f'<workbook xmlns="{MAIN}" xmlns:r="{OFFICE}"><bookViews><workbookView/></bookViews>'
+        f"<sheets>{tabs}</sheets>{_group('definedNames', filters)}</workbook>"
+    )
+
+
+def _group(tag: str, members: Sequence[str]) -> str:
+    return f"<{tag}>{''.join(members)}</{tag}>" if members else ""
 
 
 def _text(text: str) -> str:
@@ -171,9 +153,6 @@ def _rows(sheet: Sheet, strings: dict[str, int]) -> str:
 
 
 def _sheet(sheet: Sheet, strings: dict[str, int]) -> str:
-    def group(tag: str, members: Sequence[str]) -> str:
-        return f"<{tag}>{''.join(members)}</{tag}>" if members else ""
-
     rows, columns = sheet.frozen
     split = f'xSplit="{columns}" activePane="bottomRight"' if columns else 'activePane="bottomLeft"'
     pane = f'<pane {split} ySplit="{rows}" topLeftCell="{letters(columns)}{rows + 1}" state="frozen"/>'
@@ -181,7 +160,7 @@ def _sheet(sheet: Sheet, strings: dict[str, int]) -> str:
         (
             f'<worksheet xmlns="{MAIN}" xmlns:r="{OFFICE}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>',
             f'<sheetViews><sheetView workbookViewId="0">{pane if rows else ""}</sheetView></sheetViews>',
-            group(
+            _group(
                 "cols",
                 [
                     f'<col min="{n}" max="{n}" width="{w:.1f}" customWidth="1"/>'
@@ -189,10 +168,10 @@ def _sheet(sheet: Sheet, strings: dict[str, int]) -> str:
                 ],
             ),
             f"<sheetData>{_rows(sheet, strings)}</sheetData>",
-            f'<autoFilter ref="{sheet.filtered}"/>' if sheet.filtered else "",
-            group("mergeCells", [f'<mergeCell ref="{cells}"/>' for cells in sheet.merged]),
+            f'<autoFilter ref="{span(*sheet.filtered)}"/>' if sheet.filtered else "",
+            _group("mergeCells", [f'<mergeCell ref="{cells}"/>' for cells in sheet.merged]),
             *(_shading(cells, diverging, n) for n, (cells, diverging) in enumerate(sheet.shaded, 1)),
-            group(
+            _group(
                 "hyperlinks",
                 [f'<hyperlink ref="{at}" location="{quoted(to)}!A1"/>' for at, to in sheet.links.items()],
             ),
@@ -221,31 +200,9 @@ def _drawing(sheet: Sheet) -> str:
     anchors = "".join(
         f"<twoCellAnchor>{corner('from', *corners[:2])}{corner('to', *corners[2:])}<graphicFrame>"
         f'<nvGraphicFramePr><cNvPr id="{n}" name="Chart {n}"/><cNvGraphicFramePr/></nvGraphicFramePr><xfrm/>'
-        f'<a:graphic><a:graphicData uri="{drawing}/chart"><c:chart r:id="rId{n}"/></a:graphicData></a:graphic>'
-        "</graphicFrame><clientData/></twoCellAnchor>"
+        f'<a:graphic><a:graphicData uri="{drawing}/chart"><c:chart r:id="rId{n}"/></a:graphicData>'
+        "</a:graphic></graphicFrame><clientData/></twoCellAnchor>"
         for n, (corners, _) in enumerate(sheet.charts, 1)
     )
     spaces = f'xmlns:a="{drawing}/main" xmlns:c="{drawing}/chart" xmlns:r="{OFFICE}"'
     return f'<wsDr xmlns="{drawing}/spreadsheetDrawing" {spaces}>{anchors}</wsDr>'
-
-
-def _styles() -> str:
-    codes = sorted({code for _, code, _ in STYLES.values()} - {"General", "@"})
-    ids = {"General": 0, "@": 49} | {code: 164 + n for n, code in enumerate(codes)}
-    formats = "".join(f'<numFmt numFmtId="{ids[code]}" formatCode="{escaped(code)}"/>' for code in codes)
-    fonts = "".join(f'<font>{font}<name val="Calibri"/><family val="2"/></font>' for font in FONTS.values())
-    fills = "".join(f'<fill><patternFill patternType="{kind}"/></fill>' for kind in ("none", "gray125"))
-    cells = "".join(
-        f'<xf numFmtId="{ids[code]}" fontId="{list(FONTS).index(font)}" fillId="{2 * name.startswith("heading")}" '
-        f'borderId="0" xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyAlignment="1">'
-        f"<alignment {alignment}/></xf>"
-        for name, (font, code, alignment) in STYLES.items()
-    )
-    return (
-        f'<styleSheet xmlns="{MAIN}"><numFmts>{formats}</numFmts><fonts>{fonts}</fonts><fills>{fills}'
-        '<fill><patternFill patternType="solid"><fgColor rgb="FFE3E9F2"/></patternFill></fill></fills>'
-        "<borders><border><left/><right/><top/><bottom/><diagonal/></border></borders>"
-        '<cellStyleXfs><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>'
-        f'<cellXfs>{cells}</cellXfs><cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>'
-        "</styleSheet>"
-    )

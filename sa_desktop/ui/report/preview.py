@@ -31,12 +31,15 @@ class Preview(QWidget):
         super().__init__()
         self._session = session
         self._wanted: tuple[Study, Report] | None = None
+        self._covered: Report | None = None
         self._all, self._extent = False, ""
         self.pages, self.status = Pages(), Line(role="muted")
         self._more = button("Preview all responses", self._show_all, "link")
         self._task = Task(self)
         self._task.succeeded.connect(self._arrived)
         self._task.refused.connect(self._refused)
+        self._cover = Task(self)
+        self._cover.succeeded.connect(self._cover_arrived)
         self._timer = QTimer(self, interval=PAUSE, singleShot=True)
         self._timer.timeout.connect(self._start)
         head = row(self.status, self._more)
@@ -58,31 +61,42 @@ class Preview(QWidget):
         self.show_report(*self._last)
 
     def _start(self) -> None:
-        if self._wanted is None or self._task.busy:
+        if self._wanted is None:
             return
+        ppi, workers = PPI * min(self.devicePixelRatioF(), 1.5), self._session.workers
         if self._session.queue.busy:
             self.status.setText("The preview follows when the run has finished.")
             self._timer.start()
             return
-        (study, report), self._wanted = self._wanted, None
+        study, report = self._wanted
+        if report is not self._covered and not self._cover.busy:  # the title page alone takes but a moment
+            self._covered = report
+            cover = replace(report, chapters=(), responses=())
+            self._cover.start(partial(_typeset, Study(), cover, ppi, workers))
+        if self._task.busy or self._cover.busy:
+            self._timer.start()
+            return
+        self._wanted = None
         responses = tuple(dict.fromkeys((job.dataset, job.response) for job in contents.jobs(study, report)))
         cut = len(responses) > MOST_RESPONSES and not self._all
         self._extent = f", with the first {MOST_RESPONSES} of the {len(responses)} responses" * cut
         self._more.setVisible(cut)
         shown = replace(report, responses=responses[:MOST_RESPONSES]) if cut else report
-        ppi = PPI * min(self.devicePixelRatioF(), 1.5)
         self.status.setText("Updating the preview…")
-        self._task.start(partial(_typeset, study, shown, ppi, self._session.workers))
+        self._task.start(partial(_typeset, study, shown, ppi, workers))
+
+    def _cover_arrived(self, pictures: list[bytes]) -> None:
+        self.pages.show_pages(pictures[:1] + self.pages.pictures[1:])
+        self._start()
 
     def _arrived(self, pictures: list[bytes]) -> None:
-        self.pages.show_pages(pictures)
-        self.status.setText(f"Preview: {len(pictures)} pages{self._extent}")
-        self._start()
+        if self._wanted is None:
+            self.pages.show_pages(pictures)
+            self.status.setText(f"Preview: {len(pictures)} pages{self._extent}")
 
     def _refused(self, notice: Notice) -> None:
         self.pages.show_pages([])
         self.status.setText(str(notice))
-        self._start()
 
 
 def _typeset(study: Study, report: Report, ppi: float, workers: Workers, progress: Progress) -> list[bytes]:
