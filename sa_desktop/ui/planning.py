@@ -25,8 +25,11 @@ from sa_desktop.ui.planning_table import InputsDelegate, InputsModel
 from sa_desktop.ui.widgets import Choice, button, card, column, finish_typing, label, literal, row
 
 KINDS = "CSV (*.csv);;Excel workbook (*.xlsx)"
+WELCOME = Notice(
+    "no-inputs", "Give each input a distribution and its parameters, or take the inputs from a data set."
+)
 REMEMBERED = "planned_inputs"
-WIDTHS = {0: 130, 1: 124, 3: 104, 4: 90, 5: 58, 6: 68, 7: 68, 8: 68}
+WIDTHS = {0: 150, 1: 124, 3: 104, 4: 90, 5: 58, 6: 68, 7: 68, 8: 68}
 
 
 class PlanningDialog(QDialog):
@@ -46,7 +49,7 @@ class PlanningDialog(QDialog):
             label(role="title"),
             messages.Banner(),
         )
-        self.exporter = button("Export plan…", self.export, "primary", "export")
+        self.exporter = button("Export plan…", self.export, "primary")
         self._lay_out(datasets)
 
         for name, plan in PLANS.items():
@@ -59,7 +62,7 @@ class PlanningDialog(QDialog):
             [Definition(*cells) for cells in typed] or [Definition("x1"), Definition("x2")]
         )
         manual.on_f1(self, "plans.md")
-        self.resize(1180, 600)
+        self.resize(1270, 600)
 
     @property
     def plan(self) -> Plan:
@@ -141,7 +144,8 @@ class PlanningDialog(QDialog):
         except Refusal as refusal:
             runs, problem = 0, refusal.notice
         self.runs.setText(f"{runs:,} runs" if runs else "– runs")
-        self.banner.show_notice(problem and replace(problem, level="warning"))
+        begun = not outcomes or any(each.parameters for each in self.model.definitions)
+        self.banner.show_notice(problem and replace(problem, level="warning") if begun else WELCOME)
         self.exporter.setEnabled(not problem)
 
     def _table(self) -> QTableView:

@@ -64,5 +64,5 @@ def _path(result: Result) -> Figure:
             Panel((*rest, *leading, chosen), axis, Axis("Standardized coefficient")),
             Panel((band, Line(x, path.r2), chosen), axis, Axis("Held-out R²")),
         ),
-        height=5.4,
+        height=4.8,
     )
