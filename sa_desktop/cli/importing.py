@@ -12,7 +12,7 @@ from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.settings import Value, configure, options
 from sa_desktop.tables import edits, roles
-from sa_desktop.tables.checks import code_questions
+from sa_desktop.tables.checks import code_questions, ignored_columns
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.parts import Derived, Filter, Recipe, Role
 from sa_desktop.tables.request import Request
@@ -67,7 +67,8 @@ def dataset(args: argparse.Namespace, progress: Progress) -> Dataset:
         data = edits.with_group(data, name, [each for each in _names(data, patterns) if each in data.inputs])
     data = edits.with_filters(data, (_filter(data, text) for text in args.filter))
     _refuse_open_points(data, args)
-    for notice in data.notices:
+    unasked = replace(data, roles={name: data.roles[name] for name in data.reasons})
+    for notice in (*data.notices, *(each.notice for each in ignored_columns(unasked))):
         print(notice, file=sys.stderr)
     return data
 
@@ -176,7 +177,8 @@ def _with_roles(data: Dataset, args: argparse.Namespace) -> Dataset:
         for name in filter(data.roles.__contains__, patterns):
             if exact.setdefault(name, role) != role:
                 raise Refusal("usage", f"“{name}” is given two roles.", "Give it one.")
-    chosen |= {each.name: "response" for each in data.derived if chosen.get(each.name) != "ignored"} | exact
+    chosen |= {each.name: "response" for each in data.derived if chosen.get(each.name) != "ignored"}
+    chosen |= exact
     singles: dict[Role, str | None] = {"weight": args.weights, "replicate": args.replicate}
     chosen |= {_one(data, pattern): role for role, pattern in singles.items() if pattern}
     if "response" not in chosen.values():

@@ -31,6 +31,6 @@ def aligned(layout: Layout, names: list[str], title: str) -> tuple[list[str], tu
             "ragged",
             f"Line {row + 1:,} of {title} has {counted(grid.lengths[row], 'cell')}, "
             f"but the table has {counted(width, 'column')}.",
-            "Check the separator and the decimal mark, and put quotation marks around cells that hold either.",
+            "Check the separator and the decimal mark, and put cells that hold either in quotation marks.",
         )
     return names, tuple(np.flatnonzero((lengths < (named or usual)) & (lengths > 1)).tolist())

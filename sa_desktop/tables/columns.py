@@ -7,9 +7,10 @@ import numpy as np
 
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.columns import Column
+from sa_desktop.tables.grid import Grid
 from sa_desktop.tables.layout import Layout
 from sa_desktop.tables.parts import Faults
-from sa_desktop.tables.spelling import EMPTY, FLAG, MISSING, NUMBER, QUANTITY, TEXT
+from sa_desktop.tables.spelling import EMPTY, FLAG, MISSING, NUMBER, QUANTITY, TEXT, split_unit
 
 DESCRIBED = 50  # faults of a column whose place is kept
 
@@ -26,7 +27,16 @@ def read_column(
     stray, missing, unit = kinds == TEXT, (kinds == EMPTY) | (kinds == MISSING), blank.unit
     levels: tuple[str, ...] = ()
     numbers = counts[NUMBER] + counts[QUANTITY]
-    if counts[TEXT] and (is_id or _is_category(values, codes[stray], numbers + counts[FLAG])):
+    worded = stray | (kinds == QUANTITY)
+    distinct = np.unique(codes[worded])
+    # Labels such as 1A and 2C look like numbers with units, but there are few of them and the units differ.
+    labels = not counts[NUMBER] and len(distinct) <= 20 and len({grid.units[code] for code in distinct}) > 1
+    if counts[TEXT] > 20 and not is_id and (measured := _with_one_unit(grid, distinct)):
+        values = np.where(
+            worded, measured[0][np.searchsorted(distinct, codes).clip(max=len(distinct) - 1)], values
+        )
+        stray, unit = np.zeros(len(rows), bool), measured[1]
+    elif labels or (counts[TEXT] and (is_id or _is_category(values, codes[stray], numbers + counts[FLAG]))):
         cells = grid.texts(rows, at)
         # Among words, "N/A" or "failed" may be a level; a spreadsheet's error never is.
         missing &= np.array([cell[:1] in ("", "#") or cell.lower() == "nan" for cell in cells])
@@ -51,11 +61,21 @@ def read_column(
 
     def faults(where: Ints, is_stray: bool) -> Faults:
         first = rows[where[:DESCRIBED]]
-        places = tuple(f"{grid.address(row, at)} of {title}" for row in first)
-        return Faults(blank.name, where, places, tuple(cell[:60] for cell in grid.texts(first, at)), is_stray)
+        places = tuple(grid.address(row, at) for row in first)
+        return Faults(
+            blank.name, where, title, places, tuple(cell[:60] for cell in grid.texts(first, at)), is_stray
+        )
 
     found = [faults(np.flatnonzero(flags), flags is stray) for flags in (missing, stray) if flags.any()]
     return replace(blank, values=values, unit=unit, levels=levels), found
+
+
+def _with_one_unit(grid: Grid, codes: Ints) -> tuple[Floats, str] | None:
+    """The values of many words that are each a number and the same unit, even one that we do not know."""
+    if len(codes) <= 20 or not (unit := split_unit(grid.words[codes[0]], grid.decimal)[1]):
+        return None
+    values, units = zip(*(split_unit(grid.words[code], grid.decimal) for code in codes), strict=True)
+    return (np.array(values), unit) if set(units) == {unit} and np.isfinite(values).all() else None
 
 
 def _is_category(values: Floats, words: Ints, numbers: int) -> bool:
@@ -69,7 +89,7 @@ def _is_category(values: Floats, words: Ints, numbers: int) -> bool:
 
 
 def _levels(cells: list[str], missing: Flags, fold: bool) -> tuple[tuple[str, ...], Floats]:
-    """In alphabetical order, so that the order of the rows changes nothing. "Clay" and "clay" are one level."""
+    """Sorted, so that the order of the rows changes nothing. "Clay" and "clay" are one level."""
     counts = Counter(cell for cell, lacks in zip(cells, missing.tolist(), strict=True) if not lacks)
     keys = {cell: cell.casefold() if fold and len(cell) > 2 else cell for cell in counts}
     usual = {keys[cell]: cell for cell in sorted(counts, key=lambda cell: (counts[cell], cell))}

@@ -34,6 +34,13 @@ def combined(tables: Sequence[Dataset]) -> Dataset:
         for other in others:
             whole = _joined(whole, other)
         replicates.append(whole)
+    origins = [
+        [(s.sha256, s.sheet, s.request and s.request.first_cell) for s in r.sources] for r in replicates
+    ]
+    for index, origin in enumerate(origins):
+        if (first := origins.index(origin)) < index:
+            text = f"The same table is given twice: {most[first].name} and {most[index].name}."
+            raise Refusal("same-table", text, "Remove one.")
     return replicates[0] if len(most) == 1 else _stacked(replicates, _labels(most))
 
 
@@ -124,7 +131,8 @@ def _matched(left: Dataset, right: Dataset) -> tuple[Ints, tuple[str, ...], list
     if not (left.ids and right.ids):
         lacking = right.name if left.ids else left.name
         if left.row_count != right.row_count:
-            text = f"{both} have {left.row_count:,} and {right.row_count:,} rows, and {lacking} has no realization id."
+            counts = f"{left.row_count:,} and {right.row_count:,}"
+            text = f"{both} have {counts} rows, and {lacking} has no realization id."
             raise Refusal(
                 "unequal-rows", text, "Export both with the realization number, or choose the id column."
             )
@@ -152,7 +160,8 @@ def _matched(left: Dataset, right: Dataset) -> tuple[Ints, tuple[str, ...], list
     extra = [each for each in right.ids if each not in rows]
     absent = sorted(rows.keys() - set(right.ids), key=rows.__getitem__)
     if len(extra) == right.row_count:
-        text = f"{both} have no realization in common that each names once (“{left.ids[0]}”, “{right.ids[0]}”...)."
+        firsts = quoted([left.ids[0], right.ids[0]])
+        text = f"{both} share no realization id that each has just once: they start with {firsts}."
         raise Refusal("no-common-ids", text, "Choose the id columns, or none to join by position.")
     if left.row_count == right.row_count and sorted([*extra, *absent]) == ["0", str(left.row_count)]:
         text = f"One of {both} numbers its realizations from 0, and the other from 1."

@@ -80,11 +80,13 @@ class Dataset:
     def rows(self) -> Ints:
         """The realizations that are neither excluded nor filtered out. Some may have failed."""
         kept = np.ones(self.row_count, bool)
-        for rows in self.excluded.values():
-            kept[list(rows)] = False
+        for excluded in self.excluded.values():
+            kept[list(excluded)] = False
         for rule in self.filters:
             kept &= rule.keeps(self.column(rule.column))
-        return np.flatnonzero(kept)
+        rows = np.flatnonzero(kept)
+        rows.flags.writeable = False
+        return rows
 
     @property
     def exclusions(self) -> list[Notice]:
@@ -93,7 +95,7 @@ class Dataset:
             Notice("excluded", f"{self.left_out(rows)} Reason: {why}.") for why, rows in self.excluded.items()
         ]
         if self.filters:
-            rules = listed([str(rule) for rule in self.filters])
+            rules = listed([rule.in_words for rule in self.filters])
             text = f"Only realizations with {rules} are used: {len(self.rows):,} of {self.row_count:,}."
             notices.append(Notice("filtered", text))
         return notices
@@ -108,7 +110,8 @@ class Dataset:
 
     def usable(self, name: str) -> Ints:
         """The realizations in use that have a true value in this column: what to plot."""
-        return self.rows[~self.failed(name)[self.rows]]
+        failed = self.failed(name)
+        return self.rows[~failed[self.rows]] if failed.any() else self.rows
 
     def sample(self, response: str, limit: float | None = None) -> Sample:
         """The usable realizations of one response, or a Refusal that says why there are none."""

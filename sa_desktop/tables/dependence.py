@@ -8,7 +8,7 @@ import numpy as np
 from sa_desktop.core.arrays import Flags, Floats, Ints, effective_size
 from sa_desktop.core.columns import Column
 
-FALSE_ALARMS = 0.005  # the chance of finding any link at all among independent inputs
+FALSE_ALARMS = 1e-4  # the chance of finding any link at all among independent inputs
 MATTERS = 0.02  # the strength, like a squared correlation, under which a link hardly changes an index
 STRONG = 0.25  # the strength from which a link always joins two sets
 MOST_ROWS = 10_000  # enough to find any link that matters

@@ -20,11 +20,11 @@ TEXT = "text"  # stray text in a column of numbers
 USUAL_CODES = (-999.0, -9999.0, -99999.0)
 CODE_LIKE = re.compile(r"-1|-9|-?99+(\.9+)?|-999\.25|-?8888+|-32768")
 
-_found: WeakKeyDictionary[Column, dict[str, Flags]] = WeakKeyDictionary()
+_found: WeakKeyDictionary[Column, tuple[bool, dict[str, Flags]]] = WeakKeyDictionary()
 
 
 def failed(column: Column, answers: Mapping[str, bool]) -> Flags:
-    flags = ~np.isfinite(column.values)
+    flags = np.zeros(len(column.values), bool) if _scanned(column)[0] else ~np.isfinite(column.values)
     for marked in codes_in(column, answers).values():
         flags |= marked
     return flags
@@ -32,11 +32,7 @@ def failed(column: Column, answers: Mapping[str, bool]) -> Flags:
 
 def codes_in(column: Column, answers: Mapping[str, bool]) -> dict[str, Flags]:
     """Where each failure code stands in the column."""
-    if column.levels:
-        return {}
-    if column not in _found:
-        _found[column] = _evident_codes(column.values)
-    return _answered(_found[column], column.values, answers)
+    return {} if column.levels else _answered(_scanned(column)[1], column.values, answers)
 
 
 def codes_among(values: Floats, answers: Mapping[str, bool]) -> dict[str, Flags]:
@@ -69,6 +65,14 @@ def suspected_codes(columns: Iterable[Column], answers: Mapping[str, bool]) -> d
         if CODE_LIKE.fullmatch(code) or (len(names) > 2 and float(code).is_integer()):
             suspects[code] = (*suspects.get(code, ()), *names)
     return suspects
+
+
+def _scanned(column: Column) -> tuple[bool, dict[str, Flags]]:
+    """Whether the column is plainly free of gaps and codes, and else the codes that it has."""
+    if (found := _found.get(column)) is None:
+        plain = bool(column.values.min(initial=0) > -999 and column.values.max(initial=0) < 1e30)
+        found = _found[column] = plain, {} if plain else _evident_codes(column.values)
+    return found
 
 
 def _answered(evident: dict[str, Flags], values: Floats, answers: Mapping[str, bool]) -> dict[str, Flags]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.columns import Column, History
-from sa_desktop.core.notices import Refusal
+from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.tables.columns import DESCRIBED
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.grid import Grid
@@ -68,24 +68,32 @@ def read_histories(grid: Grid, title: str) -> tuple[Dataset, Layout]:
     if (row := next((r for r in range(starts[0]) if margin[r].startswith("!Weights")), None)) is not None:
         weights = grid.values[row, 1:][grid.kinds[row, 1:] != EMPTY]
         if len(weights) != len(ids) or not (weights >= 0).all():
-            text = f"Line {row + 1} of {title} does not give a weight for each of {counted(len(ids), 'realization')}."
+            text = f"Line {row + 1} of {title} does not give a weight for each of {len(ids):,} realizations."
             raise Refusal("bad-weights", text, "Export it again.")
         columns_read.append(Column(WEIGHT, weights))
         roles[WEIGHT] = "weight"
     roles |= dict.fromkeys(found, "response")
+    text = (
+        f"{title} is GoldSim's export of time histories, whose own lines give the layout, units and weights."
+    )
     dataset = Dataset(
-        title, tuple(columns_read), roles, tuple(ids), histories=tuple(found.values()), faults=tuple(faults)
+        title,
+        tuple(columns_read),
+        roles,
+        tuple(ids),
+        histories=tuple(found.values()),
+        notices=(Notice("goldsim-history", text),),
+        faults=tuple(faults),
     )
     return dataset, layouts[0]
 
 
 def _facts(grid: Grid, margin: list[str], rows: range) -> dict[str, str]:
-    pairs = (
-        (row, *margin[row][1:].split(":", 1)) for row in rows if margin[row][:1] == "!" and ":" in margin[row]
+    pairs = (margin[row][1:].partition(":") for row in rows if margin[row].startswith("!"))
+    beside = (
+        grid.text(row, 1) if grid.kinds.shape[1] > 1 else "" for row in rows if margin[row].startswith("!")
     )
-    return {
-        key: value.strip() or grid.text(row, min(1, grid.kinds.shape[1] - 1)) for row, key, value in pairs
-    }
+    return {key: value.strip() or cell for (key, _, value), cell in zip(pairs, beside, strict=True)}
 
 
 def _check_counts(grid: Grid, rows: Ints, columns: Ints, facts: dict[str, str], place: str) -> None:
@@ -133,8 +141,10 @@ def _faults(grid: Grid, rows: Ints, columns: Ints, name: str, title: str) -> lis
     for flags in (lacking & ~stray, stray):
         if len(runs := np.flatnonzero(flags.any(axis=0))):
             cells = [(rows[np.argmax(flags[:, run])], columns[run]) for run in runs[:DESCRIBED]]
-            places = tuple(f"{grid.address(*cell)} of {title}" for cell in cells)
+            places = tuple(grid.address(*cell) for cell in cells)
             found.append(
-                Faults(name, runs, places, tuple(grid.text(*cell)[:60] for cell in cells), flags is stray)
+                Faults(
+                    name, runs, title, places, tuple(grid.text(*cell)[:60] for cell in cells), flags is stray
+                )
             )
     return found

@@ -25,6 +25,7 @@ class Grid:
     codes: Ints
     words: Sequence[str]
     units: Sequence[str]
+    decimal: Decimal
     lengths: Ints | None = None  # how many cells each line of a text file has
     complete: bool = True  # or only the top of the file
     turned: bool = False
@@ -97,16 +98,24 @@ class GridBuilder:
         words, shape = self.words, (self.height, self.width)
         read = [(EMPTY, math.nan, ""), *(meaning(word, decimal) for word in words[1:])]
         word_kinds, word_values = np.array([r[0] for r in read], np.int8), np.array([r[1] for r in read])
-        values, kinds = np.full(shape, math.nan, order="F"), np.zeros(shape, np.int8, order="F")
+        values, kinds = np.empty(shape, order="F"), np.zeros(shape, np.int8, order="F")
         codes: Array = np.zeros(shape, np.int32, order="F")
+        bottom = self.height
         while self._blocks:
             top, left, block, its_codes = self._blocks.pop()
+            if block.shape != (bottom - top, self.width):
+                values[top:bottom] = math.nan
+            bottom = top
             place = np.s_[top : top + len(block), left : left + block.shape[1]]
-            values[place], kinds[place] = block, np.isfinite(block)
-            if (endless := np.isinf(block)).any():
-                kinds[place][endless] = MISSING
+            values[place] = block
+            kinds[place] = finite = np.isfinite(block)
+            if not finite.all():
+                kinds[place][np.isinf(block)] = MISSING
             if its_codes is not None:
-                where = np.nonzero(its_codes)
+                wordy = np.flatnonzero(its_codes.any(axis=0))
+                rows, which = np.nonzero(its_codes[:, wordy])
+                where = rows, wordy[which]
                 codes[place][where] = found = its_codes[where]
                 values[place][where], kinds[place][where] = word_values[found], word_kinds[found]
-        return Grid(values, kinds, codes, words, [r[2] for r in read], lengths, complete)
+        values[:bottom] = math.nan
+        return Grid(values, kinds, codes, words, [r[2] for r in read], decimal, lengths, complete)

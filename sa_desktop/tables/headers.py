@@ -88,7 +88,7 @@ def is_numeric_header(grid: Grid, body: Ints, columns: Ints) -> bool:
             and bool(ID_NAME.fullmatch(corner) or TIME.fullmatch(corner) or NAMES_CORNER.fullmatch(corner))
         )
     fractions = np.mean(grid.values[body[1:50]][:, columns] % 1 > 0) > 0.8
-    return rising and fractions and bool((values == np.arange(len(values))).all())
+    return rising and bool(fractions) and bool((values == np.arange(len(values))).all())
 
 
 def column_names(grid: Grid, header: Header, columns: Ints) -> list[str]:

@@ -32,10 +32,10 @@ def id_position(layout: Layout, columns: Ints, names: list[str], request: Reques
             layout, int(columns[j]), 0.05 if name[0] in "rR" else 0.9
         ):
             return j
-    for j in np.flatnonzero(grid.kinds[rows[0], columns] == TEXT):
+    for j in np.flatnonzero(grid.kinds[rows[0], columns] == TEXT).tolist():
         some = grid.texts(rows[:100], columns[j])
         if sum(bool(RUN_LABEL.fullmatch(cell)) for cell in set(some)) > 0.8 * len(some):
-            return int(j)
+            return j
     first = int(columns[0])
     labels_rows = layout.header.names is not None and (not names[0] or grid.turned)
     in_words = np.mean(grid.kinds[rows, first] == TEXT) > 0.5

@@ -52,8 +52,11 @@ def find_layout(grid: Grid, request: Request) -> Layout:
         body = np.union1d(body, top + np.flatnonzero(rows.filled[top : body[0]]))
     statistics = statistics_rows(rows, body, top is None, bottom is None and grid.complete)
     body = body[~np.isin(body, list(statistics))]
-    used = left + np.flatnonzero((grid.kinds[body[0] : body[-1] + 1, left : right + 1] != EMPTY).any(axis=0))
+    used = left + np.flatnonzero(grid.kinds[body[0] : body[-1] + 1, left : right + 1].max(axis=0) != EMPTY)
     header = find_header(grid, request, min([body[0], *statistics]), used, rows.numbers)
+    if header.names is None and top is not None:  # the first cell may lie below the first realization
+        above = np.flatnonzero(Rows(grid, slice(left, right + 1), 0, None).data[: body[0] + 1])
+        header = find_header(grid, request, int(above[0]), used, rows.numbers) if len(above) else header
     if (
         header.names is None
         and request.names_row == "auto"
@@ -64,8 +67,8 @@ def find_layout(grid: Grid, request: Request) -> Layout:
     body = rows.without_remarks(body, header)
     if header.names is not None:
         used = np.union1d(used, left + np.flatnonzero(grid.kinds[header.names, left : right + 1] != EMPTY))
-    told = [*body, *statistics, *header.rows]
-    skipped = np.setdiff1d(np.flatnonzero((grid.kinds != EMPTY).any(axis=1)), told)
+    told = np.append(body, np.array([*statistics, *header.rows], int))
+    skipped = np.setdiff1d(np.flatnonzero(grid.kinds.max(axis=1) != EMPTY), told, assume_unique=True)
     return Layout(grid, header, body, used, statistics, tuple(skipped.tolist()), tuple(questions))
 
 

@@ -19,11 +19,10 @@ from sa_desktop.tables.grid import Grid
 from sa_desktop.tables.ids import id_notices
 from sa_desktop.tables.layout import Layout, find_layout
 from sa_desktop.tables.parts import Source
-from sa_desktop.tables.reading import read_grid, refusing, sheets
+from sa_desktop.tables.reading import is_workbook, read_grid, refusing, sheets
 from sa_desktop.tables.request import Question, Request
 from sa_desktop.tables.roles import with_proposed_roles, with_weights
 from sa_desktop.tables.table import tabulate
-from sa_desktop.tables.wording import quoted
 
 __all__ = ["SUFFIXES", "Preview", "load", "preview", "sheets", "table_sheets"]
 
@@ -63,7 +62,7 @@ def preview(request: Request) -> Preview:
     try:
         table, layout = _table(grid, request)
     except Refusal as refusal:
-        kinds: tuple[Kind, ...] = ("skipped",) * height
+        kinds = tuple[Kind, ...]("skipped" for _ in cells)
         return Preview(cells, kinds, request, questions=tuple(questions), problem=refusal.notice)
     known: dict[int | None, Kind] = dict.fromkeys(layout.rows[:SHOWN_COLUMNS].tolist(), "data")
     known |= dict.fromkeys(layout.statistics, "statistics")
@@ -110,7 +109,6 @@ def load(requests: Sequence[Request], progress: Progress = SILENT) -> Dataset:
         _read(request, progress.part(0.9 * index / len(each), 0.9 * (index + 1) / len(each)))
         for index, request in enumerate(each)
     ]
-    _refuse_repeats(tables)
     progress(0.9, "Looking at the columns")
     dataset = combined(salib.named(tables))
     name = Path(each[0].path).stem if each[0].path else "Pasted table"
@@ -123,11 +121,14 @@ def _by_sheet(request: Request) -> list[Request]:
     names = table_sheets(request.path) if request.path and not request.sheet else ()
     if len(names) > 1:
         seen = [preview(replace(request, sheet=name)) for name in names]
-        stackable = len({frozenset(each.names) for each in seen}) == 1
-        keyed = all(each.detected.id_column not in ("auto", "none") for each in seen)
-        if not (stackable or keyed or len({each.rows for each in seen if each.complete}) <= 1):
-            text = f"{request.title} has tables on several sheets. Which hold the realizations?"
-            raise Question("sheet", text, names).refusal()
+        if len({frozenset(each.names) for each in seen}) < len(seen):
+            belong = not is_workbook(request.path)  # like sheets may be replicates, but also copies or ranks
+        else:
+            keyed = all(each.detected.id_column not in ("auto", "none") for each in seen)
+            belong = keyed or len({each.rows for each in seen if each.complete}) <= 1
+        if not belong:
+            text = f"{request.title} has tables on several sheets. Which one or more hold the realizations?"
+            raise Question("sheet", text, tuple(f"“{name}”" for name in names)).refusal()
     return [replace(request, sheet=name) for name in names] or [request]
 
 
@@ -162,6 +163,8 @@ def _table(grid: Grid, request: Request) -> tuple[Dataset, Layout]:
 
 def _detected(request: Request, table: Dataset, layout: Layout) -> Request:
     grid, header = layout.grid, layout.header
+    if goldsim.is_history_export(grid):  # its layout is fixed
+        return replace(request, realizations="across", content="history")
     return replace(
         request,
         realizations="across" if grid.turned else "down",
@@ -172,15 +175,3 @@ def _detected(request: Request, table: Dataset, layout: Layout) -> Request:
         id_column=table.named("id")[0] if table.ids else "none",
         content="history" if table.histories else "table",
     )
-
-
-def _refuse_repeats(tables: Sequence[Dataset]) -> None:
-    seen: dict[object, Dataset] = {}
-    for table in tables:
-        source = table.sources[0]
-        key = (source.sha256, source.sheet, source.names, source.request and source.request.first_cell)
-        if (earlier := seen.setdefault(key, table)) is not table and len(tables) == len(
-            {t.sources[0].names for t in tables}
-        ) + 1:
-            text = f"The same table is given twice: {quoted([earlier.name, table.name])}."
-            raise Refusal("same-table", text, "Remove one.")

@@ -12,7 +12,7 @@ from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.records import record
 from sa_desktop.tables.request import Request
-from sa_desktop.tables.wording import quoted, spelled
+from sa_desktop.tables.wording import listed, quoted, spelled
 
 Role = Literal["input", "response", "id", "weight", "replicate", "ignored"]
 Recipe = Literal["sum", "at", "peak", "peak-time", "integral", "at-peak-of-mean"]
@@ -24,6 +24,14 @@ COMPARISONS = {
     "<": operator.lt,
     ">": operator.gt,
     "=": operator.eq,
+}
+_COMPARED = {
+    "<=": "at most",
+    ">=": "at least",
+    "!=": "other than",
+    "<": "below",
+    ">": "above",
+    "=": "equal to",
 }
 
 
@@ -44,14 +52,22 @@ class Source:
 class Faults:
     """The cells of one column that hold no number: empty or error values, or else (`stray`) other text.
 
-    `rows` has them all; `places` and `texts` describe the first of them.
+    `rows` has them all; `places` (such as D6) and `texts` describe the first of them.
     """
 
     column: str
     rows: Ints
+    table: str
     places: tuple[str, ...]
     texts: tuple[str, ...]
     stray: bool = False
+
+    def described(self, among: Ints | None = None) -> str:
+        """As "D6 (#N/A) and D9 (empty) of runs.csv", for all these cells or those in some rows."""
+        wanted = np.ones(len(self.rows), bool) if among is None else np.isin(self.rows, among)
+        cells = zip(self.places, self.texts, wanted, strict=False)
+        shown = [f"{place} ({text or 'empty'})" for place, text, is_wanted in cells if is_wanted]
+        return f"{listed(shown, 6, int(wanted.sum()))} of {self.table}" if shown else ""
 
 
 @record
@@ -73,6 +89,10 @@ class Filter:
 
     def __str__(self) -> str:
         return f"{self.column} {self.comparison} {self.value}"
+
+    @property
+    def in_words(self) -> str:
+        return f"“{self.column}” {_COMPARED[self.comparison]} {self.value}"
 
     @classmethod
     def parse(cls, text: str) -> "Filter":

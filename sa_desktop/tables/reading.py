@@ -55,10 +55,14 @@ def read_grid(
         if not names:
             with path.open("rb") as stream:
                 return read_text(stream, path.stat().st_size, request, progress, whole)
-        if _kind(path) == "workbook":
+        if is_workbook(request.path):
             return workbooks.read_sheet(request, progress, whole)
         with zipfile.ZipFile(path) as archive, archive.open(request.sheet) as member:
             return read_text(member, archive.getinfo(request.sheet).file_size, request, progress, whole)
+
+
+def is_workbook(path: str) -> bool:
+    return _kind(Path(path)) == "workbook"
 
 
 @contextmanager

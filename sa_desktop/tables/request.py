@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePath
 from typing import Literal
 
@@ -39,7 +40,7 @@ class Request:
         "auto", "Content", "A table has a column for each quantity; a history has one for each time."
     )
 
-    @property
+    @cached_property
     def title(self) -> str:
         """How messages name the table."""
         file = PurePath(self.path).name if self.path else "the pasted table"

@@ -12,12 +12,12 @@ import numpy as np
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.dependence import centred_ranks, thinned
-from sa_desktop.tables.vocabulary import RESULT_NAME
+from sa_desktop.tables.vocabulary import RESULT_NAME, RESULT_WORD
 from sa_desktop.tables.wording import quoted
 
 NEARLY = 0.7  # the share of a column's variance in rank that makes it a function of others
 PLAUSIBLY = 0.35  # enough for a column that stands beside a result, or that all but equals one
-_MOST_ROWS = 600
+_MOST_ROWS = 500
 _MOST_TERMS = 30
 _MOST_FITS = 150
 
@@ -84,9 +84,9 @@ def _varied(dataset: Dataset) -> tuple[list[str], Floats]:
 
 def _odds(names: list[str], values: Floats, known: Flags) -> Floats:
     """Rough log odds that each column is a result, from its name, its place and its distribution."""
-    odds = 3.0 * np.array([bool(RESULT_NAME.fullmatch(name)) for name in names])
+    odds = 4.0 * np.array([bool(RESULT_NAME.fullmatch(name) or RESULT_WORD.search(name)) for name in names])
     odds += np.convolve(known, [1, 0, 1], "same") + np.linspace(0, 1.5, len(names))
-    some = np.sort(values[:, :200], axis=1)
+    some = np.sort(values[:, :100], axis=1)
     with np.errstate(all="ignore"):
         astray = np.abs(
             (some - some[:, :1]) / np.ptp(some, axis=1)[:, None] - np.linspace(0, 1, some.shape[1])

@@ -8,7 +8,7 @@ import numpy as np
 
 from sa_desktop.core.columns import Column
 from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.edits import with_roles
+from sa_desktop.tables.edits import excluding, with_roles
 from sa_desktop.tables.parts import Role
 from sa_desktop.tables.results import results_among
 from sa_desktop.tables.sampling import MOST_LEVELS, varies
@@ -35,6 +35,8 @@ def with_weights(table: Dataset) -> Dataset:
 def with_proposed_roles(dataset: Dataset) -> Dataset:
     if (weight := dataset.weight) is not None and not varies(weight, dataset.usable(weight.name)):
         dataset = _proposing(dataset, {weight.name: ("ignored", _EVEN)})
+    for flag in (column for column in dataset.columns if column.name.lower() == "failed_flag"):  # PEST++
+        dataset = excluding(dataset, np.flatnonzero(flag.values == 1), f"marked in “{flag.name}”")
     dataset = _proposing(
         dataset, {name: role for name in dataset.inputs if (role := _evident(dataset, name))}
     )
@@ -45,10 +47,10 @@ def with_proposed_roles(dataset: Dataset) -> Dataset:
     dataset = _proposing(
         dataset, {name: ("response", EXPLAINED + drivers) for name, drivers in found.items()}
     )
-    varying = [name for name in dataset.inputs if varies(dataset.column(name), dataset.usable(name))]
-    hinted = [name for name in varying if RESULT_NAME.fullmatch(name)]
+    hinted = [name for name in dataset.inputs if RESULT_NAME.fullmatch(name)]
     coordinates = {"x", "z"} & {name.lower() for name in dataset.inputs} and dataset.responses
-    if len(hinted) < len(varying) and len(tables) == 1 and not coordinates:
+    if len(hinted) < len(dataset.inputs) and len(tables) == 1 and not coordinates:
+        hinted = [name for name in hinted if varies(dataset.column(name), dataset.usable(name))]
         dataset = _proposing(dataset, dict.fromkeys(hinted, ("response", "is named like a result")))
     return dataset
 
@@ -78,6 +80,8 @@ def is_surely_result(name: str) -> bool:
 
 
 def _proposing(dataset: Dataset, proposals: dict[str, tuple[Role, str]]) -> Dataset:
+    if not proposals:
+        return dataset
     return replace(
         dataset,
         roles=dataset.roles | {name: role for name, (role, _) in proposals.items()},

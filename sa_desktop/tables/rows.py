@@ -20,14 +20,14 @@ class Rows:
         numeric, text = grid.numeric(slice(None), columns), self.kinds == TEXT
         inside = np.zeros(len(text), bool)
         inside[top : None if bottom is None else bottom + 1] = True
-        counts = numeric.sum(axis=0, dtype=np.int32)
-        self.numeric_columns = (counts > 0) & (
-            counts >= text[numeric.any(axis=1)].sum(axis=0, dtype=np.int32)
-        )
+        counts, wordy = numeric.sum(axis=0, dtype=np.uint32), text.any(axis=1)
+        among_numbers = text[wordy & numeric.any(axis=1)].sum(axis=0)
+        self.numeric_columns = (counts > 0) & (counts >= among_numbers)
         self.width = int((self.numeric_columns & (counts >= counts.max(initial=0) / 4)).sum())
         self.numbers = (numeric & self.numeric_columns).sum(axis=1, dtype=np.int32)
-        self.words = (text & self.numeric_columns).sum(axis=1, dtype=np.int32)
-        self.filled: Flags = (self.kinds != EMPTY).any(axis=1) & inside
+        self.words = np.zeros(len(text), np.int32)
+        self.words[wordy] = (text[wordy] & self.numeric_columns).sum(axis=1)
+        self.filled: Flags = (self.kinds.max(axis=1, initial=EMPTY) != EMPTY) & inside
         self.data: Flags = (self.numbers > 0) & (self.numbers >= self.words) & inside
         for row in np.flatnonzero(self.data & (self.words > 0))[:50]:  # a row of units may hold ones
             ones = (self.values[row][numeric[row]] == 1).all()
@@ -45,7 +45,7 @@ class Rows:
         for gap in np.flatnonzero(np.diff(data) > 1):
             between = range(data[gap] + 1, data[gap + 1])[-8:]
             if any(self._heads(row) and self.codes[row].tobytes() not in seen for row in between):
-                starts.append(gap + 1)
+                starts.append(int(gap) + 1)
                 seen = {self.codes[row].tobytes() for row in between}
         ends = [(data[start], data[end - 1]) for start, end in pairwise([*starts, len(data)])]
         return [first + np.flatnonzero(self.filled[first : last + 1]) for first, last in ends]

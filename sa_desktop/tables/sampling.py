@@ -104,9 +104,9 @@ class Sampler:
                 more = f" (and {counted(len(faults.rows) - 1, 'more cell')})" if len(faults.rows) > 1 else ""
                 raise Refusal(
                     "text-in-numbers",
-                    f"{faults.places[0]} holds “{faults.texts[0]}”{more}, but “{faults.column}” is a column "
-                    "of numbers.",
-                    "Correct the file, ignore the column, or take text as a failed run (--failure-code text).",
+                    f"{faults.places[0]} of {faults.table} holds “{faults.texts[0]}”{more}, "
+                    f"but “{faults.column}” is a column of numbers.",
+                    "Correct it, ignore the column, or take text as a failed run (--failure-code text).",
                 )
 
     def _weighted(self, rows: Ints, weight: Column) -> Ints:
@@ -154,14 +154,12 @@ class Sampler:
         columns = [sample.response, *self._varying, *([sample.weight] if sample.weight else [])]
         names, causes = {column.name for column in columns}, []
         cells = [
-            f"{place} ({text or 'empty'}, in “{faults.column}”)"
+            f"for “{faults.column}” at {places}"
             for faults in data.faults
-            if faults.column in names
-            for row, place, text in zip(faults.rows, faults.places, faults.texts, strict=False)
-            if row in lost
+            if faults.column in names and (places := faults.described(lost))
         ]
         if cells:
-            causes.append(f"No value at {listed(cells, 8)}.")
+            causes.append(f"No value {'; '.join(cells[:4])}{'; and more' * (len(cells) > 4)}.")
         elif empty := [column.name for column in columns if not np.isfinite(column.values[lost]).all()]:
             causes.append(f"No value for {quoted(empty, 5)}.")
         coded = [

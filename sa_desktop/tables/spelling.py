@@ -24,6 +24,7 @@ _NUMBER = re.compile(
     r"(?: ?(?P<unit>(?:[^\x00-\x7f]|[a-z%$]|(?<= )1?/).{0,24}))?",
     re.IGNORECASE | re.ASCII,
 )
+_USUAL = re.compile(r"-?[0-9]{1,20}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?")
 _EITHER_MARK = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = {
     "point": re.compile(r"[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?"),
@@ -42,8 +43,10 @@ _UNIT = re.compile(
 
 def meaning(word: str, decimal: Decimal) -> tuple[int, float, str]:
     """The kind of a cell, its value and its unit. `decimal` settles only such cases as 1,234."""
+    if _USUAL.fullmatch(word) and not _EITHER_MARK.fullmatch(word):
+        return NUMBER, float(word), ""
     plain = word if word.isascii() else _plain(word)
-    if (match := _NUMBER.fullmatch(plain)) and (digits := _digits(match["digits"], decimal)):
+    if (match := _NUMBER.fullmatch(plain)) and (digits := _digits(match, decimal)):
         unit = match["unit"] or match["currency"]
         power = match["power"] or match["bare"] or match["tens"] or "0"
         is_range = match["bare"] and "." not in digits
@@ -71,19 +74,28 @@ def bare_unit(text: str) -> str:
 
 
 def decimal_mark(words: Iterable[str]) -> tuple[Decimal, str]:
-    """The mark that the cells prove, or else "auto" and the first cell that could be read either way."""
-    votes, doubtful = {"point": 0, "comma": 0}, ""
+    """The mark that the cells prove ("auto" if none do), and a cell that could still be read either way."""
+    votes, doubtful = {".": 0, ",": 0}, dict[str, str]()
     for word in words:
         if (match := _NUMBER.fullmatch(word)) and (not match["unit"] or is_unit(match["unit"])):
             digits = match["digits"]
             if _EITHER_MARK.fullmatch(digits) and not (match["power"] or match["bare"]):
-                doubtful = doubtful or word
-            elif _digits(digits, "point") and (last := max(digits.rfind("."), digits.rfind(","))) >= 0:
-                is_point = (digits[last] == ".") == (digits.count(digits[last]) == 1)
-                votes["point" if is_point else "comma"] += 1
+                doubtful.setdefault(digits[-4], word)
+            elif _digits(match, "point") and (last := max(digits.rfind("."), digits.rfind(","))) >= 0:
+                votes["." if (digits[last] == ".") == (digits.count(digits[last]) == 1) else ","] += 1
+                if abs(votes["."] - votes[","]) > 100:
+                    break
     if not any(votes.values()):
-        return "auto", doubtful
-    return "comma" if votes["comma"] > votes["point"] else "point", ""
+        return "auto", doubtful.get(",") or doubtful.get(".", "")
+    rarer = "." if votes[","] > votes["."] else ","
+    return "comma" if rarer == "." else "point", doubtful.get(rarer, "") if votes[rarer] else ""
+
+
+def split_unit(word: str, decimal: Decimal) -> tuple[float, str]:
+    """A number and whatever follows it, known as a unit or not."""
+    number, _, unit = word.partition(" ")
+    kind, value, _ = meaning(number, decimal)
+    return value if kind == NUMBER else math.nan, unit
 
 
 def _plain(word: str) -> str:
@@ -92,11 +104,13 @@ def _plain(word: str) -> str:
     return re.sub("[−–](?=[0-9.,])", "-", normal)
 
 
-def _digits(text: str, decimal: Decimal) -> str:
+def _digits(match: re.Match[str], decimal: Decimal) -> str:
     """Without thousands separators and with a decimal point; empty if the marks make no number."""
-    text = re.sub("[ '’]", "", text)
+    text = re.sub("[ '’]", "", match["digits"])
     marks = text.count(".") + text.count(",")
-    if marks == 1 and not _EITHER_MARK.fullmatch(text):
+    if marks == 1 and (
+        match["power"] or match["bare"] or text != match["digits"] or not _EITHER_MARK.fullmatch(text)
+    ):
         return text.replace(",", ".")
     for mark in ["comma" if decimal == "comma" else "point"] if marks == 1 else _GROUPED:
         if _GROUPED[mark].fullmatch(text):

@@ -18,7 +18,7 @@ from sa_desktop.tables.layout import Layout
 from sa_desktop.tables.parts import Aside, Role
 from sa_desktop.tables.request import Request, letters
 from sa_desktop.tables.timed import as_history, refuse_statistics_over_time
-from sa_desktop.tables.vocabulary import TIME
+from sa_desktop.tables.vocabulary import ID_NAME, TIME
 from sa_desktop.tables.wording import free_name, listed
 
 
@@ -65,7 +65,7 @@ def tabulate(layout: Layout, request: Request) -> Dataset:
         tuple(read),
         roles,
         () if key is None else tuple(map(plain_id, texts(read[key]))),
-        notices=tuple(_notices(layout, request)),
+        notices=tuple(_notices(layout, request, "" if key is None else names[key])),
         faults=tuple(faults),
         aside=aside,
         excluded={f"fewer cells than the other rows of {request.title}": short} if short else {},
@@ -77,12 +77,12 @@ def tabulate(layout: Layout, request: Request) -> Dataset:
     return as_history(dataset, layout, request, corner, units[0])
 
 
-def _notices(layout: Layout, request: Request) -> Iterator[Notice]:
+def _notices(layout: Layout, request: Request, id_name: str) -> Iterator[Notice]:
     grid = layout.grid
     if layout.skipped:
-        kind = "column" if grid.turned else "row"
+        kind = ("column" if grid.turned else "row") + "s" * (len(layout.skipped) > 1)
         lines = listed([grid.line(row) for row in layout.skipped[:8]], 8, len(layout.skipped))
-        text = f"Outside the table, and not read: {kind}{'s' * (len(layout.skipped) > 1)} {lines} of {request.title}."
+        text = f"Outside the table, and not read: {kind} {lines} of {request.title}."
         numbers = grid.numeric(np.array(layout.skipped[:500])).sum(axis=1)
         chosen = request.first_cell != "auto" or request.last_cell != "auto"
         like_data = not chosen and (numbers >= max(2, len(layout.columns) - 1)).any()
@@ -90,6 +90,9 @@ def _notices(layout: Layout, request: Request) -> Iterator[Notice]:
         yield Notice("skipped-rows", text, remedy, "warning" if like_data else "info")
     if layout.header.names is None:
         yield Notice("no-names", f"{request.title} has no row of names, so its columns are numbered.")
+    if id_name and request.id_column == "auto" and not ID_NAME.fullmatch(id_name):
+        text = f"“{id_name}” of {request.title} is taken as the realization id."
+        yield Notice("id-guessed", text)
     if grid.turned:
         yield Notice("turned", f"The realizations of {request.title} run across.")
     if re.fullmatch("cp1252|latin-1", request.encoding) and not all(map(str.isascii, grid.words)):

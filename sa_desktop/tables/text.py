@@ -22,7 +22,7 @@ from sa_desktop.tables.spelling import TEXT, decimal_mark, meaning
 SEPARATORS: dict[Separator, str] = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 HEAD = 500_000  # bytes on which detection and the preview rest
 _FIRST_BLOCK = 50_000  # holds the header, and so is read cell by cell
-_BLOCK = 16_000_000
+_BLOCK = 8_000_000
 _BULK = 3_000_000  # from this size pandas' speed repays the time that it takes to import
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "latin_1"]
 _SPACED = re.compile(r"\"([^\"]*)\"|([^\s\[(]\S*(?: \[[^\]]*\]| \([^)]*\))?(?!\S)|\S+)")
@@ -85,7 +85,7 @@ class _Reader:
         """The same as `add_cells`, several times faster where the rows are regular."""
         import pandas as pd
 
-        comma = self.request.decimal == "comma"
+        comma, quoted = self.request.decimal == "comma", '"' in block
         try:
             frame = pd.read_csv(
                 io.BytesIO(block.encode()),
@@ -95,23 +95,25 @@ class _Reader:
                 keep_default_na=False,
                 na_values=[""],
                 skip_blank_lines=False,
-                skipinitialspace=self.separator != "\t",
+                skipinitialspace=quoted,
                 low_memory=False,
             )
         except (ValueError, OverflowError):
             frame = None
         irregular = "\0" in block or (self.separator == " " and ("[" in block or "(" in block))
-        if frame is None or irregular or ('"' in block and len(frame) != len(_lines(block))):
+        if frame is None or irregular or (quoted and len(frame) != len(_lines(block))):
             return self._add_halves(block)
-        codes = None
-        if wordy := [j for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "fiu"]:
+        codes, values = None, np.empty(frame.shape, order="F")
+        if wordy := [j for j, dtype in enumerate(frame.dtypes.tolist()) if dtype.kind not in "fiu"]:
             codes = np.zeros(frame.shape, np.int32, order="F")
             for j in wordy:
                 which, distinct = pd.factorize(frame[j])
                 cells = [*self._numbers([str(cell) for cell in distinct.tolist()]), ""]
                 codes[:, j] = np.array([self.builder.code(c) if type(c) is str else 0 for c in cells])[which]
-                frame[j] = np.array([math.nan if type(c) is str else c for c in cells])[which]
-        values = frame.to_numpy(float)
+                values[:, j] = np.array([math.nan if type(c) is str else c for c in cells])[which]
+            values[:, np.setdiff1d(frame.columns, wordy)] = frame.drop(columns=wordy).to_numpy(float)
+        else:
+            values = frame.to_numpy(float)
         lengths = np.full(len(values), values.shape[1])
         open_ended = np.isnan(values[:, -1]) & (True if codes is None else codes[:, -1] == 0)
         if open_ended.any():
@@ -154,7 +156,7 @@ class _Reader:
 
         def number(cell: str) -> float | str:
             try:
-                value = float(cell.replace(mark, "."))
+                value = float(cell.replace(mark, ".").replace("D", "E"))
             except ValueError:
                 return cell
             return value if value - value == 0 and "_" not in cell and foreign not in cell else cell
@@ -207,14 +209,14 @@ def _check_size(text: IO[str], head: str, reader: _Reader) -> None:
     """Counts the lines of a large file, so that one past the limits is refused before it fills the memory."""
     rows, title = head.count("\n"), reader.request.title
     columns = max(len(_split(line, reader.separator)) for line in _lines(head)[-3:])
-    while block := text.read(_BLOCK // 4):
+    while block := text.read(_BLOCK):
         rows += block.count("\n")
         limits.check_extent(title, rows, columns)
 
 
 def _dialect(head: str, request: Request) -> tuple[Request, list[Question]]:
     lines = [line for line in _lines(head) if line.strip()]
-    some = [line[:1000] for line in lines[:: max(1, len(lines) // 40)] if not line.startswith("!")]
+    some = [line[:1000] for line in lines[:: max(1, len(lines) // 20)] if not line.startswith("!")]
     questions = []
     if request.separator == "auto":
         request = replace(request, separator=_separator(some))
@@ -229,7 +231,7 @@ def _dialect(head: str, request: Request) -> tuple[Request, list[Question]]:
     if request.decimal == "auto":
         separator = SEPARATORS[request.separator]
         mark, doubtful = decimal_mark(cell.strip() for line in some for cell in _split(line, separator))
-        if doubtful and ("," in doubtful or separator == ";"):  # look further before asking
+        if doubtful and ("," in doubtful or separator == ";" or mark != "auto"):  # look further before asking
             mark, doubtful = decimal_mark(cell.strip() for line in lines for cell in _split(line, separator))
             questions += decimal_question(doubtful, request)
         usual: Decimal = "comma" if separator == ";" and "." not in doubtful else "point"
@@ -247,7 +249,7 @@ def _separator(lines: list[str]) -> Separator:
 
     def score(name: Separator) -> float:
         rows = [row for line in lines if len(row := _split(line, SEPARATORS[name])) > 1]
-        cells = [cell.strip() for row in rows for cell in row[:12] if cell.strip()]
+        cells = [cell.strip() for row in rows for cell in row[:8] if cell.strip()]
         if not cells or len(rows) < len(lines) / 3:
             return 0
         values = sum(meaning(cell, "point")[0] != TEXT and not cell.endswith(",") for cell in cells)

@@ -10,7 +10,8 @@ def _pattern(text: str) -> re.Pattern[str]:
 _RUN = r"r[eé]ali[sz]ations?|real|rlz|run|iter(?:ation)?|trial|sample|sim(?:ulation)?|case|eval(?:uation)?"
 
 ID_NAME = _pattern(
-    rf"(?:{_RUN}|scenario|experiment|row|obs|vector)[ _.-]*(?:id|name|no\.?|nr\.?|num(?:ber)?|index|values|#)?|"
+    rf"(?:{_RUN}|scenario|experiment|row|obs|vector)[ _.-]*"
+    r"(?:id|name|no\.?|nr\.?|num(?:ber)?|index|values|#)?|"
     r"id|index|idx|no\.|nr\.?|#|unnamed: 0|(?:name|result|element) ?/ ?(?:iteration|realization)"
 )
 RUN_LABEL = _pattern(rf"(?:#|(?:{_RUN})[ _#:-]*) ?(\d{{1,15}})")
@@ -35,6 +36,7 @@ REPLICATE_NAME = _pattern(r"replicate|replication")
 RESULT_NAME = _pattern(
     r"y\d*|(?:response|result|output|outcome)s?(?:[ _]?(?:fn)?[ _]?\d+)?|obj_fn\w*|.*\\results?\\.*"
 )
+RESULT_WORD = _pattern(r"dose(?![ _]?(?:conv|coef|fact))|peak|total|result|output|response|risk|effluent")
 BOOKKEEPING_NAME = _pattern(
     r"interface|(?:random[ _]?)?seed|(?:input|failed|run)_flag|(?:run[ _])?status|(?:run|cpu|wall)[ _]?time"
 )

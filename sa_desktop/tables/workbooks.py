@@ -26,8 +26,9 @@ _PIECE = 8_000_000
 _MOST_SHARED_BYTES = 1_000_000_000  # of all that is held at once: shared strings, styles, a whole xlsb or ods
 _BOOK = "xl/workbook.xml"
 _SHEET_START = re.compile(rb"<((?:\w+:)?)sheetData(?:\s[^>]*)?(?<!/)>")
-_FAR_COLUMN = re.compile(rb"r=\"([A-Z]{3,})\d")
-_ROW_NUMBER = re.compile(rb"row [^>]*?\br=\"(\d+)\"")
+_FAR_COLUMN = re.compile(rb"r=\"[A-Z]{3}\d")
+_FILLED_CELL = re.compile(rb"r=\"([A-Z]{1,3})(\d{1,9})\"[^>/]*><(?:\w+:)?[vif]")
+_ROW_NUMBER = re.compile(rb"row [^>]*?\br=\"(\d{1,9})\"")
 
 
 def sheet_names(path: Path) -> tuple[str, ...]:
@@ -57,7 +58,7 @@ def read_sheet(request: Request, progress: Progress, whole: bool) -> tuple[Grid,
     questions = []
     if request.decimal == "auto":
         mark, doubtful = decimal_mark(islice(builder.words, 20_000))
-        questions = decimal_question(doubtful, request) if "," in doubtful else []
+        questions = decimal_question(doubtful, request) if "," in doubtful or mark != "auto" else []
         request = replace(request, decimal="point" if mark == "auto" else mark)
     return builder.grid(request.decimal, complete=complete), request, questions
 
@@ -124,7 +125,7 @@ def _row_blocks(stream: IO[bytes], total: int, size: int, title: str) -> Iterato
         return
     opening, prefix, xml = xml[: start.end()], start[1], xml[start.end() :]
     row_end, closing = b"</%brow>" % prefix, b"</%bsheetData></%bworksheet>" % (prefix, prefix)
-    if declared := re.search(rb"dimension ref=\"[A-Z]+\d+:([A-Z]{1,3})(\d+)\"", opening):
+    if declared := re.search(rb"dimension ref=\"[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})\"", opening):
         rows, columns = int(declared[2]), line_index(declared[1].decode()) + 1
         if rows * columns * 15 < total:  # formatting alone can stretch what is declared
             limits.check_extent(title, rows, columns)
@@ -147,15 +148,11 @@ def _row_blocks(stream: IO[bytes], total: int, size: int, title: str) -> Iterato
 def _check_spread(xml: bytes, title: str) -> None:
     """Calamine fills the rectangle between far-flung cells, which could take all the memory."""
     first, last = _ROW_NUMBER.search(xml), _ROW_NUMBER.search(xml, max(0, xml.rfind(b"row r=")))
-    if first and last and (rows := int(last[1]) - int(first[1])) > limits.MOST_CELLS // 16_384:
-        valued = (
-            re.findall(rb"r=\"([A-Z]{1,3})(\d+)\"[^>/]*>", xml)
-            if rows > 80_000 or _FAR_COLUMN.search(xml)
-            else []
-        )
-        if valued:
-            columns = max(line_index(name.decode()) for name in {cell[0] for cell in valued}) + 1
-            limits.check_extent(title, int(valued[-1][1]), columns)
+    rows = int(last[1]) - int(first[1]) if first and last else 0
+    widest = 16_384 if rows > 1000 and _FAR_COLUMN.search(xml) else 702  # to XFD, or to ZZ
+    if rows * widest > limits.MOST_CELLS and (cells := _FILLED_CELL.findall(xml)):
+        columns = max(line_index(name.decode()) for name in {cell[0] for cell in cells}) + 1
+        limits.check_extent(title, int(cells[-1][1]), columns)
 
 
 def _is_xlsx(path: Path) -> bool:

@@ -1,11 +1,12 @@
 """Layouts that simulators and people write, and those that must be asked about or refused."""
 
+import struct
 import zipfile
 
 import numpy as np
 import pytest
 
-from sa_desktop.tables.loading import preview, sheets, table_sheets
+from sa_desktop.tables.loading import load, preview, sheets, table_sheets
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.spelling import MISSING, TEXT, meaning
 from tests.tables.files import (
@@ -13,6 +14,7 @@ from tests.tables.files import (
     NAMES,
     VALUES,
     body,
+    commanded,
     loaded,
     matrix,
     pasted,
@@ -68,9 +70,11 @@ LAYOUTS = {
     + "".join(f"{n},m,{body(values=VALUES.T[[j]])}" for j, n in enumerate(NAMES)),
     "across with no ids": ACROSS,
     "PEST++ transposed": f"parnme,{numbered('{}', start=0).replace('29', 'base')}\n{ACROSS}",
-    "@RISK": "@RISK Data\nPerformed By: me\n\nName,a,b,c,y\nDescription,Output,RiskUniform(0;1),RiskNormal(0;1),RiskPert(0;1;2)\nIteration / Cell,$B$1,$B$2,$B$3,$B$4\n"
-    + body(first="{}"),
-    "Crystal Ball": "Statistics,a,b,c,y\nTrials,30,30,30,30\nBase Case,0,0,0,0\nMean,1,1,1,1\n\nPercentiles,a,b,c,y\n"
+    "@RISK": "@RISK Data\nPerformed By: me\n\nName,a,b,c,y\n"
+    "Description,Output,RiskUniform(0;1),RiskNormal(0;1),RiskPert(0;1;2)\n"
+    "Iteration / Cell,$B$1,$B$2,$B$3,$B$4\n" + body(first="{}"),
+    "Crystal Ball": "Statistics,a,b,c,y\nTrials,30,30,30,30\nBase Case,0,0,0,0\nMean,1,1,1,1\n\n"
+    "Percentiles,a,b,c,y\n"
     + "".join(f"{p}%,1,2,3,4\n" for p in range(0, 101, 10))
     + "\nTrial values,a,b,c,y\n"
     + body(first="{}"),
@@ -87,8 +91,6 @@ def test_every_layout_gives_the_same_values(name):
 
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_the_detected_choices_read_the_same_table(name):
-    from sa_desktop.tables.loading import load
-
     np.testing.assert_array_equal(matrix(load([preview(Request(text=LAYOUTS[name])).detected])), VALUES)
 
 
@@ -204,6 +206,62 @@ def test_categories():
     assert len(dataset.sample("y").rows) == 30
 
 
+def test_units_in_cells_need_not_be_known_and_labels_are_no_units():
+    lines = (f"{a} darcy,{['1A', '2C'][b > 0.5]},{c}\n" for a, b, c, _ in VALUES.tolist())
+    dataset = pasted("k,zone,c\n" + "".join(lines))
+    np.testing.assert_array_equal(dataset.column("k").values, VALUES[:, 0])
+    assert (dataset.column("k").unit, dataset.column("zone").levels) == ("darcy", ("1A", "2C"))
+
+
+def test_both_decimal_marks_in_one_file():
+    mixed = "a;b\n0,5;0.25\n1,25;2.5\n0,75;1,5\n"
+    assert list(pasted(mixed).column("b").values) == [0.25, 2.5, 1.5]
+    assert "“1.234”" in refusal(pasted, mixed + "0,1;1.234\n")
+    assert pasted("a;b\n0,5;1.234E+02\n1,25;2,5\n").column("b").values[0] == 123.4
+
+
+def test_runs_that_pest_flags_as_failed_are_left_out():
+    dataset = pasted("failed_flag,a,b,c,y\n1," + "0,".join(LINES))
+    assert list(dataset.sample("y").rows) == list(range(1, 30))
+
+
+def test_sheets_with_the_same_columns_are_stacked_only_if_chosen(tmp_path):
+    path = workbook(
+        tmp_path / "b.xlsx", Raw=[NAMES, *VALUES.tolist()], Scaled=[NAMES, *(2 * VALUES).tolist()]
+    )
+    assert "“Raw” or “Scaled”" in refusal(loaded, path)
+    assert commanded(path, "--sheet=Raw", "--sheet=Scaled", "--response=y").replicate.levels == (
+        "Raw",
+        "Scaled",
+    )
+
+
+def test_a_binary_workbook(tmp_path):
+    def record(kind, data=b""):
+        return bytes([kind] if kind < 128 else [kind % 128 + 128, kind // 128]) + bytes([len(data)]) + data
+
+    def wide(text):
+        return struct.pack("<I", len(text)) + text.encode("utf-16-le")
+
+    sheet = record(129) + record(148, struct.pack("<4I", 0, 30, 0, 3)) + record(145)
+    for i, row in enumerate([NAMES, *VALUES.tolist()]):
+        sheet += record(0, struct.pack("<I", i) + bytes(13))
+        for j, cell in enumerate(row):
+            sheet += record(
+                5 if i else 6, struct.pack("<2I", j, 0) + (struct.pack("<d", cell) if i else wide(cell))
+            )
+    listing = record(156, struct.pack("<2I", 0, 1) + wide("rId1") + wide("Data"))
+    with zipfile.ZipFile(path := tmp_path / "t.xlsb", "w") as archive:
+        archive.writestr("[Content_Types].xml", "<Types/>")
+        archive.writestr(
+            "xl/workbook.bin", record(131) + record(143) + listing + record(144) + record(157) + record(132)
+        )
+        link = '<Relationship Id="rId1" Type="worksheet" Target="worksheets/sheet1.bin"/>'
+        archive.writestr("xl/_rels/workbook.bin.rels", f"<Relationships>{link}</Relationships>")
+        archive.writestr("xl/worksheets/sheet1.bin", sheet + record(146) + record(130))
+    np.testing.assert_array_equal(matrix(loaded(path)), VALUES)
+
+
 def test_a_line_with_too_many_cells_is_refused_and_a_short_one_left_out():
     assert "Line 6 " in refusal(pasted, with_cell("0,5"))
     assert "Line 2 " in refusal(pasted, "a,b,c,y\n" + body().replace(".", ","))
@@ -239,6 +297,7 @@ def test_corrections():
     )
     assert [(column.name, column.unit) for column in dataset.columns] == [("b", "mega"), ("c", "giga")]
     np.testing.assert_array_equal(matrix(dataset, "bc"), VALUES[2:18, 1:3])
+    assert pasted(PLAIN, first_cell="A6").column("y").values[0] == VALUES[4, 3]
     assert "not a cell" in refusal(pasted, PLAIN, first_cell="top")
     assert "no column “run”" in refusal(pasted, PLAIN, id_column="run")
 
@@ -273,7 +332,7 @@ def test_a_workbook_with_errors_switches_and_numbers_as_text(tmp_path):
     dataset = loaded(workbook(tmp_path / "misnamed.xls", Data=[NAMES, *rows]))
     np.testing.assert_array_equal(dataset.column("a").values, VALUES[:, 0])
     assert dataset.column("b").levels == ("False", "True")
-    assert "D5 of misnamed.xls, sheet “Data” (#NUM!" in told(dataset.sample("y").notices)
+    assert "D5 (#NUM!) of misnamed.xls, sheet “Data”" in told(dataset.sample("y").notices)
 
 
 @pytest.mark.parametrize("suffix", ["xls", "ods"])
@@ -311,7 +370,8 @@ def test_statistics_of_a_history_point_to_the_text_export():
 
 HISTORY = (
     "!GoldSim Version: 12.1\n!Time Points: 2\n!Realizations: 3\n!Weights:\t0.5\t0.25\t0.25\n\n"
-    '!Result: Flow\n!Unit: m3/s\n(Date)\t#1\t#2\t#4\n"08-Jan-11 23:00:00"\t1\t2\t3\t\n"10-Jan-11 11:00:00"\t4\t5\t6\t\n'
+    "!Result: Flow\n!Unit: m3/s\n(Date)\t#1\t#2\t#4\n"
+    '"08-Jan-11 23:00:00"\t1\t2\t3\t\n"10-Jan-11 11:00:00"\t4\t5\t6\t\n'
 )
 
 

@@ -1,0 +1,77 @@
+"""Large files: previews, progress, and refusals past the limits."""
+
+import zipfile
+
+import numpy as np
+import openpyxl
+import pytest
+
+from sa_desktop.core.progress import Cancelled, Progress
+from sa_desktop.tables import limits, text, workbooks
+from sa_desktop.tables.loading import load, preview
+from sa_desktop.tables.request import Request
+from tests.tables.files import NAMES, VALUES, body, loaded, matrix, refusal, workbook, written
+
+
+@pytest.fixture(params=["csv", "xlsx"])
+def large(request, tmp_path, monkeypatch):
+    """A file of 1,500 rows, with the readers' pieces made small enough for it to be large."""
+    for name, size in {"HEAD": 3000, "_BULK": 0, "_FIRST_BLOCK": 200, "_BLOCK": 8000}.items():
+        monkeypatch.setattr(text, name, size)
+    monkeypatch.setattr(workbooks, "_HEAD", 10_000)
+    monkeypatch.setattr(workbooks, "_PIECE", 40_000)
+    if request.param == "csv":
+        return written(tmp_path / "t.csv", "a,b,c,y\n" + body() * 50)
+    return workbook(tmp_path / "t.xlsx", Data=[NAMES, *VALUES.tolist() * 50])
+
+
+def test_a_preview_reads_only_the_top(large):
+    seen = preview(Request(str(large)))
+    assert not seen.complete and seen.rows < 200
+    assert (seen.names, seen.detected.last_cell) == (NAMES, "auto")
+
+
+def test_loading_reports_progress_and_can_be_cancelled(large):
+    shares = []
+    dataset = load([Request(str(large))], Progress(lambda done, stage: shares.append(done)))
+    np.testing.assert_array_equal(matrix(dataset), np.tile(VALUES, (50, 1)))
+    assert len(set(shares)) > 4 and shares == sorted(shares)
+
+    def cancel(done, stage):
+        if done > 0.3:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        load([Request(str(large))], Progress(cancel))
+
+
+def test_too_many_cells_are_refused_before_they_are_read(large, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_CELLS", 2000)
+    shares = []
+    assert "too large" in refusal(
+        load, [Request(str(large))], Progress(lambda done, stage: shares.append(done))
+    )
+    assert shares == [0]
+
+
+def test_too_many_columns(tmp_path):
+    row = ",".join(["0.5"] * (limits.MOST_COLUMNS + 1)) + "\n"
+    assert "20,001 columns" in refusal(loaded, written(tmp_path / "t.csv", row * 3))
+
+
+def test_a_zip_that_unpacks_past_the_limit(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "t.gsz", "w") as archive:
+        archive.writestr("t.gsd", "1\t2\n")
+        archive.filelist[0].file_size = 3_000_000_000
+    assert "too large" in refusal(loaded, path)
+
+
+@pytest.mark.parametrize("far", ["XFD1048576", "ZZ900000", "XFD9000"])
+def test_a_stray_cell_far_from_the_table(tmp_path, far):
+    book = openpyxl.load_workbook(path := workbook(tmp_path / "t.xlsx", Data=[NAMES, *VALUES.tolist()]))
+    book.active[far].number_format = "0.0"
+    book.save(path)
+    assert loaded(path).row_count == 30
+    book.active[far] = 1
+    book.save(path)
+    assert "stray cells" in refusal(loaded, path)
