@@ -21,9 +21,12 @@ def variance(values: Floats, weights: Floats | None = None) -> float:
 
 def quantiles(values: Floats, shares: ArrayLike, weights: Floats | None = None) -> Floats:
     """Each value stands at the middle of its own share of the weight."""
-    order = np.argsort(values, kind="stable")
-    mass = np.ones(len(values)) if weights is None else weights[order]
-    return np.interp(np.asarray(shares, float), (np.cumsum(mass) - mass / 2) / mass.sum(), values[order])
+    if weights is None:
+        ordered, mass = np.sort(values), np.ones(len(values))
+    else:
+        order = np.argsort(values, kind="stable")
+        ordered, mass = values[order], weights[order]
+    return np.interp(np.asarray(shares, float), (np.cumsum(mass) - mass / 2) / mass.sum(), ordered)
 
 
 def percentile_ranks(values: Floats, weights: Floats | None = None) -> Floats:

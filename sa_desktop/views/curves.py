@@ -10,11 +10,13 @@ from sa_desktop.core.arrays import Floats
 from sa_desktop.core.results import Result
 from sa_desktop.emulators.explanation import Curve, Explanation
 from sa_desktop.views.density import QUARTILES, Density, quartile_edges
-from sa_desktop.views.scatter import Cloud, input_axis
+from sa_desktop.views.inputs import Input
+from sa_desktop.views.scatter import Cloud
 from sa_desktop.views.wording import number, percent, span
 
 DENSITY_HEIGHT = 0.3  # of the panel
-SLIGHT_TURN = 0.2  # of a curve's range
+SLIGHT_TURN = 0.1  # of a curve's range
+EVEN = 0.38  # where half of a curve's change takes this much of its axis, no stretch of it stands out
 
 
 class Curves:
@@ -37,9 +39,9 @@ class Curves:
 
     def own_units(self, values: Floats) -> Floats:
         """From the scale of the analysis. No average lies outside the simulated range."""
-        values = np.clip(values, self._y.min(), self._y.max())
+        values = np.clip(values, *self._extent)
         if self.result.scale == "rank":
-            return np.interp(values, np.unique(self._y), np.unique(self.sample.raw))
+            return np.interp(values, *self._percentiles)
         return 10**values if self.result.scale == "log" else values
 
     def reading(self, height: float) -> str:
@@ -51,15 +53,25 @@ class Curves:
             return f"{percent(start)} to {percent(end)}"
         return span(start, end, self.sample.response.unit)
 
+    def strongest(self, curve: Curve) -> tuple[float, float] | None:
+        """The range over which the influence is strongest. A straight line has none, nor has a category."""
+        shown = Input(self.sample, curve.input)
+        if shown.levels or curve.strongest is None:
+            return None
+        marks = np.array([*curve.strongest, curve.x[0], curve.x[-1]])
+        start, end, first, last = np.log(marks) if shown.axis.log else marks
+        return curve.strongest if end - start < EVEN * (last - first) else None
+
     def panel(self, curve: Curve) -> Panel:
         """The curve over the response's quartiles and the input's density. The axis covers just the curve."""
         y = self.own_units(curve.y)
         log = self.result.scale in ("log", "rank") and y.min() > 0 and y.max() > 10 * y.min()
-        category = bool(self.sample.column(curve.input).levels)
+        shown = Input(self.sample, curve.input)
+        category = bool(shown.levels)
         start, end = np.log10([y.min(), y.max()]) if log else (y.min(), y.max())
         margin = (end - start) or abs(end) or 1.0
         start, end = start - margin * (0.15 if category else 0.04), end + margin * 0.04
-        if not log and y.min() >= (lowest := self.own_units(self._y.min(keepdims=True))[0]) + 0.02 * margin:
+        if not log and y.min() >= (lowest := self.own_units(np.array(self._extent))[0]) + 0.02 * margin:
             start = max(start, lowest)  # no axis of doses should go below zero
 
         def at(share: Floats) -> Floats:
@@ -69,12 +81,12 @@ class Curves:
         bottom, top = at(np.array([0.0, 1.0])).tolist()
         marks: list[Mark] = [] if self.probability else list(self._stripes(bottom, top))
         low, high = (np.clip(self.own_units(side), bottom, top) for side in (curve.low, curve.high))
-        x_axis = input_axis(self.sample, curve.input)
+        x_axis = shown.axis
         if category:
-            x_axis = replace(x_axis, categories=self._levels(curve))
+            x_axis = replace(x_axis, categories=self._levels(shown, curve))
             marks.append(Bars(np.arange(len(y), dtype=float), y, base=bottom, width=0.55, low=low, high=high))
         else:
-            density = Density.of(self.sample.values(curve.input), self.sample.weights, x_axis.log)
+            density = Density.of(shown.values, self.sample.weights, x_axis.log)
             outlines = [(density.x, density.height)] * bool(len(density.x)) + [
                 (sides.repeat(2), np.array([0, height, height, 0]))
                 for sides, height in zip(density.bar_edges, density.bar_heights, strict=True)
@@ -89,16 +101,17 @@ class Curves:
         return Panel(tuple(marks), x_axis, self._axis(log, (bottom, top)))
 
     def panel_with_realizations(self, curve: Curve, cloud: Cloud) -> Panel:
+        shown = Input(self.sample, curve.input)
         if self.probability:
-            panel = Panel((cloud.against(curve.input, self._y),), input_axis(self.sample, curve.input))
+            panel = Panel((cloud.against(curve.input, self._y),), shown.axis)
         else:
             panel = cloud.panel(curve.input)
         y, low, high = (self.own_units(values) for values in (curve.y, curve.low, curve.high))
         if not self.probability:
             y, low, high = cloud.place(y), cloud.place(low), cloud.place(high)
         behind = (replace(m, colour="muted") if isinstance(m, Points) else m for m in panel.marks)
-        if self.sample.column(curve.input).levels:
-            front: tuple[Mark, ...] = (Points(curve.x, y, size=11, opacity=1),)
+        if shown.levels:
+            front: tuple[Mark, ...] = (Points(shown.placed(curve.x), y, size=11, opacity=1),)
         else:
             front = (Area(curve.x, low, high, name="95% band"), Line(curve.x, y))
         label = "Exceeds the limit" if self.probability else panel.y.label
@@ -108,11 +121,11 @@ class Curves:
         label = "Chance" if self.probability else self.sample.response.unit or self.quantity.capitalize()
         return Axis(label, log, extent, percent=self.probability)
 
-    def _levels(self, curve: Curve) -> tuple[str, ...]:
+    def _levels(self, shown: Input, curve: Curve) -> tuple[str, ...]:
         """Each level with its share of the realizations, which stands in for a density."""
-        levels, values = self.sample.column(curve.input).levels, self.sample.values(curve.input)
-        shares = np.bincount(values.astype(int), self.sample.weights, len(levels)) / len(values)
-        return tuple(f"{levels[level]} ({percent(float(shares[level]))})" for level in curve.x.astype(int))
+        shares = np.bincount(shown.values.astype(int), self.sample.weights, len(shown.levels)).tolist()
+        levels = shown.placed(curve.x).astype(int)
+        return tuple(f"{shown.levels[j]} ({percent(shares[j] / len(self.sample.rows))})" for j in levels)
 
     def _stripes(self, bottom: float, top: float) -> list[Stripe]:
         edges = np.clip(self._quartiles, bottom, top).tolist()
@@ -122,6 +135,15 @@ class Curves:
     @cached_property
     def _y(self) -> Floats:
         return self.sample.y
+
+    @cached_property
+    def _extent(self) -> tuple[float, float]:
+        return float(self._y.min()), float(self._y.max())
+
+    @cached_property
+    def _percentiles(self) -> tuple[Floats, Floats]:
+        values, rows = np.unique(self.sample.raw, return_index=True)
+        return self._y[rows], values
 
     @cached_property
     def _quartiles(self) -> Floats:

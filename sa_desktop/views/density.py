@@ -58,10 +58,11 @@ class Density:
 
     @classmethod
     def of(cls, values: Floats, weights: Floats | None, log: bool) -> "Density":
-        levels, level, counts = np.unique(values, return_inverse=True, return_counts=True)
-        shares = np.bincount(level, weights) / len(values)
+        levels, shares = tally(values, weights)
         few = len(levels) <= min(MOST_LEVELS, len(values) / 2)
-        heavy = few | ((shares >= POINT_MASS) & (counts >= 4))
+        heavy = few | (shares >= POINT_MASS)
+        for level in np.flatnonzero(heavy & (not few)):  # one heavily weighted run is no point mass
+            heavy[level] = np.count_nonzero(values == levels[level]) >= 4
         heavy |= (~heavy).sum() < 3
         along = np.log10(levels) if log else levels
         width = min(np.ptp(along) / 25, 0.8 * np.diff(along[heavy]).min(initial=np.inf)) or 1.0
@@ -79,14 +80,23 @@ class Density:
         return cls(x, height / tallest, levels[heavy], shares[heavy], edges, bars / tallest)
 
 
+def tally(values: Floats, weights: Floats | None) -> tuple[Floats, Floats]:
+    """The distinct values in order, and the share of the realizations at each."""
+    if weights is None:
+        levels, counts = np.unique(values, return_counts=True)
+        return levels, counts / len(values)
+    levels, level = np.unique(values, return_inverse=True)
+    return levels, np.bincount(level, weights) / weights.sum()
+
+
 def _smoothed(values: Floats, shares: Floats, size: float) -> tuple[Floats, Floats]:
     """A Gaussian kernel estimate, mirrored at both ends so that a bounded input stays level up to them."""
     extent = values[-1] - values[0]
     unit = (values - values[0]) / extent
-    shares = np.maximum(shares, 1e-300)
-    binned = np.bincount(np.minimum((unit * BINS).astype(int), BINS - 1), shares, BINS)
-    spread = min(variance(unit, shares) ** 0.5, np.ptp(quantiles(unit, (0.25, 0.75), shares)) / 1.34)
-    width = np.clip(0.9 * spread * max(size, 1) ** -0.2 * BINS, 1, BINS / 5)
+    binned = np.bincount(np.minimum((unit * BINS).astype(int), BINS - 1), shares, BINS) + 1e-300
+    bins = np.arange(BINS, dtype=float)
+    spread = min(variance(bins, binned) ** 0.5, np.ptp(quantiles(bins, (0.25, 0.75), binned)) / 1.34)
+    width = np.clip(0.9 * spread * max(size, 1) ** -0.2, 1, BINS / 5)
     reach = int(4 * width)
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2)
     smooth = np.convolve(np.pad(binned, reach, "symmetric"), kernel / kernel.sum(), "valid")

@@ -12,6 +12,7 @@ from sa_desktop.emulators.explanation import Curve, Explanation
 from sa_desktop.views.curves import Curves, shape
 from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
+from sa_desktop.views.inputs import Input
 from sa_desktop.views.interactions import interactions
 from sa_desktop.views.ranking import inputs_of, leaders, ranking_bars, ranking_table
 from sa_desktop.views.scatter import Cloud, scatter_figure
@@ -25,6 +26,8 @@ MOST_MEMBERS = 6  # panels for one group
 
 def sections(result: Result, display: Display) -> tuple[Section, ...]:
     detail = result.findings.detail
+    legible = int((result.ranking.values["si"] >= 0.0005).sum())  # the rest would be printed as 0.000
+    display = replace(display, table_rows=min(display.table_rows, max(legible, 1)))
     bars = Section("", (ranking_bars(result, display),), "bars")
     table = ranking_table(result, display, COLUMNS, UNPRINTED, "Sensitivity indices", _note(result))
     ranking = Section("Ranking", (bars, table), "ranking")
@@ -52,11 +55,11 @@ def input_figure(result: Result, name: str, realizations: bool = False) -> Figur
     panels = []
     for curve in chosen:
         panel = curves.panel_with_realizations(curve, cloud) if cloud else curves.panel(curve)
-        ends = () if sample.column(curve.input).levels else curve.strongest or ()
+        ends = curves.strongest(curve) or ()
         marks = (*panel.marks, *(Rule(end, colour="accent") for end in ends))
         panels.append(titled(curves, curve.input, replace(panel, marks=marks)))
     caption = f"The {curves.quantity} for {subject(result)}, with its 95% band."
-    if any(curve.strongest for curve in chosen):
+    if any(map(curves.strongest, chosen)):
         caption += " The influence is strongest between the upright lines."
     if cloud:
         caption += cloud.remark if curves.probability else cloud.full_remark
@@ -111,12 +114,13 @@ def _ranges(result: Result, display: Display) -> Table:
 
 
 def _range_cells(curves: Curves, curve: Curve) -> tuple[Cell, ...]:
-    column, y = curves.sample.column(curve.input), curves.own_units(curve.y)
-    if column.levels:
-        course, strongest = f"is highest for {column.levels[int(curve.x[np.argmax(y)])]}", None
+    shown, y = Input(curves.sample, curve.input), curves.own_units(curve.y)
+    if shown.levels:
+        course, where = f"is highest for {shown.level(curve.x[np.argmax(y)])}", None
     else:
-        course, strongest = shape(curve), curve.strongest and span(*curve.strongest, column.unit)
-    return column.title, course, float(y.min()), float(y.max()), strongest
+        strongest = curves.strongest(curve)
+        course, where = shape(curve), span(*strongest, shown.column.unit) if strongest else "the whole range"
+    return shown.column.title, course, float(y.min()), float(y.max()), where
 
 
 def _members(result: Result, detail: Explanation) -> Table:

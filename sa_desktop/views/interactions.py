@@ -9,8 +9,8 @@ from sa_desktop.core.results import Result
 from sa_desktop.emulators.explanation import Explanation, Pair, Surface
 from sa_desktop.views.curves import Curves
 from sa_desktop.views.display import Display
+from sa_desktop.views.inputs import Input
 from sa_desktop.views.ranking import entry_title
-from sa_desktop.views.scatter import input_axis
 from sa_desktop.views.wording import percent, subject
 
 VISIBLE = 0.005  # a pair with less of the variance is left out of the network and the printed table
@@ -79,13 +79,10 @@ def _map(result: Result, surface: Surface) -> Figure:
     z, name = curves.own_units(surface.z), "Chance" if curves.probability else sample.response.unit
     if result.scale in ("log", "rank") and z.min() > 0 and z.max() > 10 * z.min():
         z, name = np.log10(z), f"log10 of {name or 'the response'}"
-    across, up = surface.inputs
+    across, up = (Input(sample, each) for each in surface.inputs)
+    cells = Heatmap(across.placed(surface.x), up.placed(surface.y), z, name)
     return Figure(
         f"Two-input partial dependence of {subject(result)}. The colour is the {curves.quantity}.",
-        (
-            Panel(
-                (Heatmap(surface.x, surface.y, z, name),), input_axis(sample, across), input_axis(sample, up)
-            ),
-        ),
+        (Panel((cells,), across.axis, up.axis),),
         height=2.0,
     )

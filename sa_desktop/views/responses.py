@@ -9,7 +9,8 @@ from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points
 from sa_desktop.blocks.tables import Cell, Field, Table
 from sa_desktop.core.arrays import Floats, mean, quantiles
 from sa_desktop.core.sample import Sample
-from sa_desktop.views.density import Placement, density_panel, limit_marks, share_above
+from sa_desktop.views.density import Placement, density_panel, limit_marks, share_above, tally
+from sa_desktop.views.inputs import Input
 from sa_desktop.views.wording import counted, number, percent
 
 NORMAL_95 = 1.959964
@@ -45,7 +46,7 @@ def mean_interval(values: Floats, weights: Floats | None = None) -> tuple[float,
         return centre, centre
     pulls = pulls / size
     length = float(np.linalg.norm(pulls))
-    error, skew = size * length / np.sqrt(rows * (rows - 1)), float(np.sum(pulls**3)) / length**3
+    error, skew = size * length / np.sqrt(rows * (rows - 1)), float(pulls @ pulls**2) / length**3
     z, freedom = NORMAL_95, rows - 1
     t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
     t += (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / (384 * freedom**3)  # Fisher's series for Student's t
@@ -75,8 +76,8 @@ def statistics_table(sample: Sample) -> Table:
 def exceedance_figure(sample: Sample) -> Figure:
     """A staircase, with every step kept in the upper tail."""
     raw, place = sample.raw, Placement.of(sample.raw, sample.limit)
-    levels, level = np.unique(raw, return_inverse=True)
-    reached = np.cumsum(np.bincount(level, sample.weights)[::-1])[::-1] / len(raw)
+    levels, shares = tally(raw, sample.weights)
+    reached = np.minimum(np.cumsum(shares[::-1])[::-1], 1)
     drawn = (levels >= place.floor) & (reached > 0)
     levels, reached = levels[drawn], reached[drawn]
     spread = np.concatenate([space(1, len(levels), MOST_STEPS // 2) for space in (np.geomspace, np.linspace)])
@@ -97,18 +98,19 @@ def exceedance_figure(sample: Sample) -> Figure:
 def highest_table(sample: Sample, names: Sequence[str]) -> Table:
     """The highest realizations, and where each of these inputs stood in them."""
     raw = sample.raw
-    rows = np.argsort(-raw, kind="stable")[:HIGHEST_LISTED]
-    mass = np.ones(len(raw)) if sample.weights is None else sample.weights
+    rows = np.flatnonzero(raw >= np.sort(raw)[-HIGHEST_LISTED:][0])
+    rows = rows[np.argsort(-raw[rows], kind="stable")[:HIGHEST_LISTED]]
     columns: list[Sequence[Cell]] = [[sample.id(row) for row in rows], raw[rows].tolist()]
     unit = sample.response.unit
     fields = [Field("Realization"), Field(f"Value ({unit})" if unit else "Value", "number")]
     for name in names:
         column, values = sample.column(name), sample.values(name)
-        if column.levels:
-            columns.append([column.levels[int(level)] for level in values[rows]])
-            fields.append(Field(column.title))
+        if (shown := Input(sample, name)).levels:
+            columns.append([shown.level(value) for value in values[rows]])
+            fields.append(Field(column.title_with_unit))
         else:
-            columns.append([mass @ (1 + np.sign(at - values)) / (2 * len(raw)) for at in values[rows]])
+            levels, shares = tally(values, sample.weights)
+            columns.append((np.cumsum(shares) - shares / 2)[np.searchsorted(levels, values[rows])].tolist())
             fields.append(Field(column.title, "percent", "The input's percentile in this realization."))
     return Table(
         f"Highest realizations of {sample.response.title}"

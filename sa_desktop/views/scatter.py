@@ -9,19 +9,10 @@ from sa_desktop.blocks.figures import Axis, Figure, Mark, Panel, Points, Rule
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.sample import Sample
 from sa_desktop.views.density import Placement
-from sa_desktop.views.drawing import thinned
+from sa_desktop.views.inputs import Input
 
 MOST_POINTS = 1000
 EXTREMES = 20  # at each end, always drawn
-
-
-def input_axis(sample: Sample, name: str) -> Axis:
-    column, values = sample.column(name), sample.values(name)
-    if column.levels:
-        return Axis(column.title, categories=column.levels)
-    low, middle, high = np.quantile(values, (0.02, 0.5, 0.98))
-    crowded = values.min() > 0 and high > 8 * low and middle < low + 0.3 * (high - low)
-    return Axis(column.title_with_unit, log=bool(crowded))
 
 
 class Cloud:
@@ -31,10 +22,13 @@ class Cloud:
         self.sample, raw = sample, sample.raw
         self.rows: Ints = np.arange(len(raw))
         if len(raw) > MOST_POINTS:
-            ends = np.argpartition(raw, (EXTREMES, -EXTREMES))[np.r_[:EXTREMES, -EXTREMES:0]]
-            self.rows = np.union1d(ends, thinned(raw, MOST_POINTS - 2 * EXTREMES))
+            evenly = np.linspace(0, len(raw) - 1, MOST_POINTS - 2 * EXTREMES).astype(int)
+            self.rows = np.unique(np.argsort(raw)[np.r_[:EXTREMES, evenly, -EXTREMES:0]])
         self.place = Placement.of(raw)
-        self._labels = tuple(f"Realization {sample.id(row)}" for row in self.rows.tolist())
+        self._labels = tuple(
+            f"Realization {sample.ids[row] if sample.ids else row + 1}"
+            for row in sample.rows[self.rows].tolist()
+        )
 
     @property
     def remark(self) -> str:
@@ -54,8 +48,9 @@ class Cloud:
         return Points(x[self.rows], y[self.rows], size=size, opacity=opacity, labels=self._labels)
 
     def against(self, name: str, y: Floats) -> Points:
-        points = self.points(self.sample.values(name), y)
-        if not self.sample.column(name).levels:
+        shown = Input(self.sample, name)
+        points = self.points(shown.values, y)
+        if not shown.levels:
             return points
         return replace(points, x=points.x + np.random.default_rng(0).uniform(-0.25, 0.25, len(self.rows)))
 
@@ -71,8 +66,10 @@ class Cloud:
         response = sample.response
         return Panel(
             tuple(marks),
-            input_axis(sample, name),
-            Axis(response.unit or "Response", log=place.log),
+            Input(sample, name).axis,
+            Axis(
+                response.unit or (response.title if len(response.title) <= 20 else "Response"), log=place.log
+            ),
             input=name,
         )
 

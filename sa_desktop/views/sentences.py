@@ -8,6 +8,7 @@ from sa_desktop.emulators.explanation import Curve, Explanation
 from sa_desktop.views.curves import Curves, shape
 from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
+from sa_desktop.views.inputs import Input
 from sa_desktop.views.ranking import entry_title, leaders, leading_inputs
 from sa_desktop.views.wording import listed, number, percent, span, survivors_only
 
@@ -91,20 +92,25 @@ def _directions(result: Result, display: Display) -> list[str]:
 
 
 def _course(curves: Curves, curve: Curve) -> str:
-    column, y = curves.sample.column(curve.input), curves.own_units(curve.y)
-    if column.levels:
-        low, high = (f"“{column.levels[int(curve.x[j])]}”" for j in (np.argmin(y), np.argmax(y)))
+    shown, y = Input(curves.sample, curve.input), curves.own_units(curve.y)
+    title = shown.column.title
+    if shown.levels:
+        low, high = (shown.level(curve.x[j]) for j in (np.argmin(y), np.argmax(y)))
+        low, high = (
+            f"“{level}”" if shown.column.levels else f"{level} {shown.column.unit}".strip()
+            for level in (low, high)
+        )
         return (
-            f"is highest ({curves.reading(y.max())}) where {column.title} is {high}, "
+            f"is highest ({curves.reading(y.max())}) where {title} is {high}, "
             f"and lowest ({curves.reading(y.min())}) where it is {low}"
         )
-    course = shape(curve)
-    if course not in ("rises", "falls"):
-        return f"{course} as {column.title} increases, over a range of {curves.between(y.min(), y.max())}"
-    text = f"{course} from {curves.between(y[0], y[-1])} as {column.title} increases"
-    if curve.strongest and len(curve.x) > 2:
-        text += f", most strongly between {span(*curve.strongest, column.unit, 'and')}"
-    return text
+    course, strongest = shape(curve), curves.strongest(curve)
+    where = span(*strongest, shown.column.unit, "and") if strongest else ""
+    if course in ("rises", "falls"):
+        text = f"{course} from {curves.between(y[0], y[-1])} as {title} increases"
+        return text + f", most strongly between {where}" * bool(where)
+    text = f"{course} as {title} increases; it ranges from {curves.between(y.min(), y.max())}"
+    return text + f", and changes most between {where}" * bool(where)
 
 
 def _gains(result: Result, display: Display) -> list[str]:
@@ -115,7 +121,7 @@ def _gains(result: Result, display: Display) -> list[str]:
     found = [f"Knowing {title} exactly would remove {first} of the variance, on average."]
     if detail.pairs and (pair := detail.pairs[0]).index >= display.threshold:
         both = listed([entry_title(result, name) for name in pair.names])
-        found.append(f"The interaction of {both} carries {percent(pair.index)} of it.")
+        found.append(f"The interaction of {both} carries {percent(pair.index)} of the variance.")
     return found
 
 

@@ -23,7 +23,7 @@ SETTLED = 0.05  # the most that an SI may move as the realizations are doubled
 NARROW = 0.15  # the widest that an interval may be
 LEADING = 0.05  # the SI from which an input's place in the order counts
 VAGUE_MEAN = 0.25  # how far, as a share of the mean, its interval may reach without a remark
-MOST_LINES, PANELS_A_PAGE = 4, 6
+MOST_LINES, MOST_PANELS = 3, 4
 
 RULE = (
     "The indices are worked out again from an eighth, a quarter and a half of the realizations, and from "
@@ -181,10 +181,10 @@ def _figures(results: Mapping[str, Result]) -> list[Figure]:
         if (stability := result.findings.detail.stability) and len(stability.sizes) > 1
     ]
     columns, figures = min(len(panels), 2), []
-    for start in range(0, len(panels), PANELS_A_PAGE):
-        page = tuple(panels[start : start + PANELS_A_PAGE])
+    for start in range(0, len(panels), MOST_PANELS):
+        page = tuple(panels[start : start + MOST_PANELS])
         caption = "SI of the leading inputs against the number of realizations" + ", continued" * (start > 0)
-        figures.append(Figure(caption, page, columns, 2.2 * -(-len(page) // columns) + 0.6 * (columns == 1)))
+        figures.append(Figure(caption, page, columns, 2.05 * -(-len(page) // columns) + 0.6 * (columns == 1)))
     return figures
 
 

@@ -1,6 +1,7 @@
 """All the responses at a glance: a map of what drives each, and a few sentences on it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from sa_desktop.blocks.figures import Axis, Figure, Heatmap, Panel
 from sa_desktop.core.results import Result
 from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
-from sa_desktop.views.ranking import entry_title, leaders, unexplained
+from sa_desktop.views.ranking import entry_title, leaders, ranking_bars, unexplained
 from sa_desktop.views.sentences import overview
 
 MOST_COLUMNS, MOST_ROWS = 10, 28
@@ -19,10 +20,14 @@ UNEXPLAINED = "Unexplained"
 def summary_blocks(results: Mapping[str, Result], display: Display) -> tuple[Block, ...]:
     """For results by the titles of their responses."""
     findings = (Paragraph(overview(result, display), f"{title}.") for title, result in results.items())
-    return (*maps(results, display), *findings)
+    if len(results) == 1:  # a map of one column is better drawn as bars
+        (result,) = results.values()
+        bars = ranking_bars(result, replace(display, table_rows=min(display.table_rows, MOST_COLUMNS)))
+        return (*[bars] * bool(result.ranking.significant), *findings)
+    return (*_maps(results, display), *findings)
 
 
-def maps(results: Mapping[str, Result], display: Display) -> list[Figure]:
+def _maps(results: Mapping[str, Result], display: Display) -> list[Figure]:
     """Inputs by responses. Each headline statistic has its own map, and many responses are split evenly."""
     figures = []
     for by in dict.fromkeys(result.ranking.by for result in results.values()):

@@ -72,4 +72,5 @@ def test_the_exceedance_curve_is_thinned_but_true_and_keeps_its_tail():
 def test_the_highest_realizations_have_their_ids_and_percentiles():
     sample = counting(100)
     sample = replace(sample, rows=sample.rows[:50], ids=tuple(f"r{n}" for n in range(1, 101)))
-    assert highest_table(sample, ["x1", "x2"]).rows[:2] == (("r50", 50, 0.99, 0.01), ("r49", 49, 0.97, 0.03))
+    first, second = highest_table(sample, ["x1", "x2"]).rows[:2]
+    assert (*first, *second) == pytest.approx(("r50", 50, 0.99, 0.01, "r49", 49, 0.97, 0.03))

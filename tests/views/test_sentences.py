@@ -18,15 +18,15 @@ from tests.made_up import GRID, curve, plain_sample, result_with, with_response
 def test_the_drivers_their_direction_and_range_and_the_fit():
     sample = plain_sample()
     sample = with_response(sample, sample.raw, unit="mSv")
-    curves = curve("x1", 9 + 4 * GRID, (0.25, 0.75)), curve("x2", 12 - 2 * GRID)
+    curves = curve("x1", 9 + 4 * GRID**4, (0.85, 1)), curve("x2", 12 - 2 * GRID, (0, 0.5))
     result = result_with(
         {"x1": 0.7, "x2": 0.2, "x3": 0.03}, sample, curves=curves, pairs=(Pair(("x1", "x2"), 0.12),)
     )
     assert sentences(result, Display()) == (
         "On the raw scale, the leading inputs are x1 (SI 0.700) and x2 (0.200). The emulator explains 93% "
         "of the variance. Knowing x1 exactly would remove 70% of the variance, on average. The interaction "
-        "of x1 and x2 carries 12% of it. The mean rises from 9 to 13 mSv as x1 increases, most strongly "
-        "between 0.25 and 0.75. The mean falls from 12 to 10 mSv as x2 increases."
+        "of x1 and x2 carries 12% of the variance. The mean rises from 9 to 13 mSv as x1 increases, most "
+        "strongly between 0.85 and 1. The mean falls from 12 to 10 mSv as x2 increases."
     )
 
 
@@ -63,6 +63,15 @@ def test_a_category_is_told_by_its_levels():
     assert "highest (13) where x1 is “sand”, and lowest (9) where it is “silt”" in sentences(
         result, Display()
     )
+
+
+def test_a_switch_is_told_by_its_settings():
+    sample = plain_sample()
+    sample = replace(sample, inputs=(Column("x1", np.tile([2.5, 10], 100), unit="m"),))
+    result = result_with(
+        {"x1": 0.9}, sample, curves=(curve("x1", np.array([13, 9.0]), x=np.array([2.5, 10])),)
+    )
+    assert "highest (13) where x1 is 2.5 m, and lowest (9) where it is 10 m" in sentences(result, Display())
 
 
 def test_selective_failure_labels_the_indices():
