@@ -18,7 +18,7 @@ from sa_desktop.ui import app, preload, theme
 from sa_desktop.ui.wizard import ImportWizard
 from tests.ui.driving import click, finish_run, mark_responses, settle, spin, visit
 
-SIZE = 1366, 768
+SIZE = 1366, 840
 
 
 def save(widget, name):
@@ -45,7 +45,7 @@ def import_wizard(window, folder):
     wizard.show()
     save(wizard, "wizard")
     mark_responses(wizard, [name for name in dataset.responses if not dataset.history(name)])
-    wizard.roles.table.scrollToBottom()
+    wizard.roles.table.scrollToTop()
     save(wizard, "roles")
     wizard.reject()
 
@@ -65,7 +65,7 @@ def main():
         finish_run(window, 600)
         window.statusBar().clearMessage()
         save(window, "summary")
-        click(visit(window, "Radon flux at the surface"), "Input curve")
+        click(visit(window, "Intruder dose"), "Input curve")
         window.sidebar.setFocus()
         save(window, "results")
         visit(window, "Appendix")
