@@ -29,10 +29,14 @@ from tests.ui.data_helpers import click, click_cell
 SIZES = ((10_000, 1_000), (1_000, 5_000), (100_000, 50))
 
 
+def clocks():
+    return time.perf_counter(), time.thread_time()
+
+
 def timed(name, action, peer):
-    turns, start = [time.perf_counter()], time.perf_counter()
+    turns = [clocks()]
     timer = QTimer(interval=1)
-    timer.timeout.connect(lambda: turns.append(time.perf_counter()))
+    timer.timeout.connect(lambda: turns.append(clocks()))
     timer.start()
     made, quiet = action(), 0
     while quiet < 5:
@@ -42,9 +46,11 @@ def timed(name, action, peer):
             task.busy for top in QApplication.topLevelWidgets() for task in top.findChildren(tasks.Task)
         )
         quiet = 0 if any(running) else quiet + 1
-    ready = time.perf_counter() - start
-    held = 1000 * np.diff(turns).max()
-    print(f"  {name:22} held {held:4.0f} ms, ready in {ready:5.2f} s ({ready / peer:.2f} x peer)")
+    ready = turns[-1][0] - turns[0][0]
+    held, busy = 1000 * np.diff(turns, axis=0).max(axis=0)
+    print(
+        f"  {name:22} held {held:4.0f} ms ({busy:3.0f} CPU), ready {ready:5.2f} s = {ready / peer:.2f} x peer"
+    )
     return made
 
 

@@ -1,4 +1,5 @@
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from sa_desktop.ui.wizard import ImportWizard
 from sa_desktop.ui.wizard.dialog import ROLES, SUMMARY, TABLES
 from tests.ui.data_helpers import click, click_cell, texts
 
+INPUTS = Path(__file__).parents[1] / "inputs"
 NAMES = ("Realization", "Kd[U]", "Kd[Pu]", "<b>Flow & co", "Dose")
 
 
@@ -192,6 +194,18 @@ def test_ticked_sheets_are_joined_by_id(qtbot, opened, tmp_path):
         qtbot.waitUntil(lambda count=count: len(wizard.tables.requests) == count)
     click(wizard, "Next")
     assert wizard.dataset.column("Dose").values.tolist() == [line[4] for line in table[1:]]
+
+
+def test_a_history_alone_asks_for_its_inputs_and_is_joined_to_them(opened, user):
+    wizard = opened(INPUTS / "goldsim_history.txt")
+    click(wizard, "Next")
+    assert wizard.banner.notice.code == "no-inputs"
+    click(wizard, "Back")
+    user.files.append(INPUTS / "dropped_inputs.csv")
+    click(wizard, "Add files")
+    click(wizard, "Next")
+    assert "joined by realization id" in wizard.joined.notice.text
+    assert (wizard.dataset.inputs, wizard.dataset.responses) == (("a", "b", "c"), ("Dose",))
 
 
 def test_a_table_is_pasted(opened):

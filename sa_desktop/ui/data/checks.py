@@ -37,7 +37,7 @@ class Checks(Pane):
             self.task.cancel()
             self._show(_made[dataset])
         else:
-            self.task.start(lambda progress: _made.setdefault(dataset, check(dataset)))
+            self.task.start(lambda progress: _made.setdefault(dataset, check(dataset, progress)))
 
     def _show(self, checks: Sequence[Check]) -> None:
         self._bar.hide()

@@ -26,7 +26,7 @@ FIELDS = {  # each heading's width and help
     "Report label": (150, "What figures and tables call it. Double-click or type to change it."),
     "Unit": (76, "Double-click or type to change it. Values are never converted."),
     "Group": (84, "Inputs with the same group name are ranked as one. Double-click or type to change it."),
-    "Values": (136, "The least and the greatest value in use, or a category's levels."),
+    "Values": (164, "The least and the greatest value in use, or a category's levels."),
     "Note": (160, "Why this role was proposed."),
 }
 HEADINGS = tuple(FIELDS)

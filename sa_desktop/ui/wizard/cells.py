@@ -1,4 +1,4 @@
-"""The corner of a file as it stands, coloured by what each part was taken for."""
+"""The top left corner of a file, coloured by what each part was taken for."""
 
 from functools import partial
 from typing import Any
