@@ -50,22 +50,26 @@ def _orders(ids: tuple[str, ...], rows: int) -> Iterator[Ints]:
 
 def _repeating(x: Floats, order: Ints) -> Design | None:
     present, inputs = order[order >= 0], x.shape[1]
-    early = x[present[:2000]]
+    early = x[present[: max(50, 20_000 // inputs)]]
     if len(present) < 4 or (early[1:] == early[:-1]).mean() < 0.1:
         return None
-    tests: list[tuple[Callable[[Floats, Ints, int], Design | None], list[int]]] = [
-        (_sobol, [inputs + 2, 2 * inputs + 2, *range(4, 2 * (inputs + SPARE) + 3)]),
-        (_morris, [inputs + 1, *range(inputs + SPARE + 1, 2, -1)]),
-        (_radial, [inputs + 1, *range(inputs + 2, inputs + SPARE + 2)]),
-        (_pairs, [2]),
+    trials: list[tuple[Callable[[Floats, Ints, int], Design | None], int]] = [
+        (_sobol, inputs + 2),
+        (_sobol, 2 * inputs + 2),
+        (_morris, inputs + 1),
+        (_radial, inputs + 1),
+        # The plan may have had groups, or more inputs.
+        *((_sobol, length) for length in range(4, 2 * (inputs + SPARE) + 3)),
+        *((_morris, length) for length in range(inputs + SPARE + 1, 2, -1)),
+        *((_radial, length) for length in range(inputs + 2, inputs + SPARE + 2)),
+        (_pairs, 2),
     ]
-    for test, lengths in tests:
-        for length in lengths:
-            planned = -(-len(order) // length)
-            blocks = order[: len(order) // length * length].reshape(-1, length)
-            whole = blocks[blocks.min(axis=1) >= 0]
-            if len(whole) >= max(2, planned / 10) and (design := test(x, whole, planned)):
-                return design
+    for test, length in trials:
+        planned = -(-len(order) // length)
+        blocks = order[: len(order) // length * length].reshape(-1, length)
+        whole = blocks[blocks.min(axis=1) >= 0]
+        if len(whole) >= max(2, planned / 10) and (design := test(x, whole, planned)):
+            return design
     return _with_rows_deleted(x, present)
 
 
@@ -120,13 +124,12 @@ def _sobol(x: Floats, rows: Ints, planned: int) -> Blocks | None:
 def _morris(x: Floats, rows: Ints, planned: int) -> Moves | None:
     if ((x[rows[0, 1:6]] != x[rows[0, :-1][:5]]).sum(axis=0) > 1).any():
         return None
-    steps = np.full((len(rows), x.shape[1]), -1)
-    for step in range(rows.shape[1] - 1):
-        changed = x[rows[:, step + 1]] != x[rows[:, step]]
-        if (steps[changed] >= 0).any():
-            return None
-        steps[changed] = step
-    timing, together = np.unique(steps.T, axis=0, return_inverse=True)
+    by_input = x.T.take(rows, axis=1)
+    changed = by_input[..., 1:] != by_input[..., :-1]
+    moves = changed.any(axis=2)
+    if np.count_nonzero(changed) > moves.sum():
+        return None
+    timing, together = np.unique(np.where(moves, changed.argmax(axis=2), -1), axis=0, return_inverse=True)
     in_turn = np.sort(timing, axis=0)
     shared = (in_turn[1:] == in_turn[:-1]) & (in_turn[1:] >= 0)
     if len(timing) < 2 or shared.any() or (timing >= 0).mean() < 0.6 or not (timing >= 0).any(axis=1).all():

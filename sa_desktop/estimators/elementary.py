@@ -20,14 +20,12 @@ KEYS = ("mu_star", "mu", "sigma")
 def on_design(runs: Runs) -> Estimate:
     steps = by_factor(runs.design)
     columns = [runs.sample.inputs[inputs[0]].values for inputs in runs.design.factors]
-    grids = [np.unique(x[np.isfinite(x)]) for x in columns]
-    levels = _levels(grids, [x[end] - x[start] for x, (start, end) in zip(columns, steps, strict=True)])
-    jumps = np.array(
-        [
-            np.searchsorted(grid, x[end]) - np.searchsorted(grid, x[start])
-            for grid, x, (start, end) in zip(grids, columns, steps, strict=True)
-        ]
-    )
+    ends = [x[np.array(rows)] for x, rows in zip(columns, steps, strict=True)]
+    grids = [np.unique(values) for values in ends]
+    levels = _levels(grids, [end - start for start, end in ends])
+    jumps = np.diff([grid.searchsorted(values) for grid, values in zip(grids, ends, strict=True)], axis=1)[
+        :, 0
+    ]
     complete = np.array([len(grid) == levels for grid in grids])[:, None] & (jumps != 0)
     usual = np.median(np.abs(jumps[complete])) if complete.any() else levels / 2
     sizes = np.where(complete, jumps, np.where(jumps < 0, -usual, usual)) / (levels - 1)
@@ -57,6 +55,8 @@ def on_emulator(model: "StandIn", progress: Progress, paths: int, levels: int) -
 def _levels(grids: list[Floats], steps: list[Floats]) -> int:
     """The most values that an input takes. A few paths may miss some, which shows on evenly spaced grids."""
     seen = max(map(len, grids))
+    if len(steps[0]) > 2 * seen:
+        return seen
 
     def fits(levels: int, grid: Floats, sizes: Floats) -> bool:
         if not sizes.all() or np.ptp(sizes) > 0.01 * sizes[0]:
@@ -64,7 +64,7 @@ def _levels(grids: list[Floats], steps: list[Floats]) -> int:
         places = (grid - grid[0]) / sizes[0] * levels / 2
         return bool(np.abs(places - places.round()).max() < 0.02 and places[-1] < levels - 0.5)
 
-    candidates = range(seen, seen + 7, 2) if len(steps[0]) <= 2 * seen else [seen]
+    candidates = range(seen, seen + 7, 2)
     votes = [np.mean([fits(k, g, abs(s)) for g, s in zip(grids, steps, strict=True)]) for k in candidates]
     return candidates[int(np.argmax(votes))] if max(votes) > 0.5 else seen
 

@@ -1,4 +1,4 @@
-"""Each estimator beside the call that does the same job in R, scikit-learn or SALib, at 5,000 rows by 200 inputs.
+"""Each estimator beside its peer in R, scikit-learn or SALib, at 5,000 rows by 200 inputs.
 
     python -m tests.benchmarks.estimators
 
