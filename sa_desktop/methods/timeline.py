@@ -14,6 +14,7 @@ from sa_desktop.core.scales import Scale
 from sa_desktop.emulators.entries import Entry, entries_of, in_use, marginal_of
 from sa_desktop.emulators.indices import noise_floor, shares_of
 from sa_desktop.emulators.integration import Base, decompose
+from sa_desktop.emulators.learners import BLEND, CHAOS
 from sa_desktop.emulators.models import Model
 from sa_desktop.emulators.problem import Problem
 from sa_desktop.emulators.screening import Screen
@@ -106,13 +107,13 @@ def _at_one_time(
     held = np.flatnonzero((problem.folds == 0) & (problem.point < JUDGING_POINTS))
     screen = Screen(problem.training(np.flatnonzero(problem.folds != 0), tick).first(TRAINING_ROWS))
 
-    def judged(model: Model) -> tuple[float, Model]:
+    def judged(title: str) -> tuple[float, Model]:
+        model = next(learner for learner in BLEND if learner.title == title)(screen)
         return max(problem.r2(model.predict(problem.z[held]), held), 0), model
 
-    r2, model = judged(screen.search.run())
-    if r2 < GOOD_FIT and len(screen.columns):
-        network = judged(screen.training.tamed.restored(screen.network))
-        r2, model = max((r2, model), network, key=lambda fit: fit[0])
+    r2, model = judged(CHAOS)
+    if r2 < GOOD_FIT:
+        r2, model = max((r2, model), judged("Neural network"), key=lambda fit: fit[0])
     si = np.zeros(len(entries))
     if r2 and (used := in_use(problem, entries, model)):
         marginals = [marginal_of(problem, entry.inputs, model) for entry in used]

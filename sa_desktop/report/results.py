@@ -16,25 +16,22 @@ from sa_desktop.views.display import Display
 from sa_desktop.views.ranking import leading_inputs
 from sa_desktop.views.responses import distribution_blocks, exceedance_figure, highest_table, statistics_table
 from sa_desktop.views.scatter import scatter_figure
-from sa_desktop.views.sentences import brief, follow_up, sentences
+from sa_desktop.views.sentences import brief, follow_up, particulars, sentences
 from sa_desktop.views.timeline import timeline_blocks
 
 MOST_SCATTERED, MOST_TABULATED, SECOND_SCALE_ROWS = 3, 4, 6
 
 
 def result_sections(result: Result, display: Display) -> tuple[Section, ...]:
-    """Every tab of a result. Warnings open the first, and lesser notices close it."""
+    """Every tab of a result."""
     first, *others = _own_sections(result, display)
     if result.provisional:
         return (first,)
-    grave = tuple(notice for notice in result.notices if notice.level != "info")
-    slight = tuple(notice for notice in result.notices if notice.level == "info")
-    tabs = [replace(first, blocks=(*grave, Paragraph(sentences(result, display)), *first.blocks, *slight))]
-    tabs += others
+    tabs = [replace(first, blocks=_explained(first, result, result.notices, display)), *others]
     if also := result.also:
-        views = _own_sections(also, display)
-        opening: tuple[Block, ...] = (*also.findings.notices, Paragraph(sentences(also, display)))
-        tabs.append(Section(f"{also.scale.capitalize()} scale", (*opening, *views[0].blocks, *views[1:])))
+        first, *others = _own_sections(also, display)
+        blocks = _explained(first, also, also.findings.notices, display)
+        tabs.append(Section(f"{also.scale.capitalize()} scale", (*blocks, *others)))
     tabs += _time(result)
     tabs.append(Section("Realizations", tuple(_realizations(result, display))))
     tabs.append(Section("Distribution", distribution_blocks(result.sample)))
@@ -69,6 +66,16 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
         compared = (block for _, block in _leaves(comparison.sections(subject.results, display), ""))
         blocks.append(Section("Comparison of methods", tuple(compared), "comparison"))
     return Section(subject.title, tuple(blocks), "response")
+
+
+def _explained(
+    first: Section, result: Result, notices: tuple[Notice, ...], display: Display
+) -> tuple[Block, ...]:
+    """A first tab, with few enough words above its figure to leave that in sight."""
+    grave = [notice for notice in notices if notice.level != "info"]
+    slight = [notice for notice in notices if notice.level == "info"]
+    more = [Paragraph(text)] if (text := particulars(result, display)) else []
+    return (*grave, Paragraph(brief(result, display)), *first.blocks[:1], *more, *first.blocks[1:], *slight)
 
 
 def _own_sections(result: Result, display: Display) -> tuple[Section, ...]:

@@ -107,13 +107,18 @@ class Curves:
         else:
             panel = cloud.panel(curve.input)
         y, low, high = (self.own_units(values) for values in (curve.y, curve.low, curve.high))
+        banded = (
+            self.probability or low.min() >= cloud.place.floor
+        )  # a log axis has no room for a band down to zero
         if not self.probability:
             y, low, high = cloud.place(y), cloud.place(low), cloud.place(high)
-        behind = (replace(m, colour="muted") if isinstance(m, Points) else m for m in panel.marks)
+        behind = (
+            replace(m, colour="muted", opacity=0.7) if isinstance(m, Points) else m for m in panel.marks
+        )
         if shown.levels:
             front: tuple[Mark, ...] = (Points(shown.placed(curve.x), y, size=11, opacity=1),)
         else:
-            front = (Area(curve.x, low, high, name="95% band"), Line(curve.x, y))
+            front = (*[Area(curve.x, low, high, name="95% band")] * bool(banded), Line(curve.x, y))
         label = "Exceeds the limit" if self.probability else panel.y.label
         return Panel((*behind, *front), panel.x, replace(panel.y, label=label, percent=self.probability))
 

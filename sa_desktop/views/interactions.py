@@ -27,9 +27,9 @@ def interactions(result: Result, display: Display) -> Section:
     maps = [_map(result, surface) for surface in detail.surfaces]
     blocks: tuple[Block, ...] = (
         Section("", (_network(result, pairs[:MOST_LINKS]),), "network"),
-        _table(result, detail.pairs, min(len(pairs), PRINTED_PAIRS)),
         *maps[:1],
         Section("", tuple(maps[1:]), "network"),
+        _table(result, detail.pairs, min(len(pairs), PRINTED_PAIRS)),
     )
     return Section(
         "Interactions", blocks, "interactions" if pairs[0].index >= display.threshold else "network"

@@ -19,8 +19,13 @@ SIGNED = ("src", "srrc", "pcc", "prcc")  # headline statistics whose sign is the
 
 def sentences(result: Result, display: Display) -> str:
     """All that there is to say."""
+    return f"{brief(result, display)} {particulars(result, display)}".strip()
+
+
+def particulars(result: Result, display: Display) -> str:
+    """All but what `brief` says."""
     return " ".join(
-        [follow_up(result, display), *_directions(result, display), *_second_scale(result, display)]
+        [*_gains(result, display), *_directions(result, display), *_second_scale(result, display)]
     )
 
 

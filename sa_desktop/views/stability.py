@@ -1,13 +1,13 @@
 """Whether there were enough realizations: the indices from part of them, and from each replicate."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from sa_desktop.blocks.document import Block, Equation, Paragraph
 from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points
-from sa_desktop.blocks.tables import Field, Table
+from sa_desktop.blocks.tables import Cell, Field, Table
 from sa_desktop.core.arrays import Floats, mean
 from sa_desktop.core.results import Result
 from sa_desktop.emulators.explanation import Explanation, Stability
@@ -165,12 +165,13 @@ def _vague_mean(result: Result) -> bool:
 
 def _table(results: Mapping[str, Result]) -> Table:
     found = {title: verdict(result) for title, result in results.items()}
-    rows = tuple(
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
         (title, results[title].scale, results[title].r2, v.change, v.width, v.halves, v.replicates, v.answer)
         for title, v in found.items()
     )
-    replicated = any(each.replicates is not None for each in found.values())
-    fields = (*_FIELDS[:-2], replace(_FIELDS[-2], printed=replicated), _FIELDS[-1])
+    fields: tuple[Field, ...] = _FIELDS
+    if all(each.replicates is None for each in found.values()):
+        fields, rows = (*fields[:-2], fields[-1]), tuple((*row[:-2], row[-1]) for row in rows)
     return Table("Stability of the sensitivity indices", fields, rows)
 
 

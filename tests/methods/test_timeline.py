@@ -43,3 +43,11 @@ def test_one_log_floor_holds_at_every_time():
     result = analyze_sample(handover(12), "pce", scale="log")
     assert result.sample.scale.level == 0
     assert result.timeline.scale.level == pytest.approx(np.quantile(result.sample.raw, 0.99) / 1000, rel=0.01)
+
+
+def test_a_front_that_polynomials_cannot_follow_is_still_explained():
+    x, t = hypercube(300, 5), np.array([1.0, 1.2])
+    values = 1 / (1 + np.exp(-12 * (t - 3 + x[:, :3].sum(axis=1, keepdims=True))))
+    timeline = analyze_sample(sample_of(x, values[:, 1], history=History("y", t, values)), "pce").timeline
+    assert timeline.r2.min() > 0.9
+    assert timeline.values["si"][:, :3] == pytest.approx(np.full((2, 3), 1 / 3), abs=0.08)
