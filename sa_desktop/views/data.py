@@ -12,7 +12,7 @@ from sa_desktop.core.arrays import Flags, Floats, Ints, mean, percentile_ranks, 
 from sa_desktop.core.columns import Column
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.tables.dataset import Dataset
-from sa_desktop.views.drawing import histogram, scatter
+from sa_desktop.views.drawing import MOST_POINTS, histogram, scatter
 from sa_desktop.views.wording import counted, listed, span
 
 MOST_MAPPED = 20  # columns whose names can still be read on the map
@@ -67,7 +67,8 @@ def scatter_plots(
     up: Column, across: Sequence[Column], rows: Ints, ids: Sequence[str] = (), log: bool | None = None
 ) -> Figure:
     """One column against each of the others."""
-    panels = tuple(scatter(column, up, rows, ids, (log, log)) for column in across)
+    most = 3 * MOST_POINTS // max(len(across), 3)
+    panels = tuple(scatter(column, up, rows, ids, (log, log), most) for column in across)
     return _grid(f"{up.title} in each realization", panels)
 
 

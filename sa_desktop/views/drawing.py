@@ -67,13 +67,14 @@ def scatter(
     rows: Ints,
     ids: Sequence[str] = (),
     log: tuple[bool | None, bool | None] = (None, None),
+    most: int = MOST_POINTS,
 ) -> Panel:
     """One column against another in these rows. `ids` names every realization, used or not."""
     x, y = across.values[rows], up.values[rows]
     x_axis, y_axis = axis_of(across, x, log[0]), axis_of(up, y, log[1])
     known = np.isfinite(x) & np.isfinite(y)
     shown = known & _fits(x, x_axis) & _fits(y, y_axis)
-    drawn = np.flatnonzero(shown)[thinned(y[shown])]
+    drawn = np.flatnonzero(shown)[thinned(y[shown], most)]
     points = Points(
         _spread(x[drawn], across, seed=0),
         _spread(y[drawn], up, seed=1),
