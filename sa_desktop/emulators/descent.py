@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from sa_desktop.core.arrays import Floats
+from sa_desktop.core.arrays import Flags, Floats
 from sa_desktop.emulators.network import Network, linked, softplus
 from sa_desktop.emulators.training import Training
 from sa_desktop.emulators.warps import BENDS
@@ -16,8 +16,9 @@ _STEPS = 5  # in a round
 class Descent:
     """Works in single precision, on one vector of all the parameters."""
 
-    def __init__(self, network: Network, training: Training, y: Floats) -> None:
-        self.start, self.tick = network, training.tick
+    def __init__(self, network: Network, training: Training, minor: Flags) -> None:
+        """A `minor` coordinate gets to move only its linear weight, its first unit's and its first bend."""
+        self.start, self.tick, y = network, training.tick, training.tamed.y
         values = training.values(network.columns)
         self.shapes = network.warp.shapes(values).astype(np.float32)
         self.values, self.y = values.astype(np.float32, order="C"), y.astype(np.float32)
@@ -34,9 +35,15 @@ class Descent:
                 np.repeat(np.arange(count, 2 * count), BENDS),
             ]
         )
+        held = [np.zeros(part.shape, bool) for part in parts]
+        held[0][2:, :-1], held[3][:, 1:] = minor, minor[:, None]
+        held_flat = np.concatenate([part.ravel() for part in held])
+        self.moving = np.flatnonzero(~held_flat) if minor.any() else slice(None)
+        self.parameters[held_flat] = 0
+        self.family = self.family[self.moving]
         self.decay, self.damping, self.misfit = network.decay, 10.0, np.inf
         self.state = self._forward(self.parameters)
-        self.jacobian = np.empty((len(self.parameters), len(y)), np.float32)
+        self.jacobian = self.sensitive = np.empty((len(self.parameters), len(y)), np.float32)
 
     @property
     def residual(self) -> Floats:
@@ -63,8 +70,17 @@ class Descent:
         slopes = self.jacobian[self.places[0][0]].reshape(*self.start.inner.shape, -1)[:, -1]
         return np.vstack([slopes[0], self._unpacked(self.parameters)[0][:, :-1].T @ slopes])
 
+    def worth(self) -> Floats:
+        """Roughly the chi-squared of each coordinate."""
+        return ((self.gradients()[1:] * self.state[0][:-1]) ** 2).sum(axis=1) / (self.misfit + 1e-12)
+
     def _unpacked(self, parameters: Floats) -> list[Floats]:
         return [parameters[place].reshape(shape) for place, shape in self.places]
+
+    def _moved(self, step: Floats) -> Floats:
+        parameters = self.parameters.copy()
+        parameters[self.moving] += step
+        return parameters
 
     def _penalty(self) -> Floats:
         return np.append(self.decay, self.decay[-1] / 10).astype(np.float32)[self.family]
@@ -93,22 +109,23 @@ class Descent:
         np.multiply(slopes[:, None], bent, out=by_inner)
         np.multiply(hidden, slope, out=by_outer)
         np.multiply((inner[:, :-1].T @ slopes)[:, None], self.shapes, out=by_bend)
-        return blas.ssyrk(1.0, self.jacobian.T, trans=1)
+        self.sensitive = self.jacobian[self.moving]
+        return blas.ssyrk(1.0, self.sensitive.T, trans=1)
 
     def _step(self, curvature: Floats) -> bool:
-        penalty, before = self._penalty(), self.parameters
+        penalty, before = self._penalty(), self.parameters[self.moving]
         loss = self.residual @ self.residual + penalty @ before**2
-        downhill = self.jacobian @ self.residual - penalty * before
+        downhill = self.sensitive @ self.residual - penalty * before
         for _ in range(10):
             factor, failed = _factored(curvature, penalty + self.damping)
             if not failed:
                 step = lapack.spotrs(factor, downhill)[0]
                 # Transtrum and Sethna's second-order correction lets the step follow a curved valley.
-                curving = self._forward(before + step / 2)[-1] - self.residual + step @ self.jacobian / 2
-                step += lapack.spotrs(factor, 4 * (self.jacobian @ curving))[0]
-                state = self._forward(before + step)
+                curving = self._forward(self._moved(step / 2))[-1] - self.residual + step @ self.sensitive / 2
+                step += lapack.spotrs(factor, 4 * (self.sensitive @ curving))[0]
+                state = self._forward(self._moved(step))
                 if state[-1] @ state[-1] + penalty @ (before + step) ** 2 < loss:
-                    self.parameters, self.state, self.damping = before + step, state, self.damping / 2.5
+                    self.parameters, self.state, self.damping = self._moved(step), state, self.damping / 2.5
                     return True
             self.damping = min(max(4 * self.damping, 1e-4), 1e4)
         return False
@@ -116,16 +133,19 @@ class Descent:
     def _revise(self, curvature: Floats) -> None:
         """The decays that make the data most likely, from how many parameters of each family it fixes."""
         penalty, rows = self._penalty(), len(self.y)
-        factor, failed = _factored(curvature, penalty)
-        fixed = np.ones(len(penalty))
-        if not failed:
-            fixed = (1 - penalty * (lapack.strtri(factor)[0] ** 2).sum(axis=1)).clip(0, 1)
+        for jitter in (0, 1e-5, 1e-3):  # single precision can fail where the penalty is slight
+            factor, failed = _factored(curvature, penalty + jitter * curvature.diagonal())
+            if not failed:
+                break
+        else:
+            return
+        fixed = (1 - penalty * (lapack.strtri(factor)[0] ** 2).sum(axis=1)).clip(0, 1)
         free = max(rows - fixed.sum(), rows / 10)
         noise = float(self.residual @ self.residual) / free
-        sizes = np.bincount(self.family, self.parameters**2) + 1e-12
+        sizes = np.bincount(self.family, self.parameters[self.moving] ** 2) + 1e-12
         wanted = (noise * (np.bincount(self.family, fixed) + 1e-3) / sizes)[:-1]
         self.decay = wanted.clip(self.decay / 5, self.decay * 5).clip(1e-4, 1e5)
-        self.misfit = noise * rows / free
+        self.misfit = float(noise * rows / free)
 
 
 def _factored(curvature: Floats, diagonal: Floats) -> tuple[Floats, int]:

@@ -16,46 +16,51 @@ _OPEN_PARENTS = 12  # those that may take it from an input not yet in use
 _SHORTLIST = 90
 
 
-def fit_expansion(
-    training: Training, y: Floats, terms: int = 250, degree: int = HIGHEST_DEGREE, order: int = 5
-) -> Products:
-    """At most `terms` terms, each of at most `order` inputs."""
-    search = _Search(training, y, max(2, min(terms, len(y) // 3)), degree, order)
-    while not search.selection.finished and (search.step(search.extensions()) or search.step(search.pairs())):
-        training.tick()
-    kept, coefficients = search.selection.pruned()
-    return Products.of([search.selection.terms[t] for t in kept], coefficients, training.polynomials)
+class Search:
+    """For at most `terms` terms, each of at most `order` inputs. It can be taken further at any time."""
 
-
-class _Search:
-    def __init__(self, training: Training, y: Floats, capacity: int, degree: int, order: int) -> None:
+    def __init__(
+        self, training: Training, y: Floats, terms: int = 250, degree: int = HIGHEST_DEGREE, order: int = 5
+    ) -> None:
         self.training, self.degree, self.order = training, degree, order
-        self.selection = Selection(y, capacity)
+        self.selection = Selection(y, max(2, min(terms, len(y) // 3)))
         self.scan = training.scan[:degree]
         self.entry = 2 * math.log(self.scan.shape[1]) + 2  # the cost of naming a new input
         self.tables: dict[int, Floats] = {}
         self.active: set[int] = set()
-        self.paired = False
+        self.paired = self.stalled = False
 
-    def step(self, candidates: Iterator[tuple[float, Term]]) -> bool:
+    def run(self, patience: float = math.inf) -> Products:
+        """Stops early after `patience` rounds in a row that bring in no new input."""
+        idle = 0
+        while not (self.selection.finished or self.stalled or idle >= patience):
+            self.training.tick()
+            before = len(self.active)
+            self.stalled = not self._step(self._extensions())
+            idle = 0 if len(self.active) > before else idle + 1
+            if (self.stalled or idle >= patience) and self._step(self._pairs()):
+                self.stalled, idle = False, 0
+        kept, coefficients = self.selection.pruned()
+        return Products.of([self.selection.terms[t] for t in kept], coefficients, self.training.polynomials)
+
+    def _step(self, candidates: Iterator[tuple[float, Term]]) -> bool:
         """Offers the most promising of these scored candidates; whether any was taken."""
         known = set(self.selection.terms)
         ranked = sorted(candidates, reverse=True)
         terms = list(dict.fromkeys(term for _, term in ranked if term not in known))[:_SHORTLIST]
         if not terms:
             return False
-        values = np.array([self._values(term) for term in terms])
         new = np.array([sum(column not in self.active for column, _ in term) for term in terms])
-        costs = np.array([self._cost(term) for term in terms])
-        costs += new * self.entry + 4 * ((new == 1) & np.array([len(term) > 1 for term in terms]))
-        taken = self.selection.admit(terms, values, costs, new > 0, 10 + len(known) // 2)
+        joining = (new == 1) & np.array([len(term) > 1 for term in terms])
+        costs = self._costs(terms) + new * self.entry + 4 * joining
+        taken = self.selection.admit(terms, self._values(terms), costs, new > 0, 12 + len(known) // 2)
         self.active = {column for term in self.selection.terms for column, _ in term}
         return taken > 0
 
-    def extensions(self) -> Iterator[tuple[float, Term]]:
+    def _extensions(self) -> Iterator[tuple[float, Term]]:
         """Each strong term, or such a term less one factor, times a polynomial of another input."""
         parents = self._parents()
-        values = np.array([self._values(parent) for parent in parents], np.float32)
+        values = self._values(parents).astype(np.float32)
         values /= np.sqrt(np.einsum("ij,ij->i", values, values) * self.selection.noise + 1e-30)[:, None]
         values *= self.selection.residual.astype(np.float32)
         everything = np.arange(self.scan.shape[1])
@@ -69,7 +74,7 @@ class _Search:
             tables = np.stack([self._table(column) for column in active], axis=1, dtype=np.float32)
             yield from self._best(parents, values, tables, active, 0, 2 * _SHORTLIST)
 
-    def pairs(self) -> Iterator[tuple[float, Term]]:
+    def _pairs(self) -> Iterator[tuple[float, Term]]:
         """Products of two inputs that have no effect alone. Tried once, when all else has stalled."""
         if self.paired or self.order < 2 or self.scan.shape[1] < 2:
             return
@@ -87,24 +92,25 @@ class _Search:
     ) -> Iterator[tuple[float, Term]]:
         scores = (tables.reshape(-1, tables.shape[2]) @ weighted.T).T.reshape(-1, *tables.shape[:2]) ** 2
         scores -= entry + 2 * np.log(np.arange(1, len(tables) + 1))[:, None]
-        position = {column: c for c, column in enumerate(columns.tolist())}
-        for row, parent in zip(scores, parents, strict=True):
-            row -= self._cost((*parent, (0, 1)))
-            row[:, [position[column] for column, _ in parent]] = -np.inf
-        for p, d, c in zip(*largest(scores, count), strict=True):
-            if scores[p, d, c] > -np.inf:
-                yield scores[p, d, c], tuple(sorted((*parents[p], (int(columns[c]), int(d) + 1))))
+        scores -= self._costs([(*parent, (0, 1)) for parent in parents])[:, None, None]
+        held = np.array([(p, column) for p, parent in enumerate(parents) for column, _ in parent], int)
+        rows, own = held.reshape(-1, 2).T
+        scores[rows, :, np.searchsorted(columns, own)] = -np.inf
+        p, d, c = largest(scores, count)
+        found = zip(scores[p, d, c].tolist(), p.tolist(), columns[c].tolist(), d.tolist(), strict=True)
+        for score, parent, column, degree in found:
+            if score > -np.inf:
+                yield score, tuple(sorted((*parents[parent], (column, degree + 1))))
 
     def _parents(self) -> list[Term]:
-        strengths = np.abs(self.selection.orthonormal @ self.selection.y)
-        strongest = [self.selection.terms[t] for t in np.argsort(-strengths)[:_PARENTS]]
-        reduced = [term[:f] + term[f + 1 :] for term in strongest for f in range(len(term))]
         linear = [((column, 1),) for column in sorted(self.active)[:_PARENTS]]
-        return [term for term in dict.fromkeys([(), *strongest, *reduced, *linear]) if len(term) < self.order]
+        parents = dict.fromkeys([*self.selection.parents(_PARENTS), *linear])
+        return [term for term in parents if len(term) < self.order]
 
-    def _cost(self, term: Term) -> float:
-        choices = math.log(len(self.active) + 1)
-        return 2 + 2 * math.log(math.prod(degree for _, degree in term)) + choices * (len(term) - 1)
+    def _costs(self, terms: list[Term]) -> Floats:
+        degrees = np.array([math.prod([degree for _, degree in term]) for term in terms])
+        partners = np.array([len(term) - 1 for term in terms])
+        return 2 + 2 * np.log(degrees) + partners * math.log(len(self.active) + 1)
 
     def _table(self, column: int) -> Floats:
         if column not in self.tables:
@@ -113,11 +119,15 @@ class _Search:
             self.tables[column] = table[:, 0]
         return self.tables[column]
 
-    def _values(self, term: Term) -> Floats:
-        values = np.ones(len(self.selection.y))
-        for column, degree in term:
-            in_use = column in self.active
-            values *= self._table(column)[degree - 1] if in_use else self.scan[degree - 1, column]
+    def _values(self, terms: list[Term]) -> Floats:
+        values = np.ones((len(terms), len(self.selection.y)))
+        for row, term in zip(values, terms, strict=True):
+            for column, degree in term:
+                row *= (
+                    self._table(column)[degree - 1]
+                    if column in self.active
+                    else self.scan[degree - 1, column]
+                )
         return values
 
 

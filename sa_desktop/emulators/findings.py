@@ -12,7 +12,7 @@ from sa_desktop.core.results import Findings, Ranking
 from sa_desktop.core.sample import Sample
 from sa_desktop.emulators.curves import Curves
 from sa_desktop.emulators.entries import Entry, entries_of, in_use, marginal_of
-from sa_desktop.emulators.expansion import fit_expansion
+from sa_desktop.emulators.expansion import Search
 from sa_desktop.emulators.explanation import Curve, Explanation, Pair, Surface
 from sa_desktop.emulators.indices import Indices, indices_of, noise_floor, shares_of
 from sa_desktop.emulators.integration import Base, decompose
@@ -86,7 +86,7 @@ def _first_look(problem: Problem, entries: tuple[Entry, ...], tick: Callable[[],
     """A small expansion on part of the rows, judged on some others."""
     held = (problem.folds == 0) & (problem.point < 5000)
     training = problem.training(np.flatnonzero(~held), tick).first(2000)
-    model = fit_expansion(training, training.y, terms=60)
+    model = Search(training, training.y, terms=80).run(patience=2)
     r2 = problem.r2(model.predict(problem.z[held]), np.flatnonzero(held))
     used = in_use(problem, entries, model)
     statistics = {key: np.zeros(0) for key in ("si", "first", "total")}

@@ -13,7 +13,7 @@ from sa_desktop.emulators.problem import Problem
 from sa_desktop.emulators.validation import Fit
 
 NORMAL_95 = 1.96
-_POINTS, _FOLD_POINTS = 8192, 256
+_POINTS, _FOLD_POINTS = 8192, 128
 _FALSE_ALARMS = 0.02  # the chance that any inert input passes the noise floor
 _NEGLIGIBLE = 1e-4  # an SI that prints as zero
 
@@ -44,14 +44,16 @@ def indices_of(fit: Fit, marginals: Sequence[Marginal], tick: Callable[[], None]
     problem = fit.problem
     base = Base.of(marginals, problem.z.shape[1], 512, problem.seed)
     pilot = decompose(fit.model, base, tick)
-    whole = decompose(fit.model, Base.of(marginals, base.width, _POINTS, problem.seed, pilot), tick, pilot)
+    points = _POINTS // (2 if len(marginals) > 16 else 1)
+    whole = decompose(fit.model, Base.of(marginals, base.width, points, problem.seed, pilot), tick, pilot)
     folds = tuple(decompose(model, base.first(_FOLD_POINTS), tick) for model in fit.folds)
-    explained = max(fit.r2, 0.0)
-    unexplained = 1 - explained
-    first, total = explained * whole.first / whole.variance, explained * whole.total / whole.variance
-    total = np.minimum(total, 1)
+    r2 = max(fit.r2, 0.0)
+    unexplained = 1 - r2
+    explained, missed = _error_placed(fit, folds)
+    first = explained * whole.first / whole.variance
+    total = np.minimum(explained * whole.total / whole.variance + missed, 1)
     share = shares_of(total)
-    statistics = {"si": explained * share, "first": first, "total": total}
+    statistics = {"si": r2 * share, "first": first, "total": total}
 
     # What each point of the base adds to the numerator and the denominator of each index.
     mains = np.array([(e - pilot.values.mean())[n] for e, n in zip(whole.effects, base.nodes, strict=True)])
@@ -72,9 +74,27 @@ def indices_of(fit: Fit, marginals: Sequence[Marginal], tick: Callable[[], None]
         room = unexplained * np.sqrt(np.maximum(share, unexplained))
         statistics[f"{key}_low"] = np.maximum(value - margin, 0)
         statistics[f"{key}_high"] = np.minimum(value + margin + room, 1)
-    effects = shapley(fit.model, base.first(2 * _FOLD_POINTS), whole, problem.seed, tick)
+    effects = shapley(fit.model, base, whole, problem.seed, tick)
     statistics["shapley"] = explained * effects / whole.variance
     return Indices(base, whole, folds, statistics, explained * whole.pairs / whole.variance)
+
+
+def _error_placed(fit: Fit, folds: Sequence[Decomposition]) -> tuple[float, Floats]:
+    """The share of the variance that the last fit holds, and what it misses of each total index.
+
+    The folds' fits disagree, and the last fit is free of that part of their error. The rest is noise,
+    which belongs to no input, or detail too fine for the sample. Detail shows in fits that follow their
+    own rows closely and disagree between them, and it lies along the inputs on which they disagree.
+    """
+    problem, r2 = fit.problem, max(fit.r2, 0.0)
+    unexplained = max(1 - r2, 1e-12)
+    disagreement = np.var([fold.values for fold in folds], axis=0, ddof=1).mean() + 1e-100
+    along = np.var([fold.departures for fold in folds], axis=0, ddof=1).mean(axis=1) / disagreement
+    left = unexplained - r2 * min(disagreement, 0.6 * unexplained)
+    rows = np.flatnonzero(problem.point < 1000)
+    on_own_rows = 1 - problem.r2(fit.model.predict(problem.z[rows]), rows)
+    detail = min((0.7 - on_own_rows / unexplained) / 0.3, (disagreement / unexplained - 0.03) / 0.1)
+    return 1 - left, r2 * left * np.clip(detail, 0, 1) * np.minimum(along, 1)
 
 
 def jackknife_variance(by_fold: Floats) -> Floats:

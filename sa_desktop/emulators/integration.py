@@ -14,7 +14,8 @@ from sa_desktop.core.arrays import Floats, Ints, variance
 from sa_desktop.emulators.marginals import Marginal
 from sa_desktop.emulators.models import Model
 
-_FEW_POINTS = 512  # enough for an entry with next to no interactions
+_SLIGHT = 0.004  # a share of the variance in interactions for which a few points are enough
+_FEW_POINTS = 512
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def decompose(
 ) -> Decomposition:
     """A `pilot` says which entries need the whole base, and gets pairs worked out too."""
     count = len(base.marginals)
-    busy = np.zeros(count, bool) if pilot is None else pilot.total - pilot.first > 0.004 * pilot.variance
+    busy = np.zeros(count, bool) if pilot is None else pilot.total - pilot.first > _SLIGHT * pilot.variance
     few = base.first(_FEW_POINTS)
     kept = np.arange(few.nodes.shape[1])
     first, joint, paired = np.zeros(count), np.zeros(count), np.zeros((count, count))
@@ -135,9 +136,10 @@ def shapley(model: Model, base: Base, parts: Decomposition, seed: int, tick: Cal
     kept = rng.random((count, points)) < rng.permutation(np.arange(0.5, points)) / points
     twin = replace(base, nodes=np.where(kept, base.nodes, rng.permuted(base.nodes, axis=1)))
     sweeps = model.sweeper(base.z()), model.sweeper(twin.z())
-    portions = np.zeros(count)
-    for j, marginal in enumerate(base.marginals):
+    portions = np.full(count, 0.5)
+    for j in np.flatnonzero(joint > _SLIGHT * parts.variance):
         tick()
+        marginal = base.marginals[j]
         one, other = (sweep(marginal.columns, marginal.nodes) - parts.effects[j] for sweep in sweeps)
         one, other = (swept - (swept @ marginal.weights)[:, None] for swept in (one, other))
         portions[j] = 2 * ((one * other) @ marginal.weights).sum()

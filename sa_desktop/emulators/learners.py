@@ -4,25 +4,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sa_desktop.emulators.descent import Descent
-from sa_desktop.emulators.expansion import fit_expansion
+from sa_desktop.emulators.expansion import Search
 from sa_desktop.emulators.hinges import fit_hinges
 from sa_desktop.emulators.models import Blend, Model, unmapped
 from sa_desktop.emulators.network import Network
 from sa_desktop.emulators.process import conditioned, tuned
 from sa_desktop.emulators.screening import NETWORK_ROWS, Screen
 from sa_desktop.emulators.separable import fit_separable
-from sa_desktop.emulators.training import bounded
+from sa_desktop.emulators.taming import bounded
 from sa_desktop.emulators.trees import Trees, fit_boosting, fit_forest
 from sa_desktop.emulators.validation import Learner
 
 _PROCESS_ROWS, _TUNING_ROWS = 1200, 300
-_NETWORKS = 3
 
 
 def expansion(terms: int, degree: int, order: int) -> Learner:
     def fit(screen: Screen, earlier: Sequence[Model]) -> Model:
-        return fit_expansion(screen.searched, screen.searched.y, terms, degree, order)
+        return Search(screen.searched, screen.searched.y, terms, degree, order).run()
 
     return Learner(CHAOS, fit)
 
@@ -52,49 +50,47 @@ def forest(trees: int, leaf: int, share: float) -> Learner:
 
 
 def _expansion(screen: Screen, earlier: Sequence[Model]) -> Model:
-    return bounded(screen.expansion, screen.training.y)
+    return bounded(screen.search.run(), screen.training.y)
 
 
 def _hinges(screen: Screen, earlier: Sequence[Model]) -> Model:
     training = screen.training.first(NETWORK_ROWS)
-    return bounded(fit_hinges(training, screen.columns, training.y), screen.training.y)
+    return bounded(fit_hinges(training, screen.leading(16), training.y), screen.training.y)
 
 
 def _separable(screen: Screen, earlier: Sequence[Model]) -> Model:
-    training = screen.searched
-    return bounded(fit_separable(training, screen.network.columns, training.y), screen.training.y)
+    training = screen.training.first(NETWORK_ROWS)
+    return bounded(fit_separable(training, screen.leading(24), training.y), screen.training.y)
 
 
 def _network(screen: Screen, earlier: Sequence[Model]) -> Model:
-    """The last fit also trains the folds' networks further, and averages the best."""
-    training, tamed = screen.training.first(NETWORK_ROWS), screen.training.tamed
-    networks = [screen.network]
-    others = [model for model in map(unmapped, earlier) if isinstance(model, Network)]
-    for network in sorted(others, key=lambda network: network.misfit)[: K["cont"]]:
-        descent = Descent(network.on(training, screen.network.columns), training, tamed.y[:NETWORK_ROWS])
-        networks.append(descent.run(K["rounds"]).network)
-    networks = sorted(networks, key=lambda network: network.misfit)[: K["nets"]]
-    weights = (
-        np.array([(networks[0].misfit + 1e-9) / (network.misfit + 1e-9) for network in networks]) ** K["pw"]
-    )
-    return tamed.restored(
-        Blend(tuple(networks), tuple(weights / weights.sum())) if earlier else screen.network
-    )
+    """The last fit also trains the folds' best networks on all the rows, and averages them."""
+    tamed, own = screen.training.tamed, screen.network
+    others = sorted((m for m in map(unmapped, earlier) if isinstance(m, Network)), key=lambda m: m.misfit)
+    if not others:
+        return tamed.restored(own, own.misfit)
+    training = screen.training.first(NETWORK_ROWS)
+    networks = [own, *(screen.descent(m.on(training, own.columns)).run(3).network for m in others[:3])]
+    misfits = np.array([network.misfit for network in networks]) + 1e-12
+    kept = np.flatnonzero(misfits < 4 * misfits.min())
+    weights = 1 / misfits[kept]
+    average = Blend(tuple(networks[m] for m in kept), tuple((weights / weights.sum()).tolist()))
+    return tamed.restored(average, float(misfits.min()))
 
 
 def _process(screen: Screen, earlier: Sequence[Model]) -> Model:
-    training, columns, tamed = screen.training, screen.network.columns, screen.training.tamed
-    start = np.concatenate([np.full(len(columns), -2.0), [-4, -7]])
-    rows = 2 * _TUNING_ROWS if earlier else _TUNING_ROWS
-    tuning = tuned(training.first(_TUNING_ROWS), columns, tamed.y[:_TUNING_ROWS], start, 25)
-    if earlier and len(tamed.y) > _TUNING_ROWS:
-        tuning = tuned(training.first(rows), columns, tamed.y[:rows], tuning, 8)
-    return tamed.restored(
-        conditioned(training.first(_PROCESS_ROWS), columns, tamed.y[:_PROCESS_ROWS], tuning)
+    """The last fit goes on to tune itself on more rows."""
+    training, columns = screen.training, screen.candidates
+    tuning = np.concatenate([np.full(len(columns), -2.0), [-4, -7]])
+    for rows, steps in [(_TUNING_ROWS, 25), (2 * _TUNING_ROWS, 8)][: 1 + bool(earlier)]:
+        tuning = tuned(training.first(rows), columns, tuning, steps)
+    needed = tuning[:-2] > tuning[:-2].max() - 5
+    process = conditioned(
+        training.first(_PROCESS_ROWS), columns[needed], tuning[np.append(needed, [True, True])]
     )
+    return training.tamed.restored(process, screen.network.misfit)
 
 
-K = dict(cont=3, rounds=3, nets=4, pw=1)
 CHAOS, SPLINES = "Polynomial chaos", "MARS"
 BLEND = (
     Learner(CHAOS, _expansion),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Protocol
 
 import numpy as np
@@ -51,11 +52,13 @@ class Blend:
 
     def sweeper(self, base: Floats) -> Sweep:
         sweeps = [model.sweeper(base) for model in self.models]
+        reads = [set(model.columns.tolist()) for model in self.models]
+        unmoved = cache(lambda m: self.models[m].predict(base)[:, None])
 
         def sweep(columns: Ints, nodes: Floats) -> Floats:
-            total = np.full((len(base), len(nodes)), self.constant)
-            for part, weight in zip(sweeps, self.weights, strict=True):
-                total += weight * part(columns, nodes)
+            total = np.full((len(nodes), len(base)), self.constant).T
+            for m, weight in enumerate(self.weights):
+                total += weight * (unmoved(m) if reads[m].isdisjoint(columns) else sweeps[m](columns, nodes))
             return total
 
         return sweep
@@ -90,7 +93,7 @@ def unmapped(model: Model) -> Model:
 
 def shared(own: Ints, columns: Ints, nodes: Floats) -> tuple[Ints, Floats]:
     """The positions in `own` of the swept coordinates, which are in rising order, and their nodes."""
-    moved = np.flatnonzero(np.isin(own, columns))
+    moved = np.flatnonzero((own[:, None] == columns).any(axis=1))
     return moved, nodes[:, np.searchsorted(columns, own[moved])]
 
 

@@ -33,7 +33,11 @@ class Network:
         inner[0], inner[1:, -1] = 0, rng.normal(0, 0.7, units)
         decay = np.repeat([0.4, 1000 if stiff else 3, 0.15], [len(columns), len(columns), 1])
         warp = Warp.straight(columns, training.values(columns))
-        return cls(warp, inner, rng.normal(0, 0.2, units), np.zeros((3, 2)), decay)
+        link, y = np.zeros((3, 2)), training.tamed.y
+        for corner, side, end in zip(link.T, (-1, 1), (y.min(), y.max()), strict=True):
+            if np.mean(np.abs(y - end) < 0.05) > 0.08:  # responses pile up here
+                corner[:] = -0.8 * side, 0, side * end - 0.7
+        return cls(warp, inner, rng.normal(0, 0.2, units), link, decay)
 
     @property
     def columns(self) -> Ints:
@@ -77,7 +81,7 @@ class Network:
                 np.tanh(np.add(at_nodes[:, None], at_points, out=unit), out=unit)
                 unit *= weight
                 swept += unit
-            return linked(swept, self.link).T.astype(float)
+            return linked(swept, self.link).T
 
         return sweep
 

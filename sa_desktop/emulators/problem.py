@@ -10,6 +10,7 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.sample import Sample
 from sa_desktop.emulators.polynomials import Polynomials
 from sa_desktop.emulators.space import Space
+from sa_desktop.emulators.taming import Crossing, Tamed
 from sa_desktop.emulators.training import Training
 
 FOLDS = 5
@@ -72,7 +73,15 @@ class Problem:
         """What is learned from these rows."""
         _, first, point, counts = np.unique(self.point[rows], True, True, True)
         means = np.bincount(point, self.y[rows]) / counts
-        return Training(self.z, self.polynomials, rows[first], means, self.seed, tick)
+        scale = self.sample.scale
+        if scale.name == "exceedance":
+            raw = self.sample.raw
+            reach = np.abs(raw).max()
+            crossing = Crossing(scale.level / reach, float(self.y.min()), float(self.y.max()))
+            tamed = Tamed.of(np.bincount(point, raw[rows] / reach) / counts, crossing)
+        else:
+            tamed = Tamed.of(means)
+        return Training(self.z, self.polynomials, rows[first], means, tamed, self.seed, tick)
 
     def r2(self, predicted: Floats, rows: Ints | slice = slice(None)) -> float:
         """Of standardized predictions of these rows."""

@@ -38,20 +38,22 @@ class Process:
         return in_batches(batch, z, 128)
 
     def sweeper(self, base: Floats) -> Sweep:
-        points = self._scaled(base.T[self.columns])
+        # Large weights cancel each other, which takes double precision.
+        kind = np.float32 if np.linalg.norm(self.weights) < 500 else np.float64
+        points, centres = self._scaled(base.T[self.columns]).astype(kind), self.centres.astype(kind)
 
         def sweep(columns: Ints, nodes: Floats) -> Floats:
             moved, values = shared(self.columns, columns, nodes)
-            broad, narrow = _kernels(self.centres[moved], self._scaled(values.T, moved))
+            broad, narrow = _kernels(centres[moved], self._scaled(values.T, moved).astype(kind))
             broad *= self.weights[:, None]
             narrow *= np.exp(self.tuning[-2]) * self.weights[:, None]
-            others = np.delete(self.centres, moved, axis=0)
+            others = np.delete(centres, moved, axis=0)
 
             def batch(rows: Floats) -> Floats:
                 rest = _kernels(rows.T, others)
                 return rest[0] @ broad + rest[1] @ narrow
 
-            return in_batches(batch, np.delete(points, moved, axis=0).T, 64)
+            return in_batches(batch, np.delete(points, moved, axis=0).T, 128).astype(float)
 
         return sweep
 
@@ -59,9 +61,9 @@ class Process:
         return values * np.exp(self.tuning[:-2])[which, None]
 
 
-def tuned(training: Training, columns: Ints, y: Floats, start: Floats, steps: int) -> Floats:
+def tuned(training: Training, columns: Ints, start: Floats, steps: int) -> Floats:
     """Climbs the marginal likelihood, with the overall variance profiled out."""
-    values = training.values(columns)
+    values, y = training.values(columns), training.tamed.y
 
     def loss(tuning: Floats) -> tuple[float, Floats]:
         training.tick()
@@ -90,19 +92,20 @@ def tuned(training: Training, columns: Ints, y: Floats, start: Floats, steps: in
     return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
 
 
-def conditioned(training: Training, columns: Ints, y: Floats, tuning: Floats) -> Process:
+def conditioned(training: Training, columns: Ints, tuning: Floats) -> Process:
     centres = training.values(columns) * np.exp(tuning[:-2, None])
     factor = _factored(*_kernels(centres, centres), tuning)
-    return Process(columns, tuning, centres, lapack.dpotrs(factor, y)[0])
+    return Process(columns, tuning, centres, lapack.dpotrs(factor, training.tamed.y)[0])
 
 
 def _kernels(one: Floats, other: Floats) -> tuple[Floats, Floats]:
     """The broad and the narrow kernel between two sets of points, each coordinates by points."""
-    left = np.vstack([one, -0.5 * (one**2).sum(axis=0), np.ones(one.shape[1])])
-    right = np.vstack([other, np.ones(other.shape[1]), -0.5 * (other**2).sum(axis=0)])
+    left = np.vstack([one, -0.5 * (one**2).sum(axis=0), np.ones(one.shape[1], one.dtype)])
+    right = np.vstack([other, np.ones(other.shape[1], one.dtype), -0.5 * (other**2).sum(axis=0)])
     broad = left.T @ right
-    np.exp(np.maximum(broad, -30, out=broad), out=broad)  # smaller values would be slow to multiply
-    narrow = broad * broad
+    np.exp(np.maximum(broad, -30, out=broad), out=broad)
+    narrow = np.maximum(broad, 0.03)  # its powers must not underflow, which is slow
+    narrow *= narrow
     narrow *= narrow
     narrow *= narrow
     return broad, narrow

@@ -55,14 +55,14 @@ class Products:
             number = np.full(len(self.factors) + 1, -1)
             number[moved] = np.arange(len(moved))
             touched = np.flatnonzero((number[self.terms] >= 0).any(axis=1))
-            swept = np.repeat(at_base[:, None], len(nodes), axis=1)
+            swept = np.tile(at_base, (len(nodes), 1))
             for start in range(0, len(touched), _TERMS_AT_ONCE):
                 chosen = touched[start : start + _TERMS_AT_ONCE]
                 terms, coefficients = self.terms[chosen], self.coefficients[chosen]
                 rest = _product(table, np.where(number[terms] < 0, terms, -1), len(base))
-                swept += rest.T @ (coefficients[:, None] * _product(at_nodes, number[terms], len(nodes)))
-                swept -= (coefficients @ _product(table, terms, len(base)))[:, None]
-            return swept
+                swept += (coefficients * _product(at_nodes, number[terms], len(nodes)).T) @ rest
+                swept -= coefficients @ _product(table, terms, len(base))
+            return swept.T
 
         return sweep
 

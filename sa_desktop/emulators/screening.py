@@ -6,14 +6,14 @@ import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.emulators.descent import Descent
-from sa_desktop.emulators.expansion import fit_expansion
+from sa_desktop.emulators.expansion import Search
 from sa_desktop.emulators.network import Network
-from sa_desktop.emulators.products import Products
 from sa_desktop.emulators.training import Training
 
 SEARCHED_ROWS = 10_000
 NETWORK_ROWS = 4000
-_MOST_COLUMNS = 30  # for the network and the process, whose cost grows as the square
+_MAJOR, _MOST_COLUMNS = 22, 120  # for the network, whose cost grows as the square of its parameters
+_FEW_COLUMNS = 30
 
 
 class Screen:
@@ -24,8 +24,8 @@ class Screen:
         self.searched = training.first(SEARCHED_ROWS)
 
     @cached_property
-    def expansion(self) -> Products:
-        return fit_expansion(self.searched, self.searched.y)
+    def search(self) -> Search:
+        return Search(self.searched, self.searched.y)
 
     @cached_property
     def columns(self) -> Ints:
@@ -34,45 +34,67 @@ class Screen:
 
     @cached_property
     def network(self) -> Network:
-        """A second screening: what a better fit leaves over shows weaker inputs, and idle ones."""
-        training, y = self.training.first(NETWORK_ROWS), self.training.tamed.y[:NETWORK_ROWS]
+        return self._descent.network
+
+    @cached_property
+    def candidates(self) -> Ints:
+        """A liberal choice, for an emulator that can weigh many weak inputs at once: all, if they are few."""
+        columns, width = self.network.columns, self.training.z.shape[1]
+        if width <= _FEW_COLUMNS:
+            return np.arange(width)
+        room = np.clip(_FEW_COLUMNS - len(columns), 0, 10)
+        return np.union1d(self.leading(_FEW_COLUMNS), self._missed(self._descent, -6, room))
+
+    def leading(self, count: int) -> Ints:
+        """The coordinates that matter most to the network."""
+        return np.sort(self.network.columns[np.argsort(-self._descent.worth())[:count]])
+
+    def descent(self, network: Network) -> Descent:
+        """Ready to train this network on these rows."""
+        minor = np.argsort(np.argsort(-self._strengths[network.columns], kind="stable")) >= _MAJOR
+        return Descent(network, self.training.first(NETWORK_ROWS), minor)
+
+    @cached_property
+    def _descent(self) -> Descent:
+        """A second screening: what a network leaves over shows weaker inputs, and idle ones."""
+        training = self.training.first(NETWORK_ROWS)
         columns = np.sort(np.argsort(-self._strengths)[: min(len(self.columns), _MOST_COLUMNS)])
-        units = int(np.clip(len(y) // 25, 2, 14))
+        units = int(np.clip(len(training.y) // 25, 2, 14))
         rng = np.random.default_rng([training.seed, *training.rows[:20]])
+        # Bends that move at once can hide a ridge, and bends that wait can miss a U shape: try both.
         starts = (Network.random(training, columns, units, rng, stiff) for stiff in (False, True))
-        descent = min((Descent(start, training, y).run(3) for start in starts), key=lambda d: d.misfit)
+        descent = min((self.descent(start).run(3) for start in starts), key=lambda d: d.misfit)
         for _ in range(3):
-            revised = self._revised(descent)
+            worth = descent.worth()
+            needed = descent.start.columns[worth >= min(20, worth.max())]
+            revised = np.union1d(needed, self._missed(descent, 1, 4 + len(needed) // 4))
             if np.array_equal(revised, descent.start.columns):
                 break
-            descent = Descent(descent.network.on(training, revised), training, y).run(2)
-        return descent.run(3).network
+            descent = self.descent(descent.network.on(training, revised)).run(2)
+        return descent.run(3)
 
     @cached_property
     def _strengths(self) -> Floats:
-        expansions = [self.expansion]
-        if self.training.tamed.knee:
-            expansions.append(fit_expansion(self.searched, self.training.tamed.y[:SEARCHED_ROWS]))
+        searches = [self.search]
+        if self.training.tamed.changed:
+            searches.append(Search(self.searched, self.searched.tamed.y))
         strengths = np.zeros(self.training.z.shape[1] + 1)
-        for model in expansions:
+        for model in (search.run(patience=2) for search in searches):
             columns = np.append(model.factors[:, 0], -1).astype(int)[model.terms]
             np.add.at(strengths, columns, model.coefficients[:, None] ** 2)
         return strengths[:-1]
 
-    def _revised(self, descent: Descent) -> Ints:
-        """Adds inputs that would explain the residual, alone or by acting as one in use does."""
-        columns, residual = descent.start.columns, descent.residual
-        gradients = descent.gradients()
-        weighted = gradients * residual
+    def _missed(self, descent: Descent, margin: float, most: int) -> Ints:
+        """Coordinates that would explain the residual, alone or by acting as one in use does.
+
+        Their chi-squared must pass that of the luckiest inert one by `margin`.
+        """
+        columns, weighted = descent.start.columns, descent.gradients() * descent.residual
         weighted /= np.linalg.norm(weighted, axis=1, keepdims=True) + 1e-30
-        scan = self.searched.scan[:2, :, : len(residual)]
-        scores = (scan @ weighted.T) ** 2
+        scores = (self.searched.scan[:2, :, : weighted.shape[1]] @ weighted.T) ** 2
         scores[:, :, 1:] -= 2 * np.log(len(columns))
         scores[1] -= 3
         best = scores.max(axis=(0, 2))
-        best[columns] = 0
-        room = min(_MOST_COLUMNS - len(columns), 4) if descent.misfit > 1e-5 else 0
-        missed = np.argsort(-best)[:room]
-        missed = missed[best[missed] > 2 * np.log(max(len(best) - len(columns), 1)) + 1]
-        worth = ((gradients[1:] * descent.state[0][:-1]) ** 2).sum(axis=1) / descent.misfit
-        return np.union1d(columns[worth >= min(20, worth.max())], missed)
+        best[columns] = -np.inf
+        missed = np.argsort(-best)[: min(_MOST_COLUMNS - len(columns), most) if descent.misfit > 1e-5 else 0]
+        return missed[best[missed] > 2 * np.log(max(len(best) - len(columns), 1)) + margin]

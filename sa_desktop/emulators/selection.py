@@ -41,6 +41,11 @@ class Selection:
     def noise(self) -> float:
         return self._noise(self.residual @ self.residual, len(self.terms))
 
+    def parents(self, count: int) -> list[Term]:
+        """What new terms may be built on: the constant, the strongest terms, and those less one factor."""
+        strongest = [self.terms[t] for t in np.argsort(-np.abs(self.orthonormal @ self.y))[:count]]
+        return [(), *strongest, *(term[:f] + term[f + 1 :] for term in strongest for f in range(len(term)))]
+
     def admit(
         self,
         terms: list[Term],
@@ -82,9 +87,6 @@ class Selection:
             self.terms += [terms[t] for t in taken]
             self.costs += costs[taken].tolist()
         return len(taken)
-
-    def coefficients(self) -> Floats:
-        return solve_triangular(self.orthonormal @ self.values.T, self.orthonormal @ self.y)
 
     def pruned(self) -> tuple[Ints, Floats]:
         """The terms worth keeping, and their coefficients.
