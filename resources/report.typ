@@ -101,7 +101,9 @@
     par(if index == 0 and item.lead != "" { strong(breakable(item.lead)) + " " } + breakable(line))
   }
 } else if item.kind == "Bullets" {
-  list(..item.items.map(breakable))
+  let split = calc.max(item.items.len() - 3, 0)
+  if split > 0 { block(below: 0.8em, list(tight: false, ..item.items.slice(0, split).map(breakable))) }
+  block(breakable: false, above: 0.8em, list(tight: false, ..item.items.slice(split).map(breakable)))
 } else if item.kind == "Facts" {
   let long = item.pairs.any(pair => pair.at(0).len() > 36)
   block(spacing: 12pt, breakable: item.pairs.len() > 12, grid(
@@ -157,6 +159,10 @@
   }
 })
 
+// Only a pattern gives a PDF reader its page labels, and in a pattern A and I would count.
+#let paged(style) = if doc.letter.match(regex("^[B-HJ-Z]*$")) != none { prefix + style } else {
+  (page, ..) => prefix + numbering(style, page)
+}
 #let shortened(words, most) = {
   let letters = words.clusters()
   if letters.len() > most { letters.slice(0, most - 1).join() + "…" } else { words }
@@ -169,11 +175,11 @@
     columns: (1fr, auto), column-gutter: 16pt, shortened(given(doc.organization, doc.date).join(" · ", default: ""), 100),
     context counter(page).display(),
   )),
-  numbering: (page, ..) => prefix + numbering("i", page),
+  numbering: paged("i"),
 )
 
 // The contents, and the lists of tables and figures.
-#let listed(place, number, title, room, indent: 0pt) = link(place, block(breakable: false, spacing: 6.5pt, grid(
+#let listed(place, number, title, room, indent: 0pt, sticky: false) = block(breakable: false, sticky: sticky, spacing: 6.5pt, link(place, grid(
   columns: (indent, room, 1fr, 30pt), align: (left, left, left, right + bottom),
   [], number, [#title #box(width: 1fr, line(length: 100%, stroke: (paint: muted, thickness: 0.6pt, dash: "loosely-dotted")))],
   prefix + str(counter(page).at(place).first()),
@@ -190,7 +196,8 @@
   for it in headings {
     if it.level == 1 {
       v(4pt)
-      strong(listed(it.location(), (it.numbering)(), it.body, outer))
+      set text(weight: "bold")
+      listed(it.location(), (it.numbering)(), it.body, outer)
     } else { listed(it.location(), (it.numbering)(), it.body, inner, indent: outer) }
   }
 }
@@ -201,14 +208,17 @@
     context {
       let found = query(label(kind))
       let room = widest(found.map(it => it.value.at(0)))
-      for it in found { listed(it.location(), it.value.at(0), breakable(it.value.at(1)), room) }
+      for (index, it) in found.enumerate() {
+        let sticky = index < found.len() - 1 and (index < 2 or index > found.len() - 5)
+        listed(it.location(), it.value.at(0), breakable(it.value.at(1)), room, sticky: sticky)
+      }
     }
   }
 }
 
-#set page(numbering: (page, ..) => prefix + str(page))
+#set page(numbering: paged("1"))
 #counter(page).update(1)
 #for (index, item) in doc.blocks.enumerate() {
   if index in doc.starts { pagebreak(weak: true) }
-  shown(item)
+  if index in doc.lead-ins { block(sticky: true, spacing: 1.05em, shown(item)) } else { shown(item) }
 }

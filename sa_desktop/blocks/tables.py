@@ -66,8 +66,8 @@ def aligned_right(table: Table) -> list[bool]:
 
 def fitted_widths(least: Sequence[float], wanted: Sequence[float], room: float) -> list[float]:
     """Column widths that fill the room, or else the least. Columns that want little get it first."""
-    if (spare := room - sum(wanted)) >= 0:
-        return [width + spare / len(wanted) for width in wanted]
+    if room >= sum(wanted):
+        return [width * room / sum(wanted) for width in wanted]
     widths, left = list(least), max(room - sum(least), 0)
     for done, index in enumerate(sorted(range(len(widths)), key=lambda i: wanted[i] - least[i])):
         given = min(wanted[index] - least[index], left / (len(widths) - done))
@@ -82,4 +82,4 @@ def defused(text: str) -> str:
 
 def first_sentence(caption: str) -> str:
     """What a list or a file name calls a table or a figure. A name such as "Max. Dose" is left whole."""
-    return re.split(r"(?<=[\w)]{5})\. (?=[A-Z])|(?<=\))\. ", caption, maxsplit=1)[0]
+    return re.split(r"(?:(?<=[a-z]{4})|(?<=[\d)]))\. (?=[A-Z])", caption, maxsplit=1)[0]

@@ -29,14 +29,14 @@ class Canvas:
         self.item = QGraphicsRectItem(area)
         self.item.setPen(NO_PEN)
         self._items: list[QGraphicsItem] = []
-        self._text: _Text = parent._text if parent else _Text(area)
+        self.lettering: Lettering = parent.lettering if parent else Lettering(area)
         if parent:
             self.item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
             parent._add(self.item)
             parent._inner.append(self)  # its items live only as long as it does
         else:
-            self._text.setZValue(1)
-            self._add(self._text)
+            self.lettering.setZValue(1)
+            self._add(self.lettering)
         self._inner: list[Canvas] = []
 
     def within(self, area: QRectF) -> Canvas:
@@ -57,8 +57,8 @@ class Canvas:
         face = face or self.face
         top = face.size * 0.97 - anchor[1] * len(lines) * face.leading
         placed = [(-anchor[0] * face.width(s), top + i * face.leading, s) for i, s in enumerate(lines)]
-        self._text.update()
-        self._text.runs.append((face, colour or self.theme.colour("ink"), x, y, angle, placed))
+        self.lettering.update()
+        self.lettering.runs.append((face, colour or self.theme.colour("ink"), x, y, angle, placed))
 
     def box(self, area: QRectF, colour: QColor) -> None:
         item = QGraphicsRectItem(area)
@@ -167,7 +167,7 @@ class _Dots(_Sheet):
             painter.drawPoints(points)
 
 
-class _Text(_Sheet):
+class Lettering(_Sheet):
     """All of a figure's text in one item. It is never read as markup."""
 
     def __init__(self, area: QRectF) -> None:

@@ -24,7 +24,7 @@ class Drawing:
     def __init__(self, figure: Figure, width: float, em: int, tallest: float, inches: float = 0.0) -> None:
         """`inches` takes the place of the figure's own height."""
         self.width, self.em = width, em
-        face, shared = Face(em), can_share(figure.panels)
+        face, shared = Face(em), can_share(figure)
         self._pitch = (width + GUTTER * em) / figure.columns
         self._rows = [
             [(column, PanelLayout(panel, face, self._span(panel.span), not shared)) for column, panel in row]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from sa_desktop.blocks.figures import Area, Bars, Line, Panel, Points, Stripe
+from sa_desktop.blocks.figures import Area, Bars, Figure, Line, Panel, Points, Stripe
 from sa_desktop.plots.canvas import Canvas
 from sa_desktop.plots.lettering import Face
 from sa_desktop.plots.marks import repeats_colour
@@ -23,13 +23,16 @@ def named_marks(panels: Sequence[Panel]) -> list[Named]:
     return list(first.values())
 
 
-def can_share(panels: Sequence[Panel]) -> bool:
+def can_share(figure: Figure) -> bool:
     """Whether one legend serves all panels: no look has two meanings, and no name two colours."""
+    panels = figure.panels
+    if figure.columns == 1 and sum(bool(named_marks([panel])) for panel in panels) == 1:
+        return False  # it belongs under its own panel
     marks = named_marks(panels)
     looks = {
         (type(mark), mark.colour, getattr(mark, "dashed", 0), getattr(mark, "opacity", 1)) for mark in marks
     }
-    return len(panels) == 1 or len(marks) == len(looks) == len({mark.name for mark in marks})
+    return len(marks) == len(looks) == len({mark.name for mark in marks})
 
 
 class Legend:

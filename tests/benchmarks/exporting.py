@@ -39,7 +39,9 @@ def analyzed(inputs, responses, analyses, rows=1000):
     """A study in which each response depends on eight inputs, and the one named "Failed" on none."""
     rng = np.random.default_rng(0)
     x = rng.random((rows, len(inputs)))
-    columns = [Column(name, 10 ** (3 * x[:, j] - 14) if j % 3 == 1 else x[:, j]) for j, name in enumerate(inputs)]
+    columns = [
+        Column(name, 10 ** (3 * x[:, j] - 14) if j % 3 == 1 else x[:, j]) for j, name in enumerate(inputs)
+    ]
     for k, name in enumerate(responses):
         own = x[:, np.roll(np.arange(8), k) + 2 * (k // 3)]
         y = own @ np.linspace(1.5, 0.7, 8) + 5 * (own[:, 0] - 0.5) * (own[:, 1] - 0.5)

@@ -62,6 +62,7 @@ class _PanelColumns:
         sheet.put(
             self.top, self.left, " · ".join(filter(None, (panel.title, panel.subtitle))) or "Data", "caption"
         )
+        sheet.fit_row(self.top + 1)
         if self.series and _charted(panel):
             sheet.widths += [COLUMN_WIDTH] * (self.left + CHART_COLUMNS - len(sheet.widths))
             bars = [each for each in self.series if each.look == "bars"]
@@ -75,10 +76,10 @@ class _PanelColumns:
         sheet, column, first = self.sheet, len(self.sheet.widths), self.top + 2
         named = bool(cells) and isinstance(cells[0], str)
         longest = max(len(str(cell)) for cell in cells) if named else 0
-        sheet.widths.append(min(max(COLUMN_WIDTH, longest + 2), 2.5 * NAME_WIDTH))
+        sheet.widths.append(min(max(COLUMN_WIDTH, 1.15 * longest + 3), 2.5 * NAME_WIDTH))
         sheet.put(self.top + 1, column, heading, "heading" if named else "heading right")
         for row, cell in enumerate(cells, first):
-            sheet.put(row, column, cell)
+            sheet.put(row, column, cell, "text" if named else "plain")
         return f"{quoted(sheet.name)}!{span(first, column, first + max(len(cells), 1) - 1, column, '$')}"
 
     def _add(self, name: str, look: str, x: str, y: str) -> None:

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from sa_desktop.blocks.document import Block, Document, Section
+from sa_desktop.blocks.document import Block, Bullets, Document, Equation, Facts, Paragraph, Section
 from sa_desktop.blocks.figures import Figure
 from sa_desktop.blocks.tables import Table
 
@@ -72,3 +73,12 @@ def printable(text: str) -> str:
 def file_name(text: str) -> str:
     """One that Windows accepts."""
     return " ".join(re.sub(r'[\\/:*?"<>|]', " ", printable(text)).split())[:70].rstrip(". ")
+
+
+def lead_ins(listed: Sequence[Entry]) -> set[int]:
+    """The paragraphs that must stay on the page of the equation or the list that they introduce."""
+    return {
+        index
+        for index, (entry, following) in enumerate(pairwise(listed))
+        if isinstance(entry.block, Paragraph) and isinstance(following.block, Equation | Facts | Bullets)
+    }

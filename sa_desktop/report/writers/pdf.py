@@ -13,7 +13,7 @@ from sa_desktop.blocks.tables import Table, first_sentence
 from sa_desktop.core.files import bundled
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.report.writers import printing
-from sa_desktop.report.writers.numbering import Entry, entries, page_starts, printable, series
+from sa_desktop.report.writers.numbering import Entry, entries, lead_ins, page_starts, printable, series
 
 # Latin, Greek, Cyrillic and the usual signs are in the bundled fonts. Finding the system's is slow.
 BEYOND_OUR_FONTS = re.compile("[^\x00-\u052f\u1d00-\u22ff]")
@@ -48,6 +48,7 @@ def _compiled(
         "series": series(document),
         "logo": bool(document.logo),
         "blocks": [_described(entry, figure_pages) for entry in listed],
+        "lead-ins": sorted(lead_ins(listed)),
         "starts": sorted(page_starts(listed)),
     }
     text = json.dumps(_printable(data), ensure_ascii=False)

@@ -19,7 +19,7 @@ from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.report.writers import printing, wordml
 from sa_desktop.report.writers.equations import office_math
 from sa_desktop.report.writers.markup import escaped
-from sa_desktop.report.writers.numbering import Entry, entries, page_starts, printable, series
+from sa_desktop.report.writers.numbering import Entry, entries, lead_ins, page_starts, printable, series
 from sa_desktop.report.writers.pdf import unreadable_logo
 from sa_desktop.report.writers.wordml import KEEP, field, paragraph, run
 
@@ -31,7 +31,7 @@ NEW_PAGE = "<w:pageBreakBefore/>"
 def write(document: Document, pictures: Sequence[bytes], progress: Progress = SILENT) -> bytes:
     """`pictures` are the figures as PNG files, in order."""
     listed = entries(document)
-    file = _File(document, page_starts(listed) | {0})
+    file = _File(document, listed)
     file.title_page()
     file.contents(listed)
     equations = iter(office_math([each.block.typst for each in listed if isinstance(each.block, Equation)]))
@@ -48,8 +48,9 @@ def _elements(xml: str) -> list[Any]:
 
 
 class _File:
-    def __init__(self, document: Document, starts: set[int]) -> None:
-        self.document, self.starts, self.word = document, starts, docx.Document()
+    def __init__(self, document: Document, listed: Sequence[Entry]) -> None:
+        self.document, self.word = document, docx.Document()
+        self.starts, self.lead_ins = page_starts(listed) | {0}, lead_ins(listed)
         self.prefix = f"{document.letter.strip()}-" if document.letter.strip() else ""
         self.word.styles.element[:] = parse_xml(bundled("resources", "word-styles.xml").read_bytes())[:]
         self.word.part.numbering_part.element[:] = _elements(_numbering(document.letter.strip()))
@@ -155,7 +156,8 @@ class _File:
                     )
                 )
             case Paragraph():
-                self.add(paragraph((run(f"{block.lead} ", "Strong") if block.lead else "") + run(block.text)))
+                lead = run(f"{block.lead} ", "Strong") if block.lead else ""
+                self.add(paragraph(lead + run(block.text), look=KEEP * (index in self.lead_ins)))
             case Bullets():
                 self.add(*(paragraph(run(item), "ListBullet") for item in block.items))
             case Facts() if block.pairs:

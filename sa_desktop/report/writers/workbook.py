@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from sa_desktop.blocks.document import Bullets, Document, Equation, Facts, Paragraph, Section
 from sa_desktop.blocks.figures import Figure
-from sa_desktop.blocks.tables import Cell, Format, Table, aligned_right, formatted, stored
+from sa_desktop.blocks.tables import Cell, Format, Table, aligned_right, first_sentence, formatted, stored
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.report.writers import figure_sheets
@@ -15,7 +15,7 @@ from sa_desktop.report.writers.xlsx import Sheet, package, span
 
 INDEX = "Index"
 LONGEST_NAME = 31
-LINE = 15  # points
+WIDEST = 70  # characters in a column
 HEADINGS = 3  # the row of a table's headings, counted from 0
 
 
@@ -49,7 +49,7 @@ def write(document: Document, progress: Progress = SILENT) -> bytes:
             _fill_table(sheet, block) if isinstance(block, Table) else figure_sheets.fill(sheet, block)
             sheets.append(sheet)
             for text in {index, chapter}:
-                text.link(entry.number, sheet.name, block.caption)
+                text.link(entry.number, sheet.name, first_sentence(block.caption))
         else:
             chapter.add(entry)
     return package(sheets)
@@ -68,12 +68,14 @@ class _Text:
     def link(self, text: str, sheet: str, more: str, style: str = "text") -> None:
         self.sheet.link(self.row, 0, text, sheet)
         self.sheet.put(self.row, 1, more or None, style)
+        self.sheet.fit_row(self.row)
         self.row += 1
 
     def pairs(self, pairs: Sequence[tuple[str, str]]) -> None:
         for name, value in pairs:
             self.sheet.put(self.row, 0, name or None, "bold")
             self.sheet.put(self.row, 1, value, "text")
+            self.sheet.fit_row(self.row)
             self.row += 1
 
     def add(self, entry: Entry) -> None:
@@ -103,13 +105,15 @@ def _fill_table(sheet: Sheet, table: Table) -> None:
             value = formatted(value) if isinstance(value, bool) else value
             longest = max(longest, len(value)) if isinstance(value, str) else longest
             sheet.put(row, column, value, _style(value, field.format))
-        sheet.widths.append(max(min(1.15 * longest + 2, 70), min(len(field.heading) + 5, 24), 12))
+        sheet.widths.append(max(min(1.15 * longest + 3, WIDEST), min(len(field.heading) + 5, 24), 12))
+    for row in range(HEADINGS, HEADINGS + 1 + len(table.rows) * (max(sheet.widths, default=0) >= WIDEST)):
+        sheet.fit_row(row)
     last = max(len(table.fields) - 1, 0)
     if table.note:
         reach = next((n for n in range(last + 1) if sum(sheet.widths[: n + 1]) > 110), last)
         sheet.put(2, 0, table.note, "note")
         sheet.merged += [span(2, 0, 2, reach)] if reach else []
-        sheet.heights[2] = LINE * math.ceil(len(table.note) / sum(sheet.widths[: reach + 1], 1))
+        sheet.fit_row(2, sum(sheet.widths[: reach + 1]))
     naming = next((column + 1 for column in range(min(2, last)) if not right[column]), 0)
     sheet.frozen = HEADINGS + 1, naming if sum(sheet.widths[:naming]) < 70 < sum(sheet.widths) / 2 else 0
     sheet.filtered = (HEADINGS, 0, HEADINGS + len(table.rows), last) if table.rows else None

@@ -17,6 +17,7 @@ from sa_desktop.report.writers.xlsx_styles import STYLE_NUMBERS, stylesheet
 
 SHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 LONGEST_TEXT = 32767
+LINE = 15  # points
 
 Corners = tuple[int, int, int, int]  # top, left, bottom and right
 
@@ -29,7 +30,7 @@ class Sheet:
     widths: list[float] = field(default_factory=list)
     frozen: tuple[int, int] = (0, 0)  # rows and columns
     cells: dict[int, dict[int, tuple[Cell, str]]] = field(default_factory=dict)  # value and style
-    heights: dict[int, float] = field(default_factory=dict)
+    lines: dict[int, int] = field(default_factory=dict)  # of text, in each row
     merged: list[str] = field(default_factory=list)
     links: dict[str, str] = field(default_factory=dict)  # from a cell to a sheet
     charts: list[tuple[Corners, str]] = field(default_factory=list)  # each chart's place and XML
@@ -39,6 +40,14 @@ class Sheet:
     def put(self, row: int, column: int, value: Cell, style: str = "plain") -> None:
         """Text is always stored as text, whatever it starts with."""
         self.cells.setdefault(row, {})[column] = value, style
+
+    def fit_row(self, row: int, width: float = 0.0) -> None:
+        """Makes the row high enough for its wrapped text, in the cells' own widths or in this one."""
+        for column, (value, _) in self.cells[row].items():
+            if isinstance(value, str):
+                room = 0.9 * (width or self.widths[column]) - 1
+                lines = sum(max(math.ceil(len(line) / room), 1) for line in value.split("\n"))
+                self.lines[row] = max(self.lines.get(row, 1), lines)
 
     def link(self, row: int, column: int, text: str, sheet: str) -> None:
         self.put(row, column, text, "link")
@@ -140,7 +149,8 @@ def _related(*parts: tuple[str, str]) -> str:
 def _rows(sheet: Sheet, strings: dict[str, int]) -> str:
     xml = []
     for row, cells in sorted(sheet.cells.items()):
-        height = f' ht="{min(sheet.heights[row], 409)}" customHeight="1"' if row in sheet.heights else ""
+        lines = sheet.lines.get(row, 1)
+        height = f' ht="{min(lines * LINE, 409)}" customHeight="1"' if lines > 1 else ""
         xml.append(f'<row r="{row + 1}"{height}>')
         for column, (value, style) in sorted(cells.items()):
             start = f'<c r="{letters(column)}{row + 1}" s="{STYLE_NUMBERS[style]}"'

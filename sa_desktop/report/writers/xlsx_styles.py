@@ -18,9 +18,9 @@ STYLES = {
     "bold": ("bold", "General", 'vertical="top" wrapText="1"'),
     "note": ("muted", "General", 'vertical="top" wrapText="1"'),
     "link": ("link", "General", 'vertical="top"'),
-    "heading": ("bold", "General", 'vertical="bottom" wrapText="1"'),
+    "heading": ("bold", "General", 'horizontal="left" vertical="bottom" wrapText="1" indent="1"'),
     "heading right": ("bold", "General", 'horizontal="right" vertical="bottom" wrapText="1"'),
-    "text": ("plain", "General", 'horizontal="left" vertical="top" wrapText="1"'),
+    "text": ("plain", "General", 'horizontal="left" vertical="top" wrapText="1" indent="1"'),
     **{
         name: ("plain", code, 'horizontal="right" vertical="top"')
         for name, code in {

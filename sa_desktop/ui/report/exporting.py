@@ -1,8 +1,10 @@
 """From a click on Export to a file."""
 
+import os
 import time
 from collections.abc import Sequence
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -104,7 +106,8 @@ def _choose(parent: QWidget, report: Report, suffix: str) -> Path:
         path = places.choose_target(parent, f"Export as {kind}", name + suffix, f"{kind} (*{suffix})")
     else:
         folder = places.choose_folder(parent, "Export the figures to a new folder in")
-        path = folder and folder / f"{name} figures"
+        names = (f"{name} figures {n if n > 1 else ''}".strip() for n in count(1))
+        path = folder and next(folder / new for new in names if not os.path.exists(folder / new))
     if path is None:
         raise Cancelled
     return path
