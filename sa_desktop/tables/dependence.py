@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -17,7 +18,8 @@ MOST_ROWS = 10_000  # enough to find any link that matters
 def dependent_sets(x: Floats, weights: Floats | None = None) -> tuple[tuple[int, ...], ...]:
     """Sets of two or more columns of `x`, which is rows by inputs and finite, that depend on each other."""
     strength = links(x, weights)
-    first, second = np.nonzero(np.triu(strength >= MATTERS, 1))
+    first, second = np.nonzero(strength >= MATTERS)
+    first, second = first[first < second], second[first < second]
     sets = {int(j): [int(j)] for j in np.union1d(first, second)}
     apart = set()
     for link in np.argsort(-strength[first, second], kind="stable"):
@@ -48,18 +50,17 @@ def links(x: Floats, weights: Floats | None = None) -> Floats:
     mass = None if weights is None else weights[rows]
     shapes = level_and_spread(x[rows], mass)
     size = min(size * len(x), shapes.shape[1]) * (1 if mass is None else effective_size(mass) / len(mass))
-    squares = np.square(shapes @ shapes.T)
-    strength = squares.reshape(2, count, 2, count).sum(axis=(0, 2))
-    np.fill_diagonal(strength, 0)
+    strength = _strength(shapes[:count], shapes[count:])
     needed = _beyond_chance(count * (count - 1) // 2)
-    found = np.flatnonzero((strength * size > needed).any(axis=0))
+    found = np.flatnonzero(strength.max(axis=1) * size > needed)
     # Rare values and heavy weights make a few rows decide a correlation, which is then less sure.
-    both = np.concatenate([found, found + count])
-    energy = np.square(shapes[both])
-    evidence = squares[np.ix_(both, both)] / np.maximum(1 / size, energy @ energy.T / 2.2)
+    some = shapes[np.concatenate([found, found + count])]
+    energy = np.square(some)
+    evidence = np.square(some @ some.T) / np.maximum(1 / size, energy @ energy.T / 2.2)
     sure = np.zeros((count, count), bool)
     sure[np.ix_(found, found)] = evidence.reshape(2, len(found), 2, len(found)).sum(axis=(0, 2)) > needed
-    return np.where(sure, strength, 0)
+    strength *= sure
+    return strength
 
 
 def drivers_of(event: Flags, columns: Sequence[Column], rows: Ints) -> list[str]:
@@ -114,6 +115,22 @@ def centred_ranks(x: Floats, mass: Floats) -> Floats:
 def thinned(count: int, most: int) -> slice | Ints:
     """At most so many rows, always the same ones, in no step with any pattern in the table."""
     return slice(None) if count <= most else np.sort(np.random.default_rng(0).choice(count, most, False))
+
+
+def _strength(level: Floats, spread: Floats, step: int = 512) -> Floats:
+    """By tiles, so that thousands of inputs take little memory."""
+    count = len(level)
+    strength = np.empty((count, count), np.float32)
+    tiles = {
+        start: np.vstack([level[start : start + step], spread[start : start + step]])
+        for start in range(0, count, step)
+    }
+    for (top, one), (left, other) in combinations_with_replacement(tiles.items(), 2):
+        sums = np.square(one @ other.T).reshape(2, len(one) // 2, 2, -1).sum(axis=(0, 2))
+        strength[top : top + step, left : left + step] = sums
+        strength[left : left + step, top : top + step] = sums.T
+    np.fill_diagonal(strength, 0)
+    return strength
 
 
 def _normalize(rows: Floats) -> None:

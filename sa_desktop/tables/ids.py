@@ -10,7 +10,7 @@ from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.layout import Layout
 from sa_desktop.tables.orientation import counts_up
 from sa_desktop.tables.request import Request
-from sa_desktop.tables.spelling import TEXT
+from sa_desktop.tables.spelling import TEXT, split_unit
 from sa_desktop.tables.vocabulary import ID_NAME, RUN_LABEL
 from sa_desktop.tables.wording import counted, listed
 
@@ -38,7 +38,8 @@ def id_position(layout: Layout, columns: Ints, names: list[str], request: Reques
             return j
     first = int(columns[0])
     labels_rows = layout.header.names is not None and (not names[0] or grid.turned)
-    in_words = np.mean(grid.kinds[rows, first] == TEXT) > 0.5
+    measured = np.isfinite(split_unit(grid.text(rows[0], first), grid.decimal)[0])
+    in_words = np.mean(grid.kinds[rows, first] == TEXT) > 0.5 and not measured
     is_id = counts_up(grid.values[rows, first]) or (
         (labels_rows or in_words) and looks_like_ids(layout, first)
     )

@@ -40,17 +40,7 @@ def results_among(dataset: Dataset) -> dict[str, str]:
             break
         free[list(swaps)], free[list(swaps.values())] = False, True
         fits = table.fits(free, np.flatnonzero(~free & ~known))
-    shares = np.zeros(len(names))
-    for j, fit in fits.items():
-        shares[j] = fit[0] * table.needs_several(j, fit)
-    found, twins = shares >= NEARLY, np.abs(table.correlation) > 0.95
-    while True:
-        beside = np.convolve(found | known, [1, 0, 1], "same") > 0
-        likely = (shares >= PLAUSIBLY) & (beside | twins[:, found | known].any(axis=1))
-        likely |= ~free & ~known & beside & twins[:, found].any(axis=1)
-        if not (likely & ~found).any():
-            break
-        found |= likely
+    found = _with_neighbours(table, fits, ~free & ~known, known)
 
     def in_words(column: int) -> str:
         if not (fit := fits.get(column)) or not fit[1]:
@@ -60,6 +50,21 @@ def results_among(dataset: Dataset) -> dict[str, str]:
         return quoted(drivers, 3) + (f" (or else “{drivers[0]}” is the result)" if unsure else "")
 
     return {names[j]: in_words(j) for j in np.flatnonzero(found).tolist()}
+
+
+def _with_neighbours(table: "_Table", fits: dict[int, Fit], dependent: Flags, known: Flags) -> Flags:
+    """The near functions, and on less evidence their neighbours: exports keep results together."""
+    shares, many = np.zeros(table.count), np.zeros(table.count, bool)
+    for j, fit in fits.items():
+        shares[j], many[j] = fit[0] * table.needs_several(j, fit), len(fit[1]) > 3
+    found = shares >= NEARLY
+    while True:
+        beside = np.convolve(found | known, [1, 0, 1], "same")
+        likely = (shares >= PLAUSIBLY) & ((beside > 0) | table.twins(found | known))
+        likely |= dependent & ((beside == 2) | ((beside == 1) & (many | table.twins(found))))
+        if not (likely & ~found).any():
+            return found
+        found |= likely
 
 
 def _varied(dataset: Dataset) -> tuple[list[str], Floats]:
@@ -112,7 +117,9 @@ class _Table:
         scores = [NormalDist().inv_cdf((i + 0.5) / self.rows) for i in range(self.rows)]
         self.normal = _standard(np.array(scores, np.float32)[((ranks + 0.5) * self.rows).astype(int)])
         self.correlation = self.normal @ self.normal.T
-        self.follows = np.square(self.correlation) + np.square(level @ self.spread.T)  # row follows column
+        self.follows = level @ self.spread.T  # how far each row's column follows each other, or its square
+        for row, straight in zip(self.follows, self.correlation, strict=True):
+            row[:] = row * row + straight * straight
         np.fill_diagonal(self.follows, 0)
         self.terms = np.concatenate([level, self.spread, _standard(np.cos(4 * np.pi * ranks))])
         self._reverse_fits: dict[int, Fit] = {}
@@ -120,13 +127,16 @@ class _Table:
     def independent(self, known: Flags) -> Flags:
         """As many columns as can be found that do not depend on each other: the presumed inputs."""
         beyond_chance = 1 - math.exp(-2.6 * math.log(20 * self.count) / self.rows)
-        linked = np.maximum(self.follows, self.follows.T) > beyond_chance
-        free = ~(linked & ~known).any(axis=1) & ~known
+        linked = self.follows > beyond_chance
+        linked[np.nonzero(linked)[::-1]] = True
+        linked[:, known] = False
+        free = ~linked.any(axis=1) & ~known
         others = np.flatnonzero(~free & ~known)
-        burden = ((self.follows + 1) * linked)[np.ix_(others, ~known)].sum(axis=1)
+        burden = ((self.follows[others] + 1) * linked[others]).sum(axis=1)
         for j in others[np.argsort(burden, kind="stable")]:
-            ties = linked[j] & free  # one weak tie is no sign of a result
-            free[j] = ties.sum() <= 1 and np.maximum(self.follows[j], self.follows[:, j]) @ ties < 0.2
+            ties = np.flatnonzero(linked[j] & free)  # one faint tie may be chance after all
+            strength = np.maximum(self.follows[j, ties], self.follows[ties, j]).sum()
+            free[j] = len(ties) <= 1 and strength < min(0.2, 1.6 * beyond_chance)
         return free
 
     def fits(self, free: Flags, candidates: Ints) -> dict[int, Fit]:
@@ -154,6 +164,9 @@ class _Table:
             return -math.inf
         evidence = self.rows / 2 * (self.follows[main, rest].sum() - self.follows[column, rest].sum())
         return float(evidence + odds[main] - odds[column])
+
+    def twins(self, of: Flags) -> Flags:
+        return (np.abs(self.correlation[of]) > 0.95).any(axis=0)
 
     def needs_several(self, column: int, fit: Fit) -> bool:
         """Whether further drivers explain much of what the first leaves, unlike for a mere partner."""

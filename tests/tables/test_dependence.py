@@ -75,6 +75,13 @@ def test_a_result_is_found_and_its_inputs_are_not(rows, columns, model):
     assert results(np.column_stack([model(x.T), x])) == [0]
 
 
+def test_a_result_that_is_hard_to_fit_is_found_beside_others():
+    x = normal(500, 20)
+    latent = x[:, :10].sum(axis=1)
+    folded = np.abs(latent) + 0.8 * x[:, 10:14].sum(axis=1)
+    assert results(np.column_stack([x, latent, folded, x[:, 3] + x[:, 4]])) == [20, 21, 22]
+
+
 def test_many_results_of_one_main_input():
     x = normal(500, 20)
     assert results(np.column_stack([x, *(3 * x[:, 0] + x[:, 1] + 0.5 * x[:, j] for j in range(2, 8))])) == [

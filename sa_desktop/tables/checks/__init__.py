@@ -1,8 +1,7 @@
 """What a reader should know of the data before trusting a result, with the ways of settling each point."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -16,9 +15,8 @@ from sa_desktop.tables.checks.failed import code_questions, failed_runs, failure
 from sa_desktop.tables.checks.findings import MOST, Check, Fix, code_fix, role_fix
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.dependence import MOST_ROWS, dependent_sets, thinned
-from sa_desktop.tables.parts import Role
 from sa_desktop.tables.results import results_among
-from sa_desktop.tables.sampling import selective_failure, varies
+from sa_desktop.tables.sampling import varies
 from sa_desktop.tables.wording import counted, listed, quoted, spelled
 
 __all__ = ["Check", "Fix", "check", "code_questions", "ignored_columns"]
