@@ -14,7 +14,7 @@ from sa_desktop.core.notices import Notice
 from sa_desktop.methods import registry
 from sa_desktop.project.presets import PRESETS
 from sa_desktop.project.reports import Report
-from sa_desktop.project.study import Analysis, Study
+from sa_desktop.project.study import Analysis, Response, Study
 from sa_desktop.tables import edits
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.ui import messages, places, preload, tasks
@@ -52,7 +52,7 @@ class Commands(QObject):
 
     def add_dataset(self, dataset: Dataset) -> None:
         """Also adds what the study still lacks for an appendix, and starts the run."""
-        study = self.session.study.add(dataset)
+        study = _with_limits(self.session.study.add(dataset))
         if not study.analyses:
             study = study.add(PRESETS[0].analyses[0])
         if not study.reports:
@@ -144,6 +144,17 @@ class Commands(QObject):
         self._edit(study, f"addition of {place.name}")
         self.visit.emit(place)
         return place
+
+
+def _with_limits(study: Study) -> Study:
+    """The last data set's responses take the limit, scale and floor of their namesakes in the same unit."""
+    *earlier, new = study.datasets
+    for old in earlier:
+        for name in new.responses:
+            if name in old.responses and old.column(name).unit == new.column(name).unit:
+                said = study.response(old.name, name)
+                study = study.with_response(Response(new.name, name, said.limit, said.floor, said.scale))
+    return study
 
 
 def _accepted(dialog: QDialog) -> bool:

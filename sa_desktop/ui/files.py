@@ -45,7 +45,7 @@ class ProjectFiles(QObject):
         session = self._session
         if session.path:
             return session.path.stem
-        return "Example" if session.is_example else "Untitled"
+        return "Example" if session.is_example else next((d.name for d in session.study.datasets), "Untitled")
 
     def new(self) -> bool:
         """Whether the project was closed."""
@@ -102,9 +102,7 @@ class ProjectFiles(QObject):
         return self._write(path)
 
     def save_as(self) -> bool:
-        datasets = self._session.study.datasets
-        name = datasets[0].name if datasets and not self._session.path else self.name
-        path = places.choose_target(self._window, "Save the Project", name + storage.SUFFIX, KINDS)
+        path = places.choose_target(self._window, "Save the Project", self.name + storage.SUFFIX, KINDS)
         return path is not None and self._write(path)
 
     def recover(self) -> bool:

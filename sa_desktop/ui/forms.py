@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.settings import Option, Value, options
 from sa_desktop.ui import theme
-from sa_desktop.ui.widgets import Choice, column, label, literal, row, tooltip
+from sa_desktop.ui.widgets import Choice, column, label, literal, tooltip
 
-LABEL_WIDTH = 170
+LABEL_WIDTH = 150
 FIELD_WIDTH = 220
 
 
@@ -67,14 +67,13 @@ class _Field(QWidget):
             title.setVisible(option.kind is not bool)
             return
         title.setFixedWidth(LABEL_WIDTH)
-        short = option.kind in (int, float) or bool(option.choices)
-        if short:
-            self.editor.setFixedWidth(FIELD_WIDTH)
+        if option.kind in (int, float) or option.choices:
+            self.editor.setMaximumWidth(FIELD_WIDTH)
         grid = QGridLayout(self)
         grid.setVerticalSpacing(3)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.addWidget(title, 0, 0, Qt.AlignmentFlag.AlignVCenter)
-        grid.addLayout(row(self.editor, None) if short else row(self.editor), 0, 1)
+        grid.addWidget(self.editor, 0, 1)
         grid.addWidget(self._help, 1, 1)
         grid.setColumnStretch(1, 1)
 

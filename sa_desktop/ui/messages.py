@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QMessageBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QMessageBox, QWidget
 
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import Cancelled
@@ -63,11 +63,11 @@ class Banner(QFrame):
         self._act: Callable[[], object] = lambda: None
         self._icon, self._text = label(), label(wrap=True)
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._text.setMinimumWidth(1)  # a long name must not widen the window
         self.button = button("", self._clicked)
         layout = row(self._icon, self._text, self.button, spacing=10, margins=(12, 7, 8, 7))
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._text.setMinimumHeight(self.button.sizeHint().height())  # the same with a button as without
         self.hide()
 

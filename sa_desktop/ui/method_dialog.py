@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -60,6 +60,7 @@ class MethodDialog(QDialog):
             method = registry.method(name)
             item = self._items[name] = QTreeWidgetItem(heading, [method.title, method.summary])
             item.setForeground(1, QColor(theme.colours().muted))
+            item.setSizeHint(1, QSize(0, self.fontMetrics().height() + 8))
             item.setToolTip(1, tooltip(method.summary))
 
     def _selected(self) -> None:

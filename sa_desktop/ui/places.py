@@ -48,7 +48,7 @@ def _suffixes(kinds: str) -> list[str]:
 
 def _last_folder() -> str:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    return str(preferences().value("folder", documents))
+    return next(filter(os.path.isdir, (str(preferences().value("folder", "")), documents)), str(Path.home()))
 
 
 def _remembered(path: Path) -> Path:

@@ -39,8 +39,11 @@ class RunBar(QWidget):
             QApplication.alert(self)
         self._total = queue.total
         self.setVisible(queue.busy)
+        settled = queue.done > 0.15 or queue.seconds > 8  # earlier guesses are wild
         count = f"Analyzing: {queue.finished} of {queue.total} done"
-        self.text.setText(", ".join(filter(None, (count, time_left(queue.seconds_left)))))
+        self.text.setText(
+            ", ".join(filter(None, (count, time_left(queue.seconds_left if settled else None))))
+        )
         self._bar.setValue(round(1000 * queue.done))
         lines = [f"{job.response}, {job.analysis}: {done:.0%}" for job, done, _ in queue.running]
         lines += [f"{job.response}, {job.analysis}: waiting" for job in queue.waiting[:LISTED]]

@@ -1,7 +1,7 @@
 """The project's contents, down the left of the window."""
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QHelpEvent, QIcon, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QHelpEvent, QIcon, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
@@ -100,6 +100,8 @@ class Sidebar(QListWidget):
             text = ADDING[entry.adds] if entry.adds else ": ".join(filter(None, (entry.text, entry.state)))
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
+        if isinstance(event, QContextMenuEvent) and self.indexAt(event.pos()) != self.currentIndex():
+            return True  # beside a heading or below the list, where the commands would act on another line
         return super().viewportEvent(event)
 
     def _moved(self, row: int) -> None:

@@ -125,7 +125,9 @@ class Line(QLabel):
         theme.styled(self, role)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        name = self.property("role") == "title"  # whose end tells it from its like
+        mode = Qt.TextElideMode.ElideMiddle if name else Qt.TextElideMode.ElideRight
+        shown = self.fontMetrics().elidedText(self.text(), mode, self.width())
         self.setToolTip("" if shown == self.text() else tooltip(self.text()))
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)

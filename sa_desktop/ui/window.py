@@ -118,6 +118,8 @@ class MainWindow(QMainWindow):
         if geometry := preferences().value("geometry"):
             self.restoreGeometry(geometry)
             self._splitter.restoreState(preferences().value("sidebar"))
+        elif room.width() < 1440:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _start_over(self) -> None:
         self._viewing = pages.Viewing()

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from sa_desktop.project.study import Analysis, Job
+from sa_desktop.project.study import Analysis, Job, Response
 from sa_desktop.ui.outline import Place
 from sa_desktop.ui.pages.response import COMPARISON
 from tests.ui.driving import (
@@ -139,3 +139,19 @@ def test_a_second_data_set_shows_what_changed(analyzed):
     spin(0.05)
     assert "Rain" in words(page)
     assert "rose" in words(page)
+
+
+def test_revisions_are_brought_onto_one_scale(window):
+    study = small_study(Dose=np.maximum(realizations()["Kd"] - 0.1, 0))
+    window.session.open(study.with_response(Response("Site", "Dose", limit=0.5, scale="log")))
+    window.commands.add_dataset(small_dataset("Revised", Dose=3 * study.datasets[0].column("Dose").values))
+    assert window.session.study.response("Revised", "Dose").limit == 0.5
+    press("F5")
+    finish_run(window)
+    click(visit(window, "Model revisions"), "Use the lower for both")
+    finish_run(window)
+    earlier, later = (
+        window.session.study.result(DOSE._replace(dataset=name)) for name in ("Site", "Revised")
+    )
+    assert earlier.scale == later.scale == "log"
+    assert earlier.sample.scale.level == later.sample.scale.level < 0.001

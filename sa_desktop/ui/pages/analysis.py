@@ -45,15 +45,17 @@ class AnalysisPage(QWidget):
         self.responses.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.responses.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.responses.setObjectName("plain")
+        self.responses.setSpacing(2)
         self.restore = button("Restore the defaults", self._restore, "link")
         forms = [form for form in (self.settings, self.common) if form.values()]
         settings = card(row(label("Settings", "heading"), None, self.restore), column(*forms, spacing=12))
         ticks = [button(text, partial(self._include_all, text == "All"), "link") for text in ("All", "None")]
         responses = card(row(label("Responses", "heading"), None, *ticks, spacing=0), self.responses)
-        responses.setFixedWidth(300)
         body = row(
             scrolling(holding(column(settings, None))), responses, spacing=14, margins=(24, 10, 24, 16)
         )
+        body.setStretch(0, 2)
+        body.setStretch(1, 1)
         named = method.summary if place.name == method.title else f"{method.title}. {method.summary}"
         about = button("About the methods", lambda: manual.show(self.window(), "methods.md"), "link", "help")
         top = heading(Line(place.name, "title"), Line(named, "muted"), [about], self.banner)

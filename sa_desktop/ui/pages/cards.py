@@ -15,8 +15,8 @@ from sa_desktop.ui.sidebar import Index
 from sa_desktop.ui.widgets import tooltip
 from sa_desktop.views.glossary import statistic
 
-LEADERS = 4
-NARROWEST, GAP, PADDING = 320, 6, 14
+FEWEST, MOST = 4, 10  # inputs on a card
+NARROWEST, WIDEST, GAP, PADDING = 320, 560, 6, 14
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -31,6 +31,7 @@ class Cards(QListWidget):
         self.setUniformItemSizes(True)
         self.session = session
         self.jobs: list[Job] = []
+        self.leaders = FEWEST
         self.setItemDelegate(_Card(self))
         self.setFlow(QListWidget.Flow.LeftToRight)
         self.setWrapping(True)
@@ -54,12 +55,11 @@ class Cards(QListWidget):
         for row, job in enumerate(jobs):
             self.item(row).setText(outline.response_title(self.session.study, job.dataset, job.response))
             self.item(row).setToolTip(tooltip(f"Open {self.item(row).text()}"))
+        self._fit()
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        room = self.width() - self.verticalScrollBar().sizeHint().width() - 2
-        height = (LEADERS + 2) * self.line + 2 * (PADDING + GAP) + 4
-        self.setGridSize(QSize(room // max(room // NARROWEST, 1), height))
+        self._fit()
         super().resizeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -67,6 +67,19 @@ class Cards(QListWidget):
             self._choose(self.currentItem())
         else:
             super().keyPressEvent(event)
+
+    def _fit(self) -> None:
+        """Few responses get wider cards, and as many inputs as there is room for."""
+        room, count = self.width() - self.verticalScrollBar().sizeHint().width() - 2, max(len(self.jobs), 1)
+        columns = min(max(room // NARROWEST, 1), count)
+        frame = 2 * (self.line + PADDING + GAP) + 4
+        fitting = (self.height() // math.ceil(count / columns) - frame) // self.line
+        results = (run.result for job in self.jobs if (run := self.session.study.run(job)) and run.result)
+        ranked = max((len(result.ranking.significant) for result in results), default=0)
+        self.leaders = max(FEWEST, min(fitting, ranked, MOST))
+        size = QSize(min(room // columns, WIDEST), frame + self.leaders * self.line)
+        if size != self.gridSize():
+            self.setGridSize(size)
 
     def _choose(self, item: QListWidgetItem) -> None:
         self.chosen.emit(self.jobs[self.row(item)])
@@ -116,9 +129,11 @@ class _Card(QStyledItemDelegate):
         colours, ranking, line = theme.colours(), result.ranking, self._cards.line
         dataset, values = self._session.study.dataset(job.dataset), ranking.values[ranking.by]
         final = self._session.state(job) == "current"
-        longest = 1.0 if ranking.by == "si" else max(1.0, abs(values[0]))
-        names, number = round(0.57 * body.width()), painter.fontMetrics().horizontalAdvance("-0.0000")
-        for row, name in enumerate(ranking.significant[:LEADERS]):
+        format = statistic(ranking.by).format
+        longest = max(abs(values[0]), format == "index") or 1.0
+        widest = "-0.0000" if format == "index" else "-0.0000e-00"
+        names, number = round(0.57 * body.width()), painter.fontMetrics().horizontalAdvance(widest)
+        for row, name in enumerate(ranking.significant[: self._cards.leaders]):
             top, value = body.top() + row * line, float(values[row])
             title = dataset.column(name).title if name in dataset.roles else name
             _write(
@@ -129,7 +144,7 @@ class _Card(QStyledItemDelegate):
             )
             track = QRectF(body.left() + names, top + line / 2 - 4, body.width() - names - number, 8)
             _bar(painter, track, abs(value) / longest, colours.accent if final else colours.faint)
-            text = formatted(value, statistic(ranking.by).format)
+            text = formatted(value, format)
             _write(painter, QRect(body.left(), top, body.width(), line), text, colours.muted, RIGHT)
 
     def _paint_footer(self, painter: QPainter, box: QRect, job: Job, result: Result | None) -> None:
@@ -140,7 +155,7 @@ class _Card(QStyledItemDelegate):
             text = "Provisional ranking" if result and result.provisional else "Analyzing…"
             _write(painter, box, text, colours.link)
         elif state == "current" and result:
-            facts = [statistic(result.ranking.by).heading, str(result.sample.scale)]
+            facts = [statistic(result.ranking.by).heading, f"{result.scale} scale"]
             facts += [] if result.r2 is None else [f"R² {result.r2:z.3f}"]
             if warnings := sum(notice.level != "info" for notice in result.notices):
                 _write(painter, box, f"{warnings} caution" + "s" * (warnings > 1), colours.warning, RIGHT)

@@ -1,9 +1,13 @@
 """Model revisions: one response in an earlier and a later data set."""
 
+from dataclasses import replace
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from sa_desktop.core.notices import Notice
-from sa_desktop.project.study import Job
+from sa_desktop.core.results import Result
+from sa_desktop.project.study import Job, Study
 from sa_desktop.ui.blocks import BlocksView
 from sa_desktop.ui.messages import Banner
 from sa_desktop.ui.pages import heading, status
@@ -16,6 +20,7 @@ UNMATCHED = Notice(
     "These data sets have no response of the same name that one analysis covers.",
     "Choose two exports of the same model, or tick the response on an analysis's page.",
 )
+TWO_FLOORS = Notice("two-floors", "The log results can be compared once they have the same floor.")
 
 
 class RevisionsPage(QWidget):
@@ -38,34 +43,47 @@ class RevisionsPage(QWidget):
 
     def _refresh(self) -> None:
         session, study = self._session, self._session.study
-        datasets = [dataset.name for dataset in study.datasets]
-        if len(datasets) < 2:
+        if len(study.datasets) < 2:
             return
+        jobs = self._offer(study)
+        runs = [study.run(job) for job in jobs]
+        if not status.show_jobs(self.banner, session, jobs):
+            floors = [floor for run in runs if run and run.result for floor in _floors(run.result)]
+            if len(set(floors)) > 1:
+                share = partial(self._share_floor, jobs, min(filter(None, floors)))
+                self.banner.show_notice(TWO_FLOORS, "Use the lower for both", share)
+            else:
+                problems = (run.problem for run in runs if run and run.problem)
+                self.banner.show_notice(next(problems, None) if jobs else UNMATCHED)
+        if (study.datasets, runs) != self._drawn:
+            self._drawn = study.datasets, runs
+            old, new = [study.result(job) for job in jobs] or (None, None)
+            names = self.earlier.currentText(), self.later.currentText()
+            self.view.show_blocks(revisions.blocks(old, new, session.display, names) if old and new else ())
+
+    def _offer(self, study: Study) -> list[Job]:
+        """Fills each list with what those before it allow, and gives the earlier and the later job."""
+        datasets, known = [dataset.name for dataset in study.datasets], set(study.jobs)
         self.earlier.offer(datasets, self.earlier.currentText() or datasets[-2])
-        earlier = self.earlier.currentText()
-        self.later.offer(
-            [name for name in datasets if name != earlier], self.later.currentText() or datasets[-1]
-        )
-        later, known = self.later.currentText(), set(study.jobs)
-        common = [
-            job for job in study.jobs if job.dataset == later and job._replace(dataset=earlier) in known
-        ]
+        datasets.remove(earlier := self.earlier.currentText())
+        self.later.offer(datasets, self.later.currentText() or datasets[-1])
+        later = self.later.currentText()
+        common = [j for j in study.jobs if j.dataset == later and j._replace(dataset=earlier) in known]
         responses = list(dict.fromkeys(job.response for job in common))
         titles = [study.dataset(later).column(name).title for name in responses]
         self.response.offer(titles, self.response.currentText())
-        response = responses[self.response.currentIndex()] if responses else ""
-        self.analysis.offer(
-            [job.analysis for job in common if job.response == response], self.analysis.currentText()
-        )
-        jobs = (
-            [Job(name, response, self.analysis.currentText()) for name in (earlier, later)] if common else []
-        )
-        if not status.show_jobs(self.banner, session, jobs):
-            problems = (run.problem for job in jobs if (run := study.run(job)) and run.problem)
-            self.banner.show_notice(next(problems, None) if jobs else UNMATCHED)
-        if (basis := (study.datasets, [study.run(job) for job in jobs])) != self._drawn:
-            self._drawn = basis
-            old, new = [study.result(job) for job in jobs] or (None, None)
-            self.view.show_blocks(
-                revisions.blocks(old, new, session.display, (earlier, later)) if old and new else ()
-            )
+        common = [job for job in common if job.response == responses[self.response.currentIndex()]]
+        self.analysis.offer([job.analysis for job in common], self.analysis.currentText())
+        chosen = common[self.analysis.currentIndex()] if common else None
+        return [chosen._replace(dataset=earlier), chosen] if chosen else []
+
+    def _share_floor(self, jobs: list[Job], floor: float) -> None:
+        study = self._session.study
+        for job in jobs:
+            study = study.with_response(replace(study.response(job.dataset, job.response), floor=floor))
+        self._session.edit(study, "change of floor")
+        self._session.run(jobs)
+
+
+def _floors(result: Result) -> list[float]:
+    return [each.sample.scale.level for each in (result, result.also) if each and each.scale == "log"]

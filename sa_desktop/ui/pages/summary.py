@@ -109,7 +109,7 @@ class SummaryPage(QWidget):
         elif status.show_jobs(self.banner, session, study.jobs):
             pass
         elif failed:
-            text = f"{len(failed)} of {counted(len(study.jobs), 'result')} could not be worked out."
+            text = f"{counted(len({job[:2] for job in failed}), 'response')} could not be analyzed."
             self.banner.show_notice(
                 Notice("failed", text, level="warning"), "See why", partial(self._visit, failed[0])
             )

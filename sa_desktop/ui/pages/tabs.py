@@ -9,7 +9,7 @@ from sa_desktop.ui.blocks import BlocksView
 from sa_desktop.ui.pages import Viewing
 from sa_desktop.ui.widgets import column, cycle_on_ctrl_tab, divider, literal, row
 
-PANEL_WIDTH = 420
+SHARES = [6200, 3800]  # of the width; any smaller, and the splitter would take them for pixels
 
 
 class BlockTabs(QWidget):
@@ -24,8 +24,7 @@ class BlockTabs(QWidget):
         split = QSplitter(childrenCollapsible=False, handleWidth=1)
         split.addWidget(self.view)
         split.addWidget(beside)
-        split.setStretchFactor(0, 1)
-        split.setSizes([1, PANEL_WIDTH])
+        split.setSizes(SHARES)
         split.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setLayout(column(row(self.bar, margins=(14, 0, 0, 0)), divider(), split, spacing=0))
         self.bar.currentChanged.connect(self._chosen)
