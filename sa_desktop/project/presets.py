@@ -20,15 +20,19 @@ class Preset:
         """Sets the report's contents, and adds those of the analyses that the study lacks."""
         names = []
         for wanted in self.analyses:
-            present = [each.name for each in study.analyses if _recipe(each) == _recipe(wanted)]
+            present = [each.name for each in study.analyses if _serves(each, wanted)]
             if not present:
                 study = study.add(wanted)
             names.append(present[0] if present else study.analyses[-1].name)
         return study.update(replace(report, chapters=self.chapters, parts=self.parts, analyses=tuple(names)))
 
 
-def _recipe(analysis: Analysis) -> object:
-    return analysis.method, configure(registry.method(analysis.method).settings, analysis.settings)
+def _serves(analysis: Analysis, wanted: Analysis) -> bool:
+    """The same method and settings, and the same scale where the preset asks for one."""
+    if analysis.method != wanted.method or wanted.scale not in ("auto", analysis.scale):
+        return False
+    settings = registry.method(wanted.method).settings
+    return configure(settings, analysis.settings) == configure(settings, wanted.settings)
 
 
 PRESETS = (
@@ -47,8 +51,8 @@ PRESETS = (
     Preset(
         "WIPP",
         "Stepwise rank regression, with scatter plots and PRCC against time.",
-        (Analysis("Stepwise rank regression", "stepwise"),),
-        ("commentary", "statistics", "ranking", "second-scale", "details", "scatter", "timeline"),
+        (Analysis("Stepwise rank regression", "stepwise", scale="rank"),),
+        ("commentary", "statistics", "ranking", "details", "scatter", "timeline"),
         tuple(chapter for chapter in CHAPTERS if chapter != "stability"),
     ),
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
+from weakref import WeakKeyDictionary
 
 from sa_desktop.blocks.document import Block, Bullets, Facts, Paragraph, Section
 from sa_desktop.blocks.tables import Cell, Field, Table, formatted
@@ -18,6 +19,8 @@ from sa_desktop.views.definitions import HALL, IMAN, MEAN, SCALES, TIMELINE, set
 from sa_desktop.views.wording import counted, listed
 
 KEY_DIGITS = 16  # on paper
+
+_checks: WeakKeyDictionary[Dataset, tuple[Block, ...]] = WeakKeyDictionary()  # a preview asks again and again
 
 
 def data_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
@@ -61,8 +64,10 @@ def methods_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -
     if "statistics" in report.parts:
         common.append(Paragraph(MEAN, "Interval on the mean."))
         references[HALL] = None
-    if "timeline" in report.parts and any(result.timeline for result in every):
-        common.append(Paragraph(TIMELINE, "Indices against time."))
+    followed = {key for result in every if result.timeline for key in result.timeline.values}
+    if "timeline" in report.parts and followed:
+        text = " ".join(text for key, text in TIMELINE.items() if key in followed)
+        common.append(Paragraph(text, "Indices against time."))
     if "stability" in report.chapters and any(map(stability.judged, every)):
         references[IMAN] = None
     cited = [Section("References", (Bullets(tuple(sorted(references))),))] if references else []
@@ -131,4 +136,6 @@ def _dataset_blocks(dataset: Dataset, subjects: Sequence[Subject]) -> tuple[Bloc
         Field("Left out", "count", "Realizations that failed, were excluded or were filtered out."),
     )
     blocks.append(Table(f"Realizations of each response in {dataset.name}", fields, tuple(rows)))
-    return (*blocks, Section("Checks", check_blocks(dataset)))
+    if dataset not in _checks:
+        _checks[dataset] = check_blocks(dataset)
+    return (*blocks, Section("Checks", _checks[dataset]))

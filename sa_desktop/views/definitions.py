@@ -9,8 +9,8 @@ from sa_desktop.core.settings import Value, options
 
 SCALES = {
     "raw": (
-        "The response is analyzed in its own units, so the indices divide up the variance that bears on the "
-        "mean and the upper tail."
+        "The method is given the response in its own units. Shares of its variance then bear on the mean "
+        "and the upper tail."
     ),
     "log": (
         "The base-10 logarithm of the response is analyzed, with values under the floor, where one is "
@@ -31,13 +31,18 @@ MEAN = (
     "It takes the realizations to be independent, which errs on the wide side for a Latin hypercube. No "
     "interval can allow for a tail that no realization has reached."
 )
-TIMELINE = (
-    "Times are taken evenly through those that were saved, and one scale holds for all. At each, the "
-    "partial rank correlation (PRCC) is the correlation of an input's ranks with the response's, once the "
-    "other inputs are allowed for. Where SI is drawn, it comes from a quicker emulator than the main "
-    "result's: a sparse polynomial expansion or, where that falls short, a small neural network. The dashed "
-    "line is its R² on a fifth of the realizations that it never saw."
-)
+TIMELINE = {
+    "prcc": (
+        "Times are taken evenly through those that were saved, and one scale holds for all. At each, the "
+        "partial rank correlation (PRCC) is the correlation of an input's ranks with the response's, once "
+        "the other inputs are allowed for."
+    ),
+    "si": (
+        "SI comes from a quicker emulator than the main result's: a sparse polynomial expansion or, where "
+        "that falls short, a small neural network. The dashed line is its R² on a fifth of the realizations "
+        "that it never saw."
+    ),
+}
 HALL = (
     "Hall, P. (1992). On the removal of skewness by transformation. Journal of the Royal Statistical "
     "Society B 54, 221–228."

@@ -26,8 +26,6 @@ MOST_MEMBERS = 6  # panels for one group
 
 def sections(result: Result, display: Display) -> tuple[Section, ...]:
     detail = result.findings.detail
-    legible = int((result.ranking.values["si"] >= 0.0005).sum())  # the rest would be printed as 0.000
-    display = replace(display, table_rows=min(display.table_rows, max(legible, 1)))
     bars = Section("", (ranking_bars(result, display),), "bars")
     table = ranking_table(result, display, COLUMNS, UNPRINTED, "Sensitivity indices", _note(result))
     ranking = Section("Ranking", (bars, table), "ranking")

@@ -70,7 +70,7 @@ def ranking_table(
     ranked, left_out = len(ranking.significant), set(sample.left_out)
     rows: list[tuple[Cell, ...]] = []
     names: list[str] = []
-    printed = 0
+    printed, length = 0, _length(ranking, display)
     for place, (name, cells) in enumerate(zip(ranking.names, _cells(ranking, keys), strict=True), 1):
         members = ranking.members.get(name)
         remark = "left out" if name in left_out else INDISTINCT if place > ranked else ""
@@ -81,7 +81,7 @@ def ranking_table(
             for member, own in zip(members.names, _cells(members, keys), strict=True):
                 rows.append((None, f"›\u00a0{sample.title(member)}", *own, f"member of {name}", member))
             names += members.names
-        if place <= min(ranked, display.table_rows):
+        if place <= length:
             printed = len(rows)
     fields = (
         Field("Rank", "count", f"An input that is {INDISTINCT} has no rank."),
@@ -97,7 +97,7 @@ def ranking_table(
 def ranking_bars(result: Result, display: Display) -> Figure | Paragraph:
     """The headline statistic of the ranked entries. Bars of SI end with all the rest, so they sum to one."""
     ranking = result.ranking
-    names = ranking.significant[: min(display.table_rows, MOST_BARS)]
+    names = ranking.significant[: min(_length(ranking, display), MOST_BARS)]
     if not names:
         return Paragraph(f"For {subject(result)}, no input's influence can be told apart from zero.")
     field, values = statistic(ranking.by), ranking.values[ranking.by].astype(float)
@@ -127,6 +127,12 @@ def ranking_bars(result: Result, display: Display) -> Figure | Paragraph:
         (Panel(tuple(marks), Axis(field.heading), Axis(categories=labels)),),
         height=0.9 + 0.23 * len(labels),
     )
+
+
+def _length(ranking: Ranking, display: Display) -> int:
+    """How many entries are printed: the ranked ones, less those whose SI would read 0.000."""
+    legible = int((ranking.values["si"] >= 0.0005).sum()) if ranking.by == "si" else len(ranking.names)
+    return min(len(ranking.significant), display.table_rows, max(legible, 1))
 
 
 def _cells(ranking: Ranking, keys: Sequence[str]) -> list[tuple[Cell, ...]]:

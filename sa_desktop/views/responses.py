@@ -100,7 +100,7 @@ def highest_table(sample: Sample, names: Sequence[str]) -> Table:
     raw = sample.raw
     rows = np.flatnonzero(raw >= np.sort(raw)[-HIGHEST_LISTED:][0])
     rows = rows[np.argsort(-raw[rows], kind="stable")[:HIGHEST_LISTED]]
-    columns: list[Sequence[Cell]] = [[sample.id(row) for row in rows], raw[rows].tolist()]
+    columns: list[Sequence[Cell]] = [[sample.id(row) for row in rows.tolist()], raw[rows].tolist()]
     unit = sample.response.unit
     fields = [Field("Realization"), Field(f"Value ({unit})" if unit else "Value", "number")]
     for name in names:

@@ -14,6 +14,7 @@ from sa_desktop.views.wording import listed, number, percent, span, survivors_on
 
 MOST_NAMED, MOST_DESCRIBED = 3, 2
 POOR_FIT = 0.5
+STRONG_PAIR = 0.15  # an interaction so strong that one input's curve should not be quoted without it
 SIGNED = ("src", "srrc", "pcc", "prcc")  # headline statistics whose sign is the direction
 
 
@@ -30,12 +31,13 @@ def particulars(result: Result, display: Display) -> str:
 
 
 def overview(result: Result, display: Display) -> str:
-    """For a summary: the drivers, the fit, their direction and range, and what a second scale shows."""
-    return " ".join([brief(result, display), *_directions(result, display), *_second_scale(result, display)])
+    """For a summary: the drivers, the fit, their direction and range, and what qualifies those."""
+    caveats = *_interaction(result, STRONG_PAIR), *_second_scale(result, display)
+    return " ".join([brief(result, display), *_directions(result, display), *caveats])
 
 
 def follow_up(result: Result, display: Display) -> str:
-    """For a reader who has seen the overview: the drivers again, and what the overview left out."""
+    """For a reader who has seen the overview: the drivers again, and what knowing them would gain."""
     return " ".join([brief(result, display), *_gains(result, display)])
 
 
@@ -123,11 +125,16 @@ def _gains(result: Result, display: Display) -> list[str]:
     if not (isinstance(detail, Explanation) and names):
         return []
     title, first = entry_title(result, names[0]), percent(result.ranking[names[0]]["first"])
-    found = [f"Knowing {title} exactly would remove {first} of the variance, on average."]
-    if detail.pairs and (pair := detail.pairs[0]).index >= display.threshold:
-        both = listed([entry_title(result, name) for name in pair.names])
-        found.append(f"The interaction of {both} carries {percent(pair.index)} of the variance.")
-    return found
+    gain = f"Knowing {title} exactly would remove {first} of the variance, on average."
+    return [gain, *_interaction(result, display.threshold)]
+
+
+def _interaction(result: Result, least: float) -> list[str]:
+    detail = result.findings.detail
+    if not (isinstance(detail, Explanation) and detail.pairs and detail.pairs[0].index >= least):
+        return []
+    both = listed([entry_title(result, name) for name in detail.pairs[0].names])
+    return [f"The interaction of {both} carries {percent(detail.pairs[0].index)} of the variance."]
 
 
 def _second_scale(result: Result, display: Display) -> list[str]:

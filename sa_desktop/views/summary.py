@@ -14,6 +14,7 @@ from sa_desktop.views.ranking import entry_title, leaders, ranking_bars, unexpla
 from sa_desktop.views.sentences import overview
 
 MOST_COLUMNS, MOST_ROWS = 10, 28
+MOST_WITHOUT_SI = 5  # inputs for each response, where the threshold cannot choose them
 UNEXPLAINED = "Unexplained"
 
 
@@ -35,11 +36,11 @@ def _maps(results: Mapping[str, Result], display: Display) -> list[Figure]:
         for part in np.array_split(np.arange(len(titles)), -(-len(titles) // MOST_COLUMNS)):
             some = {titles[j]: results[titles[j]] for j in part}
             if any(result.ranking.significant for result in some.values()):
-                figures.append(_map(some, by, display))
+                figures.append(_map(some, by, display, continued=part[0] > 0))
     return figures
 
 
-def _map(results: Mapping[str, Result], by: str, display: Display) -> Figure:
+def _map(results: Mapping[str, Result], by: str, display: Display, continued: bool) -> Figure:
     field = statistic(by)
     comparable = field.format == "index"  # others are in each response's own units
     columns, titles = [], {}
@@ -49,7 +50,8 @@ def _map(results: Mapping[str, Result], by: str, display: Display) -> Figure:
         values = ranking.values[by][: len(ranking.significant)]
         values = values if comparable else values / np.abs(values).max(initial=0)
         columns.append(dict(zip(ranking.significant, values.tolist(), strict=True)))
-        for place, name in enumerate(leaders(result, display.threshold) or ranking.significant[:1]):
+        names = leaders(result, display.threshold)[: None if by == "si" else MOST_WITHOUT_SI]
+        for place, name in enumerate(names or ranking.significant[:1]):
             best[name] = min(best.get(name, (place, 0.0)), (place, -abs(columns[-1][name])))
             titles[name] = entry_title(result, name)
     kept = set(sorted(best, key=best.__getitem__)[:MOST_ROWS])
@@ -71,10 +73,19 @@ def _map(results: Mapping[str, Result], by: str, display: Display) -> Figure:
         Axis(categories=tuple(labels)),
     )
     return Figure(
-        f"{field.heading} of the leading inputs for each response ({scale}). "
-        "A cell is empty where the influence is not distinguishable from zero.",
+        f"{field.heading} of the leading inputs for each response ({scale}){', continued' * int(continued)}. "
+        "A cell is empty where the influence is not distinguishable from zero."
+        + " The value for a category has no direction."
+        * (signed and any(_has_category(r) for r in results.values())),
         (panel,),
         height=min(8, 1.4 + 0.23 * len(labels)),
+    )
+
+
+def _has_category(result: Result) -> bool:
+    return any(
+        len(column.levels) > 2 and column.name in result.ranking.significant
+        for column in result.sample.inputs
     )
 
 

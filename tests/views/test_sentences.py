@@ -10,7 +10,7 @@ from sa_desktop.emulators.explanation import Pair
 from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.views.curves import shape
 from sa_desktop.views.display import Display
-from sa_desktop.views.sentences import brief, sentences
+from sa_desktop.views.sentences import brief, overview, sentences
 from sa_desktop.views.wording import subject
 from tests.made_up import GRID, curve, plain_sample, result_with, with_response
 
@@ -28,6 +28,12 @@ def test_the_drivers_their_direction_and_range_and_the_fit():
         "of x1 and x2 carries 12% of the variance. The mean rises from 9 to 13 mSv as x1 increases, most "
         "strongly between 0.85 and 1. The mean falls from 12 to 10 mSv as x2 increases."
     )
+
+
+@pytest.mark.parametrize(("index", "told"), [(0.06, False), (0.6, True)])
+def test_a_summary_warns_of_a_strong_interaction(index, told):
+    result = result_with({"x1": 0.5, "x2": 0.4}, pairs=(Pair(("x1", "x2"), index),))
+    assert ("interaction of x1 and x2" in overview(result, Display())) == told
 
 
 def test_a_poor_fit_is_stated_first():
