@@ -146,6 +146,7 @@ def test_a_filter_is_added_and_removed(qtbot, page, user):
     filters.column.setCurrentText("a")
     qtbot.keyClicks(filters.number, "half\r")
     assert "Give a number" in user.told[0]
+    filters.comparison.setCurrentText("is at least")
     filters.number.setText("0.5")
     click(filters, "Add filter")
     assert page.data().rows.tolist() == np.flatnonzero(X[:, 0] >= 0.5).tolist()

@@ -5,21 +5,12 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit
 
 from sa_desktop.tables import edits
-from sa_desktop.tables.parts import Filter
+from sa_desktop.tables.parts import COMPARED, Filter
 from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.figures import plotted
 from sa_desktop.ui.data.parts import NameChoice, Stack
 from sa_desktop.ui.widgets import Choice, button, card, column, label, row
 from sa_desktop.views.data import extent
-
-COMPARISONS = {
-    ">=": "is at least",
-    "<=": "is at most",
-    ">": "is above",
-    "<": "is below",
-    "=": "is",
-    "!=": "is not",
-}
 
 
 class Filters(Pane):
@@ -29,7 +20,7 @@ class Filters(Pane):
         self.column.setMinimumContentsLength(30)
         self.column.activated.connect(self._offer)
         self.comparison.setAccessibleName("Comparison")
-        self.comparison.setMinimumWidth(120)
+        self.comparison.setMinimumWidth(130)
         self.number = QLineEdit(placeholderText="A number")
         self.number.returnPressed.connect(self._add)
         for value in (self.level, self.number):
@@ -56,15 +47,15 @@ class Filters(Pane):
         lines = []
         for rule in dataset.filters:
             tested = dataset.column(rule.column)
-            words = f"{tested.title} {COMPARISONS[rule.comparison]} {rule.value} {tested.unit}"
+            words = f"{tested.title} is {COMPARED[rule.comparison]} {rule.value} {tested.unit}"
             lines.append((words.strip(), f"Leaves out {(~rule.keeps(tested)).sum():,}"))
         self.made.show_removable(lines, self._remove)
 
     def _offer(self) -> None:
         tested = self.dataset.column(self.column.name)
         self.comparison.clear()
-        for sign in ("=", "!=") if tested.levels else COMPARISONS:
-            self.comparison.addItem(COMPARISONS[sign], sign)
+        for sign in ("=", "!=") if tested.levels else COMPARED:
+            self.comparison.addItem(f"is {COMPARED[sign]}", sign)
         self.level.clear()
         self.level.addItems(tested.levels)
         self.level.setVisible(bool(tested.levels))
