@@ -12,7 +12,7 @@ from sa_desktop.designs.distributions import KINDS, Definition, hint
 from sa_desktop.designs.plans import PLANS, Seeded, count_runs
 from sa_desktop.tables.request import Request
 
-SETTINGS = {**PLANS, "any plan": Seeded}
+SETTINGS: dict[str, type] = {**PLANS, "any plan": Seeded}
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -30,8 +30,8 @@ def parsed(text: str) -> Definition:
             f"“{text}” is not understood.",
             "Write such as “Kd=log-normal(10, 2) from 1 to 100”.",
         )
-    name, kind, *rest = match.groups("")
-    return Definition(name.strip(), spelled_kind(kind), *rest)
+    name, kind, parameters, low, high = match.groups("")
+    return Definition(name.strip(), spelled_kind(kind), parameters, low, high)
 
 
 def read_definitions(request: Request) -> tuple[Definition, ...]:
@@ -98,5 +98,5 @@ def _definition(keys: Sequence[str], row: Sequence[str]) -> Definition:
         return "; ".join(text for own, text in zip(keys, row, strict=False) if own == key and text)
 
     return Definition(
-        cell("name"), spelled_kind(cell("kind")), *map(cell, ("parameters", "low", "high", "unit"))
+        cell("name"), spelled_kind(cell("kind")), cell("parameters"), cell("low"), cell("high"), cell("unit")
     )

@@ -87,7 +87,7 @@ class Permutations:
     """Chance depends on an input only through the sizes of its slices, so like inputs share it."""
 
     def __init__(self, labels: Ints, statistic: Statistic, seed: int, count: int = PERMUTATIONS) -> None:
-        self._labels, self._statistic, self._seed = np.sort(labels), statistic, seed
+        self._labels, self._statistic, self._seed = labels, statistic, seed
         self._known: dict[bytes, Chance] = {}
         self.count = count
 
@@ -99,13 +99,30 @@ class Permutations:
         return self._known[likeness]
 
     def _draws(self, sizes: Ints, progress: Progress) -> Floats:
-        rng, rows, width = np.random.default_rng(self._seed), len(self._labels), self._labels[-1] + 1
-        cells, draws = np.repeat(np.arange(len(sizes)) * width, sizes), []
-        batch = max(1, CELLS // max(rows, 4 * width * len(sizes)))
-        for start in progress.each(range(0, self.count, batch), "Finding the noise floor"):
-            tables = [
-                np.bincount(cells + rng.permutation(self._labels), minlength=width * len(sizes))
-                for _ in range(min(batch, self.count - start))
-            ]
-            draws.append(self._statistic(np.array(tables, float).reshape(-1, len(sizes), width)))
-        return np.concatenate(draws)
+        rng, totals = np.random.default_rng(self._seed), np.bincount(self._labels)
+        cells = len(sizes) * len(totals)
+        make = _dealt if len(self._labels) > 6 * cells else _shuffled
+        batch = max(1, CELLS // cells // (1 if make is _dealt else 4))
+        starts = progress.each(range(0, self.count, batch), "Finding the noise floor")
+        tables = (make(sizes, totals, min(batch, self.count - start), rng) for start in starts)
+        return np.concatenate([self._statistic(each) for each in tables])
+
+
+def _shuffled(sizes: Ints, totals: Ints, count: int, rng: np.random.Generator) -> Floats:
+    """Random tables with these sums of rows and of columns."""
+    slices, labels = (np.repeat(np.arange(len(sums)), sums) for sums in (sizes, totals))
+    return np.array([table(slices, rng.permutation(labels)) for _ in range(count)])
+
+
+def _dealt(sizes: Ints, totals: Ints, count: int, rng: np.random.Generator) -> Floats:
+    """The same, cell by cell, in a time that does not grow with the number of rows."""
+    tables, left = np.empty((len(sizes), len(totals), count)), np.tile(totals[:, None], count)
+    for row, size in zip(tables[:-1], sizes, strict=False):
+        wanted, later = np.full(count, size), left.sum(axis=0)
+        for cell, pool in zip(row, left, strict=True):
+            later -= pool
+            cell[:] = drawn = rng.hypergeometric(pool, later, wanted)
+            wanted -= drawn
+            pool -= drawn
+    tables[-1] = left
+    return np.ascontiguousarray(tables.transpose(2, 0, 1))

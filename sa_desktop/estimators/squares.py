@@ -1,9 +1,11 @@
 """Least squares on standardized terms, and the tests that say which inputs matter."""
 
+from typing import Any
+
 import numpy as np
 from scipy import linalg, special
 
-from sa_desktop.core.arrays import Flags, Floats
+from sa_desktop.core.arrays import Array, Flags, Floats
 from sa_desktop.estimators.terms import Terms, ranked, standardized
 
 ALIASED = 1e-7  # a term with less than this of its length to itself is left out, as in R's lm
@@ -17,7 +19,7 @@ class LeastSquares:
         r = _triangle(terms.z)
         self.kept = np.flatnonzero(np.abs(np.diag(r)) > ALIASED)
         if len(self.kept) < len(r):
-            terms, r = terms.only(self.kept), np.linalg.qr(r[:, self.kept], mode="r")
+            terms, r = terms.only(self.kept), _decomposed(r[:, self.kept])
         self.terms = terms
         self.root = linalg.lapack.dtrtri(r)[0]
         self.q = linalg.blas.dtrmm(1.0, self.root, terms.z, side=1)
@@ -43,19 +45,23 @@ class LeastSquares:
 def _triangle(z: Floats) -> Floats:
     """R of the QR decomposition: by the quicker Cholesky route where the terms are far from collinear."""
     r, failed = linalg.lapack.dpotrf(z.T @ z)
-    return r if not failed and np.diag(r).min() > 0.03 else np.linalg.qr(z, mode="r")
+    return r if not failed and np.diag(r).min() > 0.03 else _decomposed(z)
+
+
+def _decomposed(z: Floats) -> Floats:
+    return linalg.qr(z, mode="r", check_finite=False)[0][: z.shape[1]]
 
 
 def unexplained(residuals: Floats) -> Floats:
     return np.maximum((residuals**2).sum(axis=0), ROUNDING)
 
 
-def f_test(f: Floats, terms: Floats | int, freedom: Floats | float) -> Floats:
+def f_test(f: Array | float, terms: Array | int, freedom: Array | float) -> Any:
     """The p value of an F score."""
     return special.fdtrc(np.maximum(terms, 1), np.maximum(freedom, 1), np.maximum(f, 0))
 
 
-def partial_correlations(effects: Floats, lost: Floats, left: Floats) -> Floats:
+def partial_correlations(effects: Floats, lost: Floats, left: Floats | float) -> Floats:
     return np.copysign(np.sqrt(lost / (lost + left)), effects)
 
 
@@ -86,7 +92,7 @@ def broadly_based(term: Floats, apart: Floats, rest: Floats, level: float) -> bo
 def _pairing_bound(a: Floats, b: Floats) -> float:
     """Chernoff's bound on the chance that randomly paired values give so large a sum of products."""
     (a_values, a_counts), (b_values, b_counts) = _condensed(a), _condensed(b)
-    tilts = len(a) * max(a @ b, 0) * np.geomspace(1e-3, 8, 40)
+    tilts = len(a) * max(float(a @ b), 0) * np.geomspace(1e-3, 8, 40)
     exponents = tilts[:, None, None] * np.outer(a_values, b_values)
     highest = exponents.max(axis=2)
     growth = highest + np.log(np.exp(exponents - highest[..., None]) @ b_counts / len(b))

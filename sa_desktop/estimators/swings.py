@@ -51,7 +51,7 @@ def _swing(column: Column | None, x: Floats, changes: Floats) -> Row:
     ordered = column is not None and not column.levels
     ends = np.argsort(x if ordered else changes, kind="stable")[[0, -1]]
     low, high = (_text(column, value) for value in x[ends])
-    return (np.ptp(changes), *changes[ends], *(x[ends] if ordered else (np.nan, np.nan))), (low, high)
+    return (float(np.ptp(changes)), *changes[ends], *(x[ends] if ordered else (np.nan, np.nan))), (low, high)
 
 
 def _paired(column: Column, start: Floats, end: Floats, rises: Floats) -> Row:

@@ -61,7 +61,7 @@ def _indices(y: Floats, names: list[str]) -> tuple[dict[str, Array], Interaction
         index = parts.mean(axis=0) / variance
         return index, (parts - index * squares).std(axis=0, ddof=1) / variance / np.sqrt(blocks)
 
-    values = {}
+    values: dict[str, Array] = {}
     for key, parts in (("total", (a_with - a) ** 2 / 2), ("first", b * (a_with - a))):
         index, error = share(parts)
         values |= {key: index, f"{key}_low": index - 1.96 * error, f"{key}_high": index + 1.96 * error}

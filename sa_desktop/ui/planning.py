@@ -149,7 +149,8 @@ class PlanningDialog(QDialog):
         self.exporter.setEnabled(not problem)
 
     def _table(self) -> QTableView:
-        table = QTableView(tabKeyNavigation=False, wordWrap=False)
+        table = QTableView(wordWrap=False)
+        table.setTabKeyNavigation(False)
         table.setAccessibleName("Inputs")
         table.setModel(self.model)
         table.setItemDelegate(InputsDelegate(self.model))

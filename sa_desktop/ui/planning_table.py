@@ -87,7 +87,7 @@ class InputsModel(QAbstractTableModel):
         row, key = index.row(), KEYS[index.column()]
         if role != Role.EditRole or getattr(self.definitions[row], key) == value:
             return False
-        changes = {key: value} | ({"parameters": ""} if key == "kind" else {})
+        changes: dict[str, Any] = {key: value} | ({"parameters": ""} if key == "kind" else {})
         self.definitions[row] = replace(self.definitions[row], **changes)
         self.outcomes[row] = _outcome(self.definitions[row])
         self.dataChanged.emit(self.index(row, 0), self.index(row, self.columnCount() - 1))

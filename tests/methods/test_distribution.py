@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.stats import ks_2samp, norm
 
 from sa_desktop.designs.points import sobol_blocks
-from sa_desktop.estimators.slicing import classes
+from sa_desktop.estimators.slicing import _dealt, _shuffled, classes
 from sa_desktop.methods.analysis import analyze_sample
 from tests.samples import hypercube, sample_of
 
@@ -88,6 +88,13 @@ def test_noise_with_zeros_seldom_passes_the_floor(method):
 def test_repeated_rows_and_the_blocks_of_a_design_are_no_new_evidence(method):
     for x in (np.tile(hypercube(100, 8), (10, 1)), sobol_blocks(64, 8, True, np.random.default_rng(0))):
         assert measured(method, x, x[:, 0] + np.sin(1e4 * x[:, 0]) / 5)[1] == ("x1",)
+
+
+@pytest.mark.parametrize("make", [_shuffled, _dealt])
+def test_random_tables_keep_their_sums_and_are_hypergeometric(make):
+    tables = make(np.array([10, 30, 60]), np.array([50, 20, 30]), 4000, np.random.default_rng(0))
+    assert (tables.sum(axis=2) == [10, 30, 60]).all() and (tables.sum(axis=1) == [50, 20, 30]).all()
+    assert (tables[:, 1, 2].mean(), tables[:, 1, 2].var()) == pytest.approx((9, 4.45), rel=0.05)
 
 
 @given(

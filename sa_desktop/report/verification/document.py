@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from sa_desktop.blocks.document import Block, Document, Facts, Paragraph, Section
-from sa_desktop.blocks.tables import Field, Table
+from sa_desktop.blocks.tables import Field, Table, formatted
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.versions import versions
 from sa_desktop.methods import registry
@@ -12,6 +12,11 @@ from sa_desktop.report.verification import published
 from sa_desktop.report.verification.cases import CASES, G_COEFFICIENTS, G_SHARES, HILL, QUADRATIC
 from sa_desktop.report.verification.checks import Check, Outcome
 from sa_desktop.views.wording import listed
+
+TUTORIAL = (
+    "The two functions are those of the sensitivity tutorial of IBIS, by Lawrence Livermore National "
+    "Laboratory. The ranges of their inputs are our own."
+)
 
 
 def document(outcome: Outcome) -> Document:
@@ -23,7 +28,8 @@ def document(outcome: Outcome) -> Document:
             Section("Checks", (_checks(outcome.checks), *cases)),
             Section("The published g-function table", _published(outcome)),
             Section(
-                "The tutorial's examples", tuple(_example(c.title, outcome.checks) for c in (QUADRATIC, HILL))
+                "The tutorial's examples",
+                (Paragraph(TUTORIAL), *(_example(c.title, outcome.checks) for c in (QUADRATIC, HILL))),
             ),
         ),
         f"SA Desktop {versions()['SA Desktop']}: {'passed' if outcome.passed else 'FAILED'}",
@@ -72,8 +78,8 @@ def _checks(checks: Sequence[Check]) -> Table:
             for c in sorted(checks, key=lambda check: order.get(check.method, len(order)))
         ),
         "The error is the largest difference from the known answer over all inputs, except where it is said "
-        "to be summed. Tolerances allow for sampling error at the stated number of runs. On a sample, the "
-        "last five methods run on the emulator. Every seed is 0. The cases follow.",
+        "to be summed. Tolerances allow for sampling error at the stated number of runs. On a sample, "
+        "derivative, oat, morris, fast and sobol run on the emulator. Every seed is 0. The cases follow.",
     )
 
 
@@ -108,7 +114,7 @@ def _columns(title: str, columns: Sequence[published.Published], outcome: Outcom
         return [
             *(f"{value:z.4f}" for value in values),
             f"{errors[0]:.4f}",
-            f"{errors[1]:,.4g}",
+            formatted(errors[1]),
             printed,
             runs,
         ]
