@@ -18,8 +18,8 @@
   font: "Inter", size: 9.5pt, fill: ink, features: (calt: 0), ligatures: false, overhang: false,
   costs: (widow: 1000%, orphan: 1000%),
 )
-#set par(leading: 0.68em, spacing: 1.05em)
-#set list(indent: 0.4em, body-indent: 0.6em, spacing: 0.8em)
+#set par(leading: 0.68em, spacing: 1.3em)
+#set list(indent: 0.4em, body-indent: 0.6em, spacing: 1em)
 
 // A name too long for its line may break after its punctuation, or every few letters. A unit may not.
 #let breakable(words) = if words.len() < 20 { words } else {
@@ -102,8 +102,8 @@
   }
 } else if item.kind == "Bullets" {
   let split = calc.max(item.items.len() - 3, 0)
-  if split > 0 { block(below: 0.8em, list(tight: false, ..item.items.slice(0, split).map(breakable))) }
-  block(breakable: false, above: 0.8em, list(tight: false, ..item.items.slice(split).map(breakable)))
+  if split > 0 { block(below: 1em, list(tight: false, ..item.items.slice(0, split).map(breakable))) }
+  block(breakable: false, above: 1em, list(tight: false, ..item.items.slice(split).map(breakable)))
 } else if item.kind == "Facts" {
   let long = item.pairs.any(pair => pair.at(0).len() > 36)
   block(spacing: 12pt, breakable: item.pairs.len() > 12, grid(
@@ -220,5 +220,5 @@
 #counter(page).update(1)
 #for (index, item) in doc.blocks.enumerate() {
   if index in doc.starts { pagebreak(weak: true) }
-  if index in doc.lead-ins { block(sticky: true, spacing: 1.05em, shown(item)) } else { shown(item) }
+  if index in doc.lead-ins { block(sticky: true, spacing: 1.3em, shown(item)) } else { shown(item) }
 }

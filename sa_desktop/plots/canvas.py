@@ -17,7 +17,7 @@ from sa_desktop.plots.lettering import Face
 from sa_desktop.plots.theme import Theme
 
 NO_PEN = QPen(Qt.PenStyle.NoPen)
-LONG_CURVE = 1500  # points, past which only a hairline is quick to draw
+JAGGED = 15_000  # pixels of rise and fall, past which only a hairline is quick to draw
 
 
 class Canvas:
@@ -28,16 +28,15 @@ class Canvas:
         self.face, self.bold = Face(em), Face(em, bold=True)
         self.item = QGraphicsRectItem(area)
         self.item.setPen(NO_PEN)
-        self._items: list[QGraphicsItem] = []
+        self._kept: list[object] = []  # an item lives only as long as Python holds it
         self.lettering: Lettering = parent.lettering if parent else Lettering(area)
         if parent:
             self.item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
             parent._add(self.item)
-            parent._inner.append(self)  # its items live only as long as it does
+            parent._kept.append(self)
         else:
             self.lettering.setZValue(1)
             self._add(self.lettering)
-        self._inner: list[Canvas] = []
 
     def within(self, area: QRectF) -> Canvas:
         """A canvas whose shapes are cut off at the edge of this area."""
@@ -73,8 +72,9 @@ class Canvas:
 
     def curve(self, x: Floats, y: Floats, colour: QColor, width: float, dashed: bool = False) -> None:
         pen = _pen(colour, width, dashed)
-        if len(x) > LONG_CURVE and not dashed and width < 1.5:
-            pen.setWidth(0)
+        if np.nansum(np.abs(np.diff(y))) > JAGGED:
+            pen.setWidth(1)
+            pen.setCosmetic(True)
         self._path(pg.arrayToQPath(x, y, connect="finite")).setPen(pen)
 
     def segments(
@@ -120,7 +120,7 @@ class Canvas:
 
     def _add(self, item: QGraphicsItem) -> None:
         item.setParentItem(self.item)
-        self._items.append(item)
+        self._kept.append(item)
 
 
 def _pen(colour: QColor, width: float, dashed: bool = False) -> QPen:

@@ -16,6 +16,7 @@ from sa_desktop.plots.rulers import Ruler, Tick
 from sa_desktop.plots.theme import DARK, LIGHT
 
 MOST_BOXES = 1500  # more cells than this are drawn as one image
+MOST_PIXELS = 1e6
 BAR_HEIGHT = 16  # ems
 
 
@@ -28,10 +29,11 @@ def draw_heatmap(canvas: Canvas, frame: Frame, heatmap: Heatmap) -> None:
     tiled = bool(frame.x.axis.categories and frame.y.axis.categories)
     if not tiled or values.size > MOST_BOXES:
         area = frame.area
-        columns = _cell_at(xs, np.arange(area.left(), area.right(), 0.5))
-        rows = _cell_at(ys, np.arange(area.top(), area.bottom(), 0.5))
-        packed = np.pad(np.ascontiguousarray(rgba).view(np.uint32)[..., 0], 1)
-        canvas.image(area, packed[rows][:, columns].copy()[..., None].view(np.uint8))
+        step = max(0.5, np.sqrt(area.width() * area.height() / MOST_PIXELS))
+        columns = np.digitize(np.arange(area.left(), area.right(), step) + step / 2, xs)
+        rows = np.digitize(np.arange(area.top(), area.bottom(), step) + step / 2, ys)
+        packed = np.pad(np.ascontiguousarray(rgba).view(np.uint32)[..., 0], 1)  # clear all round
+        canvas.image(area, packed.take(columns, axis=1).take(rows, axis=0)[..., None].view(np.uint8))
     else:
         row, column = np.nonzero(np.isfinite(values))
         xs, ys = xs.round(), ys.round()
@@ -90,11 +92,6 @@ def _colours(canvas: Canvas, heatmap: Heatmap, values: Floats) -> Array:
 @cache
 def _table(stops: tuple[str, ...]) -> Array:
     return pg.ColorMap(None, stops).getLookupTable(nPts=256, alpha=True)
-
-
-def _cell_at(edges: Floats, pixels: Floats) -> Array:
-    """Counted from 1, so that 0 and the last are outside."""
-    return np.digitize(pixels, edges)
 
 
 def _print_cells(canvas: Canvas, heatmap: Heatmap, xs: Floats, ys: Floats, rgba: Array) -> None:

@@ -25,7 +25,7 @@ class Labeller:
         area, em = self.frame.area, self.canvas.em
         ruler = self.frame.x if rule.vertical else self.frame.y
         beyond = float(ruler(rule.value, pinned=True))
-        at = float(np.clip(beyond, *sorted((ruler.start, ruler.end))))
+        at = float(ruler.clamped(rule.value))
         text = rule.text
         if abs(beyond - at) > 1:
             arrow = ("←→" if rule.vertical else "↑↓")[beyond > at]

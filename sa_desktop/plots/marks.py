@@ -110,7 +110,7 @@ def _bars(canvas: Canvas, frame: Frame, bars: Bars) -> None:
     pitch = np.abs(np.diff(np.sort(middle))).min(initial=np.inf)
     if pitch < (0.95 * em if bars.horizontal else canvas.face.width(*bars.texts) + 2):
         return
-    tips = np.clip(along(tips, pinned=True), *sorted((along.start, along.end)))
+    tips = along.clamped(tips)
     for text, place, tip, sign in zip(bars.texts, middle, tips, signs, strict=False):
         if bars.horizontal:
             canvas.text([text], tip + sign * 0.4 * em, place, ((1 - sign) / 2, 0.5))

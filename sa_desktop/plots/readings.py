@@ -58,7 +58,8 @@ def _bar(frame: Frame, bars: Bars, at: QPointF) -> Reading | None:
     one, other, base, end = frame.bar_boxes(bars, np.inf)
     across, along = frame.rulers(bars)
     place, reach = (at.y(), at.x()) if bars.horizontal else (at.x(), at.y())
-    hits = np.flatnonzero((np.minimum(one, other) - 2 <= place) & (place <= np.maximum(one, other) + 2))
+    slack = max(2, 0.25 * np.abs(other - one).max(initial=0)) if across.axis.categories else 2  # half a gap
+    hits = np.flatnonzero(np.abs((one + other) / 2 - place) <= np.abs(other - one) / 2 + slack)
     beside_name = bars.horizontal and across.axis.categories and at.x() < frame.area.left()
     if not len(hits) or not (beside_name or frame.area.contains(at)):
         return None

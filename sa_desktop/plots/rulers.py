@@ -42,9 +42,9 @@ class Ruler:
     def length(self) -> float:
         return abs(self.end - self.start)
 
-    def value(self, pixel: float) -> float:
-        linear = self.low + (pixel - self.start) / (self.end - self.start) * (self.high - self.low)
-        return 10**linear if self.axis.log else linear
+    def clamped(self, values: ArrayLike) -> Floats:
+        """The pixels, with whatever is out of range at the nearer end."""
+        return np.clip(self(values, pinned=True), min(self.start, self.end), max(self.start, self.end))
 
     def between(self, start: float, end: float) -> Ruler:
         return replace(self, start=start, end=end)

@@ -58,11 +58,8 @@ def test_screen_pdf_word_and_excel_give_the_same_numbers_and_names(files, qtbot)
     assert " ".join(["=Input SI Dose", *map(" ".join, SHOWN)]) in " ".join(pages(files[".pdf"]))
     table = docx.Document(files[".docx"]).tables[-1]
     assert [[cell.text for cell in row.cells] for row in table.rows] == [["=Input", "SI", "Dose"], *SHOWN]
-    rows = (
-        CalamineWorkbook.from_path(files[".xlsx"], load_merged_cells=False)
-        .get_sheet_by_name("Table C-1 Dose a b x")
-        .to_python()
-    )
+    with CalamineWorkbook.from_path(files[".xlsx"]) as book:
+        rows = book.get_sheet_by_name("Table C-1 Dose a b x", load_merged_cells=False).to_python()
     assert rows[3] == ["=Input", "SI", "Dose", "Kept"]
     assert [row[:3] for row in rows[4:]] == [list(row) for row in zip(NAMES, SHARES, DOSES, strict=True)]
 

@@ -54,12 +54,13 @@ def _compiled(
     text = json.dumps(_printable(data), ensure_ascii=False)
     (folder / "document.json").write_text(text, "utf-8")
     (folder / "logo").write_bytes(document.logo)
+    system = bool(BEYOND_OUR_FONTS.search(text))
+    fonts = typst.Fonts(include_system_fonts=system, font_paths=[bundled("resources", "fonts")])
     try:
         return typst.compile(
             bundled("resources", "report.typ").read_bytes(),
-            root=str(folder),
-            font_paths=[str(bundled("resources", "fonts"))],
-            ignore_system_fonts=not BEYOND_OUR_FONTS.search(text),
+            root=folder,
+            font_paths=fonts,
             format=format,
             ppi=ppi,
         )

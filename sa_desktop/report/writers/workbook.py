@@ -34,6 +34,7 @@ def write(document: Document, progress: Progress = SILENT) -> bytes:
     index.sheet.put(index.row, 1, "Contents", "heading")
     index.row += 1
     sheets, taken, chapter = [index.sheet], {INDEX.casefold(), "history"}, index
+    above = index  # the chapter that a response's sheet belongs to
     for entry in progress.part(0, 0.6).each(entries(document), "Writing the workbook"):
         block = entry.block
         if isinstance(block, Section) and (len(entry.headings) == 1 or block.topic == "response"):
@@ -41,7 +42,9 @@ def write(document: Document, progress: Progress = SILENT) -> bytes:
             chapter.title(block.title)
             chapter.link(INDEX, INDEX, "")
             sheets.append(chapter.sheet)
-            index.link(chapter.sheet.name, chapter.sheet.name, block.title, "bold")
+            for text in {index, above if len(entry.headings) > 1 else index}:
+                text.link(chapter.sheet.name, chapter.sheet.name, block.title, "bold")
+            above = above if len(entry.headings) > 1 else chapter
         elif isinstance(block, Table | Figure):
             sheet = Sheet(_free_name(" ".join((entry.number, *entry.headings[:2][-1:])), taken))
             sheet.put(0, 0, f"{entry.number}. {block.caption}", "caption")

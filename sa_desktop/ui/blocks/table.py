@@ -31,7 +31,8 @@ class TableView(QWidget):
         copy.triggered.connect(self.copy_selection)
         self.grid.addAction(copy)
         self.grid.addAction("Copy the whole table", self.copy)
-        self.search = QLineEdit(self, placeholderText="Search", maximumWidth=200)
+        self.search = QLineEdit(self, placeholderText="Search")
+        self.search.setMaximumWidth(200)
         self.search.textChanged.connect(self._search)
         caption, note = label(table.caption, "strong", wrap=True), label(table.note, "muted", wrap=True)
         head = row(caption, self.search, button("Copy", self.copy, "link"))
@@ -72,7 +73,9 @@ class _Grid(QTableView):
     """Sized from the text itself: Qt would ask the model nine questions about every cell."""
 
     def __init__(self, model: TableModel) -> None:
-        super().__init__(showGrid=False, alternatingRowColors=True, tabKeyNavigation=False)
+        super().__init__(showGrid=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
         self._model, table, metrics = model, model.table, self.fontMetrics()
         self.setObjectName("table")
         self.setModel(model)
@@ -94,7 +97,9 @@ class _Grid(QTableView):
             texts = sorted((formatted(row[index], field.format) for row in table.rows[:MEASURED]), key=len)
             heading = min(metrics.horizontalAdvance(field.heading), 260) + PADDING + 6
             self._wanted.append(max([heading, *(metrics.horizontalAdvance(t) + PADDING for t in texts[-3:])]))
-            self._least.append(self._wanted[-1] if number else min(self._wanted[-1], max(heading, 220)))
+            self._least.append(
+                self._wanted[-1] if number else min(self._wanted[-1], max(heading, 340 if index < 2 else 220))
+            )
         model.modelReset.connect(self._fit_rows)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -21,7 +21,8 @@ class OrderedChoice(QWidget):
     def __init__(self, title: str) -> None:
         super().__init__()
         self._titles: dict[Hashable, str] = {}
-        self.list = QListWidget(accessibleName=title, uniformItemSizes=True)
+        self.list = QListWidget()
+        self.list.setAccessibleName(title)
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -69,9 +70,10 @@ class OrderedChoice(QWidget):
         self._tick(Qt.CheckState.Unchecked)
 
     def _mover(self, way: str, keys: str, act: Any) -> QToolButton:
-        mover = QToolButton(
-            icon=theme.icon(way), toolTip=f"Move {way} ({keys})", accessibleName=f"Move {way}"
-        )
+        mover = QToolButton()
+        mover.setIcon(theme.icon(way))
+        mover.setToolTip(f"Move {way} ({keys})")
+        mover.setAccessibleName(f"Move {way}")
         mover.clicked.connect(act)
         QShortcut(QKeySequence(keys), self.list, act, context=Qt.ShortcutContext.WidgetShortcut)
         return mover

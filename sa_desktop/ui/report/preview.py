@@ -95,6 +95,7 @@ class Preview(QWidget):
             self.status.setText(f"Preview: {len(pictures)} pages{self._extent}")
 
     def _refused(self, notice: Notice) -> None:
+        self.pages.placeholder = "There is no preview."
         self.pages.show_pages([])
         self.status.setText(str(notice))
 
@@ -107,10 +108,12 @@ class Pages(QAbstractScrollArea):
     """Only the pages in sight are unpacked."""
 
     def __init__(self) -> None:
-        super().__init__(accessibleName="Preview")
+        super().__init__()
+        self.setAccessibleName("Preview")
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.pictures: list[bytes] = []
+        self.placeholder = "Typesetting the pages…"
         self._shape = 11 / 8.5
         self._unpacked: dict[int, QImage] = {}
 
@@ -135,6 +138,11 @@ class Pages(QAbstractScrollArea):
                 if self.pictures:
                     self._unpacked[index] = kept[index] if index in kept else self._unpack(index, page)
                     painter.drawImage(page, self._unpacked[index])
+                else:
+                    painter.setPen(QColor(theme.LIGHT.muted))
+                    painter.drawText(
+                        page & self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, self.placeholder
+                    )
 
     def _unpack(self, index: int, page: QRect) -> QImage:
         return QImage.fromData(self.pictures[index]).scaled(
