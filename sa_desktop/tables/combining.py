@@ -103,6 +103,7 @@ def _joined(left: Dataset, right: Dataset) -> Dataset:
     notices += [Notice("renamed", f"“{old}” of {right.name} is named “{new}”.") for old, new in names.items()]
     right = renamed(right, names)
     dropped = {*shared, *(right.named("id") if left.named("id") else ())} - set(clashing)
+    unequal = any(notice.code == "missing-ids" for notice in notices)
     aside = {row.label: row.values for row in right.aside}
     return replace(
         left,
@@ -114,7 +115,10 @@ def _joined(left: Dataset, right: Dataset) -> Dataset:
         sources=left.sources
         + tuple(replace(s, names=tuple(n for n in s.names if n not in dropped)) for s in right.sources),
         groups=left.groups | right.groups,
-        notices=(*left.notices, *right.notices, *notices),
+        notices=(
+            *(old for old in (*left.notices, *right.notices) if not (unequal and old.code == "id-gaps")),
+            *notices,
+        ),
         faults=left.faults + tuple(faults for faults in right.faults if faults.column not in dropped),
         aside=(
             *(replace(row, values=aside.pop(row.label, {}) | row.values) for row in left.aside),

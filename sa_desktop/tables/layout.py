@@ -36,10 +36,7 @@ def find_layout(grid: Grid, request: Request) -> Layout:
     rows = Rows(grid, slice(left, right + 1), max([top or 0, *(row + 1 for row in named)]), bottom)
     blocks = rows.blocks()
     if not blocks:
-        cause = "has no rows of numbers" if rows.filled.any() else "is empty"
-        raise Refusal(
-            "no-table", f"{request.title} {cause}.", "Check the sheet and the separator, or export it again."
-        )
+        raise _no_table(request, "has no rows of numbers" if rows.filled.any() else "is empty")
     if top is None and not named:
         body = max(blocks, key=lambda block: rows.numbers[block].sum())
         questions += _rivals(rows, blocks, body, request)
@@ -65,11 +62,19 @@ def find_layout(grid: Grid, request: Request) -> Layout:
     ):
         header, body = Header(int(body[0])), body[1:]
     body = rows.without_remarks(body, header)
+    if not len(body):
+        raise _no_table(request, "has no rows of numbers")
     if header.names is not None:
         used = np.union1d(used, left + np.flatnonzero(grid.kinds[header.names, left : right + 1] != EMPTY))
     told = np.append(body, np.array([*statistics, *header.rows], int))
     skipped = np.setdiff1d(np.flatnonzero(grid.kinds.max(axis=1) != EMPTY), told, assume_unique=True)
     return Layout(grid, header, body, used, statistics, tuple(skipped.tolist()), tuple(questions))
+
+
+def _no_table(request: Request, cause: str) -> Refusal:
+    return Refusal(
+        "no-table", f"{request.title} {cause}.", "Check the sheet and the separator, or export it again."
+    )
 
 
 def _past_titles(grid: Grid) -> int:

@@ -25,7 +25,7 @@ COMPARISONS = {
     ">": operator.gt,
     "=": operator.eq,
 }
-_COMPARED = {
+COMPARED = {
     "<=": "at most",
     ">=": "at least",
     "!=": "other than",
@@ -92,7 +92,7 @@ class Filter:
 
     @property
     def in_words(self) -> str:
-        return f"“{self.column}” {_COMPARED[self.comparison]} {self.value}"
+        return f"“{self.column}” {COMPARED[self.comparison]} {self.value}"
 
     @classmethod
     def parse(cls, text: str) -> "Filter":

@@ -44,7 +44,8 @@ class Request:
     def title(self) -> str:
         """How messages name the table."""
         file = PurePath(self.path).name if self.path else "the pasted table"
-        return f"{file}, sheet “{self.sheet}”" if self.sheet else file
+        part = "file" if file.lower().endswith((".gsz", ".zip")) else "sheet"
+        return f"{file}, {part} “{self.sheet}”" if self.sheet else file
 
 
 @dataclass(frozen=True)

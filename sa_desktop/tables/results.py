@@ -96,7 +96,9 @@ def _odds(names: list[str], values: Floats, known: Flags) -> Floats:
         astray = np.abs(
             (some - some[:, :1]) / np.ptp(some, axis=1)[:, None] - np.linspace(0, 1, some.shape[1])
         )
-    return odds - 2 * (astray.max(axis=1) < 1.2 / math.sqrt(some.shape[1]))  # results are seldom uniform
+    uniform = astray.max(axis=1) < 1.2 / math.sqrt(some.shape[1])
+    few_levels = np.count_nonzero(np.diff(some, axis=1), axis=1) < 8
+    return odds - 2 * uniform - 4 * few_levels
 
 
 def _standard(rows: Floats) -> Floats:
@@ -159,10 +161,14 @@ class _Table:
                 self._reverse_fits[main] = self._fit(main, np.flatnonzero(inputs))
             share, drivers = self._reverse_fits[main]
             if share > fit[0] + 0.1 and column in drivers and self.needs_several(main, (share, drivers)):
-                return math.inf
+                rest = [j for j in dict.fromkeys(rest + drivers) if j != column]
         if not rest:
             return -math.inf
-        evidence = self.rows / 2 * (self.follows[main, rest].sum() - self.follows[column, rest].sum())
+        wave = self.terms[2 * self.count + np.array(rest)]
+        main_follows, column_follows = (
+            self.follows[j, rest].sum() + np.square(wave @ self.level[j]).sum() for j in (main, column)
+        )
+        evidence = self.rows / 2 * (main_follows - column_follows)
         return float(evidence + odds[main] - odds[column])
 
     def twins(self, of: Flags) -> Flags:
@@ -200,6 +206,8 @@ class _Table:
                 extra = np.vstack(
                     [extra, self._further_terms(driver, drivers[:6], self.normal[column] - residual)]
                 )
+                if not drivers:  # an input may matter only where the main one lets it
+                    terms = np.vstack([terms, _standard(self.level[inputs] * self.level[driver])])
                 drivers.append(driver)
             extra = _standard(extra - (extra @ chosen.T) @ chosen)
         return 1 - float(residual @ residual) * rows / (rows - 2 * len(chosen)), drivers

@@ -24,7 +24,7 @@ HEAD = 500_000  # bytes on which detection and the preview rest
 _FIRST_BLOCK = 50_000  # holds the header, and so is read cell by cell
 _BLOCK = 8_000_000
 _BULK = 3_000_000  # from this size pandas' speed repays the time that it takes to import
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "latin_1"]
+_NARROW, _WIDE = ["utf_8", "cp1252", "latin_1"], ["utf_32", "utf_16", "utf_16_le"]  # by preference
 _SPACED = re.compile(r"\"([^\"]*)\"|([^\s\[(]\S*(?: \[[^\]]*\]| \([^)]*\))?(?!\S)|\S+)")
 
 
@@ -50,11 +50,12 @@ def read_text(
             if whole and size > _BULK:
                 top = io.StringIO(head)
                 reader.add_cells(_block(top, _FIRST_BLOCK, request.title))
-                block = top.read() + _block(text, _BLOCK, request.title)
+                size_of_block = _BLOCK * (1 + min(7, reader.builder.width // 1000))  # pandas is slow a column
+                block = top.read() + _block(text, size_of_block, request.title)
                 while block:
                     reader.add_bulk(block)
                     progress(min(1, stream.tell() / size), f"Reading {request.title}")
-                    block = _block(text, _BLOCK, request.title)
+                    block = _block(text, size_of_block, request.title)
             else:
                 reader.add_cells(head + text.read() if whole else head)
             return reader.grid(complete=not text.read(1)), request, questions
@@ -171,9 +172,12 @@ class _Reader:
 def _encoding(head: bytes, size: int) -> str:
     from charset_normalizer import from_bytes
 
-    whole_lines = head if size <= HEAD or b"\0" in head else head[: head.rfind(b"\n") + 1]
-    best = from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=1).best()
-    return best.encoding.replace("_", "-") if best else "utf-8"
+    wide = head.count(b"\0") > len(head) / 8
+    whole_lines = head if size <= HEAD or wide else head[: head.rfind(b"\n") + 1]
+    fitting = from_bytes(whole_lines, cp_isolation=_WIDE if wide else _NARROW, threshold=1)
+    return min((match.encoding for match in fitting), key=(_NARROW + _WIDE).index, default="utf_8").replace(
+        "_", "-"
+    )
 
 
 def _block(text: IO[str], size: int, title: str) -> str:

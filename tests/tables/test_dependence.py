@@ -82,6 +82,13 @@ def test_a_result_that_is_hard_to_fit_is_found_beside_others():
     assert results(np.column_stack([x, latent, folded, x[:, 3] + x[:, 4]])) == [20, 21, 22]
 
 
+def test_a_switch_is_not_taken_for_the_result_that_it_drives():
+    x = np.random.default_rng(0).random((1000, 8))
+    x[:, 0] = x[:, 0] > 0.5
+    footprint = (1 + 3 * x[:, 0]) * (1 + x[:, 1] + x[:, 2]) / (0.1 + x[:, 3])
+    assert results(np.column_stack([footprint, x])) == [0]
+
+
 def test_many_results_of_one_main_input():
     x = normal(500, 20)
     assert results(np.column_stack([x, *(3 * x[:, 0] + x[:, 1] + 0.5 * x[:, j] for j in range(2, 8))])) == [

@@ -145,6 +145,14 @@ def test_encodings(tmp_path, encoding, name):
     assert loaded(path).columns[0].name == name
 
 
+def test_utf_8_is_not_taken_for_western_text(tmp_path):
+    text = (
+        "Model results\nDepth, mean|x1|flow rate|Pipe\nm|mrem/yr||°C\n"
+        + "-8.647958E-01|2.179792E-09|2.79E+01|-9.7E+01\n" * 9
+    )
+    assert loaded(written(tmp_path / "t.csv", text)).column("Pipe").unit == "°C"
+
+
 def test_another_encoding_can_be_chosen(tmp_path):
     (path := tmp_path / "t.csv").write_bytes(PLAIN.replace("a", "線量").encode("shift_jis"))
     assert "another encoding" in told(loaded(path).notices)

@@ -136,7 +136,51 @@ def damaged(data, choose):
     return bytes(data)
 
 
+def jumble(choose):
+    """A few rows of anything."""
+    words = [
+        "",
+        "",
+        "1",
+        "2",
+        "0",
+        "0.5",
+        "-1",
+        "1e308",
+        "a",
+        "b",
+        "run",
+        "#1",
+        "#2",
+        "Mean",
+        "5%",
+        "m",
+        "3 m",
+        "nan",
+        "Time",
+        "TRUE",
+        "Weight",
+        "y",
+        "%",
+        "!Result: D",
+        "!Weights:",
+        "Unit",
+    ]
+    separator, width = choose.choice(",\t "), choose.randint(1, 6)
+    pools = [choose.sample(words, choose.randint(1, 5)) for _ in range(width)]
+    rows = [
+        choose.choices(words, k=choose.choice([width, width, 1, width + 1]))
+        for _ in range(choose.randint(0, 3))
+    ]
+    rows += [[choose.choice(pool) for pool in pools] for _ in range(choose.choice([0, 1, 2, 7, 25]))]
+    rows += [choose.choices(words, k=width)] * choose.randint(0, 1)
+    return "\n".join(map(separator.join, rows)).encode()
+
+
 def damaged_file(path, choose):
+    if choose.random() < 0.5:
+        path.write_bytes(jumble(choose))
+        return path
     data = choose.choice(
         [
             *(file.read_bytes() for file in sorted(INPUTS.glob("[a-z]*"))),
