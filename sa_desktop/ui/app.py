@@ -5,6 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
+import pyqtgraph  # noqa: F401 - too slow for one turn of the event loop, and unsafe on another thread
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -30,6 +31,7 @@ def start(app: QApplication) -> MainWindow:
     app.styleHints().colorSchemeChanged.connect(theme.follow)
     faults.install()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.setswitchinterval(0.0005)  # each call from Qt into Python waits this long for a busy thread
     gc.disable()  # left to itself, the collector could finalize one of Qt's objects on another thread
     collector = QTimer(app)
     collector.timeout.connect(_collect_garbage)
@@ -37,7 +39,7 @@ def start(app: QApplication) -> MainWindow:
     window = MainWindow(Session())
     window.show()
     app.processEvents()
-    preload.start(window.session.workers)
+    preload.start(window.session.workers, window)
     return window
 
 

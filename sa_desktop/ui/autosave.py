@@ -80,19 +80,24 @@ class Autosave(QObject):
             1, "autosave"
         )  # one thread, so writes and removals keep their order
         self._writing: Future[None] | None = None
+        self._due = False
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(self.write)
         session.changed.connect(self._changed)
         session.replaced.connect(self._clear)
 
     def write(self) -> None:
-        if self._writing and not self._writing.done():
+        """Starts a copy if one is due, and comes back later to see how it went."""
+        if self._writing and self._writing.done():
+            if error := self._writing.exception():
+                self._session.said.emit("No recovery copy could be kept. Save your project to be safe.")
+                log.warning("Autosave failed", exc_info=error)
+            self._writing = None
+        if self._due and not self._writing:
+            self._due = False
+            self._writing = self._writer.submit(self._copy.write, self._session.study, self._session.path)
+        if self._writing:
             self._timer.start()
-            return
-        if self._writing and (error := self._writing.exception()):
-            self._session.said.emit("No recovery copy could be kept. Save your project to be safe.")
-            log.warning("Autosave failed", exc_info=error)
-        self._writing = self._writer.submit(self._copy.write, self._session.study, self._session.path)
 
     def adopt(self, copy: Copy) -> None:
         """Carries on in a recovered copy, so that a second crash loses nothing either."""
@@ -108,9 +113,11 @@ class Autosave(QObject):
     def _changed(self) -> None:
         if not self._session.modified:
             self._clear()
-        elif not self._timer.isActive():
+            return
+        self._due = True
+        if not self._timer.isActive():
             self._timer.start()
 
     def _clear(self) -> None:
-        self._timer.stop()
+        self._due = False
         self._writer.submit(self._copy.clear)

@@ -1,44 +1,53 @@
-"""Loading the pages and the methods in the background, once the window is up."""
+"""Loading the methods and the pages once the window is up, without holding it up."""
 
 import gc
 import threading
+from collections import deque
 from importlib import import_module
+
+from PySide6.QtCore import QObject, QTimer
 
 from sa_desktop.core.workers import Workers
 from sa_desktop.methods import registry
 
-IN_WINDOW = (
-    "sa_desktop.ui.wizard",
-    "sa_desktop.ui.pages.summary",
-    "sa_desktop.ui.pages.response",
-    "sa_desktop.ui.pages.analysis",
-    "sa_desktop.ui.pages.revisions",
-    "sa_desktop.ui.data",
-    "sa_desktop.ui.report",
-)
 IN_WORKERS = ("sa_desktop.methods.analysis", "sa_desktop.tables.loading", "sa_desktop.emulators.fitting")
+IN_BACKGROUND = ("sa_desktop.report.outline", "sa_desktop.tables.loading", "sa_desktop.tables.checks")
+# PySide makes its types when they are first named, and crashes if two threads do. So these load on the
+# GUI thread, one in each turn of the event loop.
+PAGES = ("blocks", "pages.summary", "pages.response", "pages.analysis", "data", "wizard", "report")
 
-_thread = threading.Thread(target=lambda: _load(), name="preload", daemon=True)
+_thread = threading.Thread(target=lambda: _load_methods(), name="preload", daemon=True)
+_pages: deque[str] = deque()
 
 
-def start(workers: Workers) -> None:
+def start(workers: Workers, parent: QObject) -> None:
     workers.warm(*IN_WORKERS)
     _thread.start()
+    _pages.extend(PAGES)
+    timer = QTimer(parent, interval=20)
+    timer.timeout.connect(lambda: _load_page() if _pages else timer.stop())
+    timer.start()
 
 
 def busy() -> bool:
-    return _thread.is_alive()
+    return bool(_pages)
 
 
 def wait() -> None:
-    """Call it before importing any of these modules: two threads could each see one half loaded."""
-    if busy():
+    """Call it before importing a page or a method: two threads could each see a module half loaded."""
+    if _thread.is_alive():
         _thread.join()
 
 
-def _load() -> None:
-    for module in IN_WINDOW:
+def _load_methods() -> None:
+    for module in IN_BACKGROUND:
         import_module(module)
     for name in registry.NAMES:
         registry.method(name)
-    gc.freeze()  # which keeps the libraries' objects out of every later collection
+
+
+def _load_page() -> None:
+    if not _thread.is_alive():
+        import_module(f"sa_desktop.ui.{_pages.popleft()}")
+        if not _pages:
+            gc.freeze()  # which keeps the libraries' objects out of every later collection

@@ -31,6 +31,7 @@ from sa_desktop.ui.outline import Place
 from sa_desktop.ui.session import hashed
 from tests.ui.driving import finish_run, settle, small_study, spin, until
 
+TABBED = (Place("summary"), Place("data", "Site"), Place("response", "Site", "Dose 0"))
 REPORT = "import os, time; print(time.time(), time.thread_time(), flush=True); os._exit(0)"
 BARE = """
 from PySide6.QtWidgets import QApplication
@@ -43,7 +44,7 @@ application.processEvents()
 OURS = """
 import sa_desktop.cli
 from sa_desktop.ui import app, preload
-preload.start = lambda workers: None
+preload.start = lambda *_: None
 window = app.start(app.QApplication([]))
 """
 
@@ -94,13 +95,14 @@ def study_of(rows, inputs, responses=4):
 
 
 def switch(window, what, act):
-    """Reports the time to the first paint, and then until all that is in sight is drawn."""
-    clock = Clock()
+    """Reports the time to the first paint, then that of all threads until all in sight is drawn."""
+    clock, begun = Clock(), time.process_time()
     act()
     QApplication.processEvents()
     first = clock.lap()
     settle(window)
-    report(what, [first], f"{1000 * (first[0] + clock.lap()[0]):7.0f} ms until complete")
+    whole = np.array([first[0] + clock.lap()[0], time.process_time() - begun])
+    report(what, [first], "; complete in {:4.0f} and {:4.0f}".format(*1000 * whole))
 
 
 def views(window, rows, inputs):
@@ -112,7 +114,7 @@ def views(window, rows, inputs):
     report("Longest stall in a run", run)
     for place in filter(None, window.sidebar.places):
         switch(window, f"To {place.kind} {place.response}", partial(window.visit, place))
-        for bar in window.page.findChildren(QTabBar) if place.response in ("", "Dose 0") else ():
+        for bar in window.page.findChildren(QTabBar) if place in TABBED else ():
             for index in filter(bar.isTabVisible, (*range(1, bar.count()), 0)):
                 switch(window, f"    tab {bar.tabText(index)}", partial(bar.setCurrentIndex, index))
     window.visit(second)

@@ -1,9 +1,11 @@
 """Saving, opening and closing lose nothing."""
 
+import errno
 import os
 from dataclasses import replace
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from sa_desktop.project import storage
 from sa_desktop.ui import files
@@ -12,7 +14,7 @@ from sa_desktop.ui.home import home
 from sa_desktop.ui.outline import WELCOME
 from sa_desktop.ui.session import Session
 from sa_desktop.ui.window import MainWindow
-from tests.ui.driving import click, press, small_study, visit
+from tests.ui.driving import click, press, small_study, spin, until, visit
 
 
 @pytest.fixture
@@ -159,3 +161,26 @@ def test_work_that_was_given_up_is_not_offered(window, user, project):
     window.close()
     window.files.close()
     assert not any(home().glob("unsaved/*"))
+
+
+def test_a_recovery_copy_that_cannot_be_kept_is_reported(window, monkeypatch):
+    def full(study, path):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(storage, "save", full)
+    window.session.edit(small_study(), "import")
+    until(
+        lambda: window.files.autosave.write() or "No recovery copy" in window.statusBar().currentMessage(), 10
+    )
+
+
+def test_opening_and_closing_leaves_no_widget_behind(window, project):
+    counts = []
+    for _ in range(3):
+        window.files.open(project)
+        visit(window, "Dose")
+        visit(window, "Fit")
+        window.files.new()
+        spin(0.01)
+        counts.append(len(QApplication.allWidgets()))
+    assert counts[1] == counts[2]

@@ -2,17 +2,20 @@
 
 import re
 
+import pypdf
 import pytest
 from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
+from sa_desktop.blocks.document import Document, Paragraph, Section
 from sa_desktop.core.files import bundled
 from sa_desktop.project import storage
 from sa_desktop.ui import faults, manual, pages, theme
 from sa_desktop.ui.method_dialog import MethodDialog
 from sa_desktop.ui.outline import SUMMARY, WELCOME, Place
 from sa_desktop.ui.runbar import time_left
+from sa_desktop.ui.verifying import VerificationDialog
 from sa_desktop.ui.window import MainWindow
 from tests.ui.driving import click, finish_run, in_dialog, press, small_study, spin, visit
 
@@ -172,3 +175,20 @@ def test_no_part_of_a_page_flashes_up_as_a_window(opened, qapp):
         visit(opened, line)
     qapp.removeEventFilter(watcher)
     assert flashed == []
+
+
+def test_the_example_runs_at_one_click_and_closes_without_a_question(window, user):
+    click(window.page, "Open the example")
+    assert (window.place, window.session.queue.total) == (SUMMARY, 5)
+    assert window.close()
+    assert not user.told
+
+
+def test_a_failed_verification_says_so_and_can_be_saved(window, user, workers, tmp_path):
+    document = Document("Verification", (Section("Checks", (Paragraph("One check failed."),)),))
+    dialog = VerificationDialog(workers, False, document, window)
+    dialog.show()
+    user.files.append(tmp_path / "checks.pdf")
+    click(dialog, "Save as PDF…")
+    assert dialog.verdict.notice.level == "error"
+    assert "One check failed." in pypdf.PdfReader(tmp_path / "checks.pdf").pages[-1].extract_text()
