@@ -22,14 +22,15 @@
 #set list(indent: 0.4em, body-indent: 0.6em, spacing: 1em)
 
 // A name too long for its line may break after its punctuation, or every few letters. A unit may not.
+#let long-or-unit = regex("[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}]{20,}|\\b[A-Za-z]{1,5}(/[A-Za-z²³]{1,4})+\\b")
+#let piece = regex(".{1,12}?[_./\\\\-]|.{1,8}\\p{M}*")
+#let blank-line = regex("\n\\s*\n")
 #let breakable(words) = if words.len() < 20 { words } else {
   let at = 0
-  for long in words.matches(regex("[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}]{20,}|\\b[\\w²³]{1,5}(/[\\w²³]{1,4})+\\b")) {
-    words.slice(at, long.start)
-    if long.text.len() < 20 { box(long.text) } else {
-      long.text.matches(regex(".{1,10}?[_./\\\\-]|.{1,8}\\p{M}*")).map(piece => piece.text).join(box())
-    }
-    at = long.end
+  for found in words.matches(long-or-unit) {
+    words.slice(at, found.start)
+    if found.text.len() < 20 { box(found.text) } else { found.text.matches(piece).map(it => it.text).join(box()) }
+    at = found.end
   }
   words.slice(at)
 }
@@ -52,6 +53,7 @@
 #let part-of-table(part) = {
   set text(size: part.size * 1pt, number-width: "tabular")
   set par(leading: 0.5em)
+  set table.cell(breakable: false)
   let last = part.rows.len()
   table(
     columns: part.widths.map(width => width * 1pt),
@@ -71,9 +73,8 @@
   let caption(more) = block(sticky: true, below: 7pt)[#if more == none { anchor(item) }#captioned(item)#text(size: 8.5pt, more)]
   if item.parts.len() == 0 { block(breakable: false, spacing: 16pt, caption(none) + note) }
   for (index, part) in item.parts.enumerate() {
-    let lines = part.rows.map(row => 1 + row.join().len() / 110).sum()
     let final = index == item.parts.len() - 1
-    block(breakable: lines > 28, spacing: 16pt, width: 100%, {
+    block(breakable: not part.whole, spacing: 16pt, width: 100%, {
       caption(if index > 0 { " (continued)" })
       part-of-table(part)
       if final { note }
@@ -97,7 +98,7 @@
 #let shown(item) = if item.kind == "Section" {
   heading(level: item.level, numbering: if item.level < 4 { (..) => item.number }, breakable(item.title))
 } else if item.kind == "Paragraph" {
-  for (index, line) in item.text.split(regex("\n\\s*\n")).enumerate() {
+  for (index, line) in item.text.split(blank-line).enumerate() {
     par(if index == 0 and item.lead != "" { strong(breakable(item.lead)) + " " } + breakable(line))
   }
 } else if item.kind == "Bullets" {

@@ -11,7 +11,7 @@ from sa_desktop.plots.lettering import Face
 from sa_desktop.plots.marks import repeats_colour
 
 Named = Line | Area | Points | Bars | Stripe
-SWATCH, GAP, ROW = 2.0, 1.3, 1.5  # ems
+SWATCH, GAP, ROW_GAP = 2.0, 1.3, 0.3  # ems
 
 
 def named_marks(panels: Sequence[Panel]) -> list[Named]:
@@ -26,7 +26,7 @@ def named_marks(panels: Sequence[Panel]) -> list[Named]:
 def can_share(figure: Figure) -> bool:
     """Whether one legend serves all panels: no look has two meanings, and no name two colours."""
     panels = figure.panels
-    if figure.columns == 1 and sum(bool(named_marks([panel])) for panel in panels) == 1:
+    if 1 in (figure.columns, len(panels)) and sum(bool(named_marks([panel])) for panel in panels) == 1:
         return False  # it belongs under its own panel
     marks = named_marks(panels)
     looks = {
@@ -39,28 +39,36 @@ class Legend:
     """Entries flow in centred rows."""
 
     def __init__(self, marks: Sequence[Named], face: Face, width: float) -> None:
-        self.rows: list[list[tuple[Named, str, float]]] = []
+        self.rows: list[list[tuple[Named, tuple[str, ...], float]]] = []
         used = np.inf
         for mark in marks:
-            text = "".join(face.wrap(mark.name, width - (SWATCH + GAP) * face.size))
-            room = face.width(text) + (SWATCH + GAP) * face.size
+            lines = face.wrap(mark.name, width - (SWATCH + GAP) * face.size, 3)
+            room = face.width(*lines) + (SWATCH + GAP) * face.size
             if used + room > width:
                 self.rows.append([])
                 used = 0
-            self.rows[-1].append((mark, text, room))
+            self.rows[-1].append((mark, lines, room))
             used += room
-        self.height = len(self.rows) * ROW * face.size
+        self._heights = [
+            max(len(lines) for _, lines, _ in row) * face.leading + ROW_GAP * face.size for row in self.rows
+        ]
+        self.height = sum(self._heights)
 
     def draw(self, canvas: Canvas, centre: float, top: float) -> None:
+        """Entries that each fill a row line up on the left."""
         em = canvas.em
-        for index, row in enumerate(self.rows):
-            x, y = centre - (sum(room for *_, room in row) - GAP * em) / 2, top + (index + 0.5) * ROW * em
-            for mark, text, room in row:
+        widths = [sum(room for *_, room in row) - GAP * em for row in self.rows]
+        if all(len(row) == 1 for row in self.rows):
+            widths = [max(widths) for _ in widths]
+        for row, width, height in zip(self.rows, widths, self._heights, strict=True):
+            x, y = centre - width / 2, top + height / 2
+            for mark, lines, room in row:
                 _swatch(
                     canvas, mark, QRectF(round(x), round(y - 0.45 * em), round(1.6 * em), round(0.9 * em))
                 )
-                canvas.text([text], x + SWATCH * em, y, (0, 0.5))
+                canvas.text(lines, x + SWATCH * em, y, (0, 0.5))
                 x += room
+            top += height
 
 
 def _swatch(canvas: Canvas, mark: Named, box: QRectF) -> None:

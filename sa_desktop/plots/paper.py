@@ -15,7 +15,7 @@ from sa_desktop.plots.drawing import Drawing
 from sa_desktop.plots.theme import LIGHT
 
 DPI = 96
-WIDTH, TALLEST, EM = 6.5 * DPI, 8.0 * DPI, 10
+WIDTH, TALLEST, EM = 6.5 * DPI, 7.7 * DPI, 10
 
 
 @cache

@@ -164,6 +164,13 @@ def test_a_long_table_repeats_its_headings_and_says_what_it_leaves_out(tmp_path)
     assert round(pypdf.PdfReader(tmp_path / "a.pdf").pages[0].mediabox.width) == 595
 
 
+def test_a_table_of_few_but_tall_rows_may_break_between_them(tmp_path):
+    fields = (Field("Input"), *(Field("Total index", "index"),) * 6)
+    export(holding(Table("Tall", fields, (("W" * 80, *[0.5] * 6),) * 20)), tmp_path / "a.pdf")
+    letters = [page.count("W") for page in pages(tmp_path / "a.pdf")[2:]]
+    assert len(letters) > 1 and sum(letters) == 1600 and not any(count % 80 for count in letters)
+
+
 def test_a_wide_table_is_continued_under_its_names():
     fields = (Field("Input"), *(Field(f"Response {n}", "index") for n in range(30)))
     parts = printing.parts(Table("Wide", fields, (("Kd", *range(30)),)))

@@ -10,6 +10,7 @@ from sa_desktop.blocks.document import Block, Bullets, Document, Equation, Facts
 from sa_desktop.blocks.figures import Figure
 from sa_desktop.blocks.tables import Table
 
+LINE = 90  # letters
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -76,9 +77,11 @@ def file_name(text: str) -> str:
 
 
 def lead_ins(listed: Sequence[Entry]) -> set[int]:
-    """The paragraphs that must stay on the page of the equation or the list that they introduce."""
+    """The paragraphs that must stay on the page of what they introduce: a single line introduces anything."""
     return {
         index
         for index, (entry, following) in enumerate(pairwise(listed))
-        if isinstance(entry.block, Paragraph) and isinstance(following.block, Equation | Facts | Bullets)
+        if isinstance(entry.block, Paragraph)
+        and not isinstance(following.block, Section)
+        and (len(entry.block.text) < LINE or isinstance(following.block, Equation | Facts | Bullets))
     }

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from math import ceil
 
 from sa_desktop.blocks.tables import Table, aligned_right, fitted_widths, formatted
 
 WIDTH = 468.0  # points: 6.5 inches
+TALLEST_WHOLE = 340.0  # points
 PADDING = 4.0  # points on each side of a cell
 SIZES = (8.5, 8.0, 7.5, 7.0)
 LONGEST_WORD = 12.5  # ems: a longer one may be broken
@@ -24,6 +26,7 @@ class Part:
     indents: list[float]  # set text off from the numbers to its left
     widths: list[float]
     size: float
+    whole: bool  # whether it is short enough to be kept on one page
 
 
 def parts(table: Table) -> list[Part]:
@@ -43,6 +46,11 @@ def parts(table: Table) -> list[Part]:
         size = next((size for size in SIZES if sum(widths(columns, size, 1)) <= WIDTH), SIZES[-1])
         least = widths(columns, size, 1 if sum(widths(columns, size, 1)) <= WIDTH else 0)
         fitted = fitted_widths(least, widths(columns, size, 2), WIDTH)
+        rooms = {i: (width - 2 * PADDING) / size for i, width in zip(columns, fitted, strict=True)}
+        lines = (
+            max(texts[i][row].count("\n") + ceil(_ems(texts[i][row]) / rooms[i]) for i in columns)
+            for row in range(len(rows))
+        )
         return Part(
             [table.fields[i].heading for i in columns],
             [list(row) for row in zip(*(texts[i] for i in columns), strict=True)],
@@ -50,6 +58,7 @@ def parts(table: Table) -> list[Part]:
             [indents[i] for i in columns],
             [width * WIDTH / sum(fitted) for width in fitted],
             size,
+            sum(count * 1.25 * size + PADDING for count in lines) <= TALLEST_WHOLE,
         )
 
     naming = shown[:2] if len(shown) > 2 and right[shown[0]] and not right[shown[1]] else shown[:1]
@@ -78,7 +87,7 @@ def _needs(heading: str, texts: Sequence[str]) -> tuple[float, float, float]:
     words = [_ems(word) for text in texts for word in text.split()] + [
         1.06 * _ems(w) for w in heading.split()
     ]
-    least = max(min(max(words, default=1), LONGEST_WORD), min(title / 4, 9), min(longest / 4, 9))
+    least = max(min(max([1, *words]), LONGEST_WORD), min(title / 4, 9), min(longest / 4, 9))
     comfortable = max(least, min(longest, 13), min(title / 2.5, 9))
     return least, comfortable, max(comfortable, longest, title)
 

@@ -7,7 +7,6 @@ from sa_desktop.report.writers.printing import Part
 
 TWIPS = 20  # to a point
 KEEP = "<w:keepNext/>"
-MOST_KEPT_ROWS = 24  # a longer table may break across pages
 
 
 def run(text: str, style: str = "") -> str:
@@ -78,7 +77,7 @@ def table(part: Part) -> str:
     ]
 
     def cells(texts: Sequence[str], index: int) -> list[str]:
-        kept = KEEP if count <= MOST_KEPT_ROWS or index < 3 or index >= count - 1 else ""
+        kept = KEEP if part.whole or index < 3 or index >= count - 1 else ""
         style, strong = f"TableText{small}", "" if index else "Strong"
         return [
             paragraph(run(text, strong), style, kept + side) for text, side in zip(texts, sides, strict=True)
