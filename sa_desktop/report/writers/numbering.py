@@ -47,14 +47,17 @@ def entries(document: Document) -> list[Entry]:
 
 
 def page_starts(listed: Sequence[Entry]) -> set[int]:
-    """The entries that begin a page: each response that has results, but for the first."""
+    """The entries that begin a page: each response that has results, or for the first its chapter."""
     filled = {each.headings[:2] for each in listed if isinstance(each.block, Table | Figure)}
     responses = [
         index
         for index, entry in enumerate(listed)
         if isinstance(entry.block, Section) and entry.block.topic == "response" and entry.headings in filled
     ]
-    return {index for index in responses[1:] if not isinstance(listed[index - 1].block, Section)}
+    if not responses:
+        return set()
+    chapter = next(i for i, each in enumerate(listed) if each.headings == listed[responses[0]].headings[:1])
+    return {chapter, *responses[1:]}
 
 
 def figures(document: Document) -> list[Figure]:
