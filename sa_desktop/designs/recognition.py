@@ -241,7 +241,9 @@ def _driver(x: Floats, categorical: Flags) -> tuple[int, int] | None:
     power = np.abs(np.fft.rfft(ranks, axis=0)[1:]) ** 2
     power /= np.maximum(power.sum(axis=0), 1e-300)
     peaks = power.argmax(axis=0) + 1
-    if (power.max(axis=0) < np.where(smooth, 0.75, max(0.15, 20 / length)) * steps.any(axis=0)).any():
+    if (
+        power.max(axis=0) < np.where(smooth, 0.75, 0 if smooth.any() else 20 / length) * steps.any(axis=0)
+    ).any():
         return None
     driver = int(np.argmax(np.where(steps.any(axis=0), peaks, 0)))
     frequency = int(peaks[driver])

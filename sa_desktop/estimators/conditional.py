@@ -163,12 +163,14 @@ def _corrected_information(counts: Floats) -> float:
 def _shift(response: Classes, width: float) -> Statistic:
     """Half the mean area between densities, smoothed along the response's ranks. Atoms stay as they are."""
     share = response.sizes / len(response.labels)
-    smooth = np.where(response.atom, 0, share)
+    atom = response.atom & (share >= 0.03)
+    smooth = np.where(atom, 0, share)
     place, end = np.cumsum(smooth) - smooth / 2, smooth.sum()
+    width *= end**0.8 or 1
     mirrored = sum(
         np.exp(-(((place[:, None] - image) / width) ** 2) / 2) for image in (place, -place, 2 * end - place)
     )
-    kernel = np.where(response.atom[:, None], np.eye(len(share)), mirrored * smooth)
+    kernel = np.where(atom[:, None], np.eye(len(share)), mirrored * smooth)
     kernel /= kernel.sum(axis=1, keepdims=True)
 
     def statistic(counts: Floats) -> Floats:

@@ -124,6 +124,15 @@ def test_an_ordinary_sample_is_never_taken_for_a_design(inputs, levels, blocks, 
     assert recognize(sample_of(x, x[:, 0])) is None
 
 
+@pytest.mark.parametrize("kind", list(SMALL))
+def test_a_plan_with_a_rare_switch_is_recognized(kind):
+    texts = "a=uniform(0, 1)", "b=discrete(0: 0.97, 1: 0.03)", "c=normal(0, 1)"
+    x = np.array(
+        [column.values for column in plans.make(plans.PLANS[kind](), [parsed(text) for text in texts])]
+    ).T
+    assert recognize(sample_of(x, x[:, 0])).kind == kind
+
+
 @pytest.mark.parametrize("shape", [(2, 2), (2, 2, 2), (2, 2, 2, 2, 2), (4, 4), (3, 3, 3), (20, 20), (2, 30)])
 def test_a_grid_is_no_design(shape):
     x = np.tile(np.indices(shape).reshape(len(shape), -1).T, (3, 1))

@@ -75,8 +75,7 @@ G = Case(
 )
 QUADRATIC = Case(
     "Quadratic",
-    "The tutorial's y = 2 x1 − 3 x2², here with both inputs uniform on 0 to 1. Its answers are found by "
-    "hand.",
+    "The tutorial's y = 2 x1 − 3 x2², here with both inputs uniform on 0 to 1. Its answers are exact.",
     _alike(2, "uniform", "0, 1"),
     lambda x1, x2: 2 * x1 - 3 * x2**2,
 )
