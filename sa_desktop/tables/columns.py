@@ -21,7 +21,7 @@ def read_column(
     grid, rows = layout.grid, layout.rows
     span = slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] + 1 == len(rows) else rows
     kinds, values = grid.kinds[span, at], np.ascontiguousarray(grid.values[span, at])
-    if (kinds == NUMBER).all():
+    if kinds.min() == kinds.max() == NUMBER:
         return replace(blank, values=values), []
     counts, codes = np.bincount(kinds, minlength=6), grid.codes[span, at]
     stray, missing, unit = kinds == TEXT, (kinds == EMPTY) | (kinds == MISSING), blank.unit

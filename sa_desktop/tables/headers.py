@@ -79,6 +79,7 @@ def is_numeric_header(grid: Grid, body: Ints, columns: Ints) -> bool:
     plain_below = np.mean(below == NUMBER, axis=0) > 0.8
     if np.isin(first, (TEXT, QUANTITY))[plain_below].any():
         return True
+    columns = columns[max(0, int(np.argmax(plain_below)) - 1) :]  # from the last column of labels
     values, corner = grid.values[body[0], columns], grid.text(body[0], columns[0])
     rising = len(values) > 2 and bool((np.diff(values[1:]) > 0).all())
     if not np.isfinite(values[0]):

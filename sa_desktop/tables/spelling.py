@@ -43,6 +43,8 @@ _UNIT = re.compile(
 
 def meaning(word: str, decimal: Decimal) -> tuple[int, float, str]:
     """The kind of a cell, its value and its unit. `decimal` settles only such cases as 1,234."""
+    if word[:1] == "#" and word[1:].isdigit():
+        return TEXT, math.nan, ""
     if _USUAL.fullmatch(word) and not _EITHER_MARK.fullmatch(word):
         return NUMBER, float(word), ""
     plain = word if word.isascii() else _plain(word)

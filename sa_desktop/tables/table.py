@@ -73,7 +73,7 @@ def tabulate(layout: Layout, request: Request) -> Dataset:
     )
     if request.id_column not in ("auto", "none") and key is None:
         raise unknown(dataset, request.id_column)
-    corner = "" if layout.header.names is None else grid.text(layout.header.names, columns[0])
+    corner = "" if layout.header.names is None else grid.text(layout.header.names, columns[key or 0])
     return as_history(dataset, layout, request, corner, units[0])
 
 

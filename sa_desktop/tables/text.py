@@ -33,17 +33,19 @@ def read_text(
 ) -> tuple[Grid, Request, list[Question]]:
     """The grid, the request with what was detected, and what could not be."""
     limits.check_bytes(request.title, size, limits.MOST_TEXT_BYTES)
+    start = stream.read(HEAD)
+    stream.seek(0)
     if request.encoding == "auto":
-        request = replace(request, encoding=_encoding(stream.read(HEAD), size))
-        stream.seek(0)
+        request = replace(request, encoding=_encoding(start, size))
+    newline = "\n" if b"\n" in start else None  # translating line ends is slow, and pandas needs none of it
     try:
-        with io.TextIOWrapper(stream, request.encoding) as text:
-            head = _block(text, HEAD, request.title).removeprefix("\ufeff")
+        with io.TextIOWrapper(stream, request.encoding, newline=newline) as text:
+            head = _unix(_block(text, HEAD, request.title)).removeprefix("\ufeff")
             if "\0" in head.rstrip("\0"):
                 raise Refusal("unreadable", f"{request.title} is not a table.", "Export it as CSV or xlsx.")
             request, questions = _dialect(head, request)
             reader = _Reader(request)
-            if whole and size > limits.MOST_CELLS:
+            if whole and _may_be_too_large(head, size, reader.separator):
                 _check_size(text, head, reader)
                 text.seek(0)
                 _block(text, HEAD, request.title)
@@ -78,7 +80,7 @@ class _Reader:
         return self.builder.grid(self.request.decimal, np.concatenate(self.lengths), complete)
 
     def add_cells(self, block: str) -> None:
-        rows = list(self.split(block))
+        rows = list(self.split(_unix(block)))
         self.builder.add_rows([self._numbers(row) for row in rows])
         self.lengths.append(np.array([len(row) for row in rows], int))
 
@@ -104,17 +106,15 @@ class _Reader:
         irregular = "\0" in block or (self.separator == " " and ("[" in block or "(" in block))
         if frame is None or irregular or (quoted and len(frame) != len(_lines(block))):
             return self._add_halves(block)
-        codes, values = None, np.empty(frame.shape, order="F")
+        codes = None
         if wordy := [j for j, dtype in enumerate(frame.dtypes.tolist()) if dtype.kind not in "fiu"]:
             codes = np.zeros(frame.shape, np.int32, order="F")
             for j in wordy:
                 which, distinct = pd.factorize(frame[j])
                 cells = [*self._numbers([str(cell) for cell in distinct.tolist()]), ""]
                 codes[:, j] = np.array([self.builder.code(c) if type(c) is str else 0 for c in cells])[which]
-                values[:, j] = np.array([math.nan if type(c) is str else c for c in cells])[which]
-            values[:, np.setdiff1d(frame.columns, wordy)] = frame.drop(columns=wordy).to_numpy(float)
-        else:
-            values = frame.to_numpy(float)
+                frame[j] = np.array([math.nan if type(c) is str else c for c in cells])[which]
+        values = frame.to_numpy(float)
         lengths = np.full(len(values), values.shape[1])
         open_ended = np.isnan(values[:, -1]) & (True if codes is None else codes[:, -1] == 0)
         if open_ended.any():
@@ -193,8 +193,12 @@ def _block(text: IO[str], size: int, title: str) -> str:
     return block
 
 
+def _unix(block: str) -> str:
+    return block.replace("\r\n", "\n").replace("\r", "\n") if "\r" in block else block
+
+
 def _lines(block: str) -> list[str]:
-    return block.removesuffix("\n").split("\n")
+    return _unix(block).removesuffix("\n").split("\n")
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -207,6 +211,11 @@ def _split(line: str, separator: str) -> list[str]:
     if '"' in line or "[" in line or "(" in line:
         return [quoted or bare for quoted, bare in _SPACED.findall(line)]
     return line.split()
+
+
+def _may_be_too_large(head: str, size: int, separator: str) -> bool:
+    lines, scale = head.count("\n"), 2 * size / HEAD
+    return lines * scale > limits.MOST_REALIZATIONS or head.count(separator) * scale > limits.MOST_CELLS
 
 
 def _check_size(text: IO[str], head: str, reader: _Reader) -> None:

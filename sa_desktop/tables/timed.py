@@ -1,6 +1,7 @@
 """Tables whose columns are the times of one history."""
 
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import PurePath
 
 import numpy as np
@@ -30,6 +31,9 @@ def refuse_statistics_over_time(names: list[str], title: str) -> None:
 def as_history(dataset: Dataset, layout: Layout, request: Request, corner: str, unit: str) -> Dataset:
     """The same realizations as one history, if the columns are times."""
     columns = [column for column in dataset.columns if dataset.roles[column.name] != "id"]
+    # GoldSim's table has rows for the result's label and unit, which are the same in every realization.
+    stated = [column.levels[0] for column in takewhile(lambda column: len(column.levels) == 1, columns[:2])]
+    columns = columns[len(stated) :]
     if request.content == "table" or (request.content == "auto" and len(columns) < 3):
         return dataset
     read = [meaning(column.name, request.decimal) for column in columns]
@@ -37,9 +41,9 @@ def as_history(dataset: Dataset, layout: Layout, request: Request, corner: str, 
     if said := TIME.fullmatch(corner):
         time_unit = time_unit or said[1] or ""
     timed = bool((np.diff(times) > 0).all() and np.isfinite(times).all())
-    stated = timed and (bool(corner and said) or bool(time_unit) or not counts_up(times))
+    declared = timed and (bool(corner and said) or bool(time_unit) or not counts_up(times))
     stepped = (timed or layout.header.names is None) and _runs_smoothly(columns)
-    if request.content == "auto" and not stated and not stepped:
+    if request.content == "auto" and not declared and not stepped:
         return dataset
     if not columns or any(column.levels for column in columns):
         raise Refusal("not-a-history", f"{request.title} is not a history of numbers.", "Read it as a table.")
@@ -47,8 +51,13 @@ def as_history(dataset: Dataset, layout: Layout, request: Request, corner: str, 
     if layout.header.groups is not None:
         cells = [cell for cell in layout.grid.texts(layout.header.groups, layout.columns) if cell]
         name = cells[0] if len(set(cells)) == 1 else name
+    name = stated[0] if stated else name
     label, named_unit = labels_and_units([name])[0]
-    unit = columns[-1].unit if is_unit(columns[-1].unit) else named_unit or stated_unit(unit)
+    unit = (
+        columns[-1].unit
+        if is_unit(columns[-1].unit)
+        else named_unit or stated_unit(stated[1] if stated[1:] else unit)
+    )
     values = np.column_stack([column.values for column in columns])
     history = History(
         name,

@@ -14,13 +14,10 @@ from sa_desktop.tables.loading import load, preview
 from sa_desktop.tables.request import Request, letters
 
 
-def seconds(work, repeats=1):
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+def seconds(work):
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
 def write_workbook(path, frame):
@@ -45,7 +42,8 @@ def write_workbook(path, frame):
 
 def compare(title, path, peer, target, repeats):
     request = Request(str(path))
-    ours, theirs = seconds(lambda: load([request]), repeats), seconds(peer, repeats)
+    turns = [(seconds(lambda: load([request])), seconds(peer)) for _ in range(repeats)]
+    ours, theirs = np.min(turns, axis=0)
     shown = seconds(lambda: preview(request))
     print(f"{title:28}{ours:7.2f} s{theirs:8.2f} s{ours / theirs:7.2f}{target:8}{shown:8.2f} s", flush=True)
 
@@ -59,14 +57,14 @@ def main(rows=10_000, columns=500):
         path = Path(folder, "table.csv")
         for digits in (6, 17):
             np.savetxt(path, values, f"%.{digits}g", ",", header=",".join(frame), comments="")
-            compare(f"CSV, {digits} digits", path, lambda: pd.read_csv(path), 1.5, 3)
+            compare(f"CSV, {digits} digits", path, lambda: pd.read_csv(path), 1.5, 5)
         np.savetxt(path, values, "%.6g", ";", header=";".join(frame), comments="")
         lines = path.read_text().replace(".", ",").splitlines()
         lines[50::50] = [line.rpartition(";")[0] + ";#N/A" for line in lines[50::50]]
         path.write_text(
             "".join(f"{f'#{i}' if i else 'Run'};{line}\r\n" for i, line in enumerate(lines)), newline=""
         )
-        compare("CSV, commas, ids, errors", path, lambda: pd.read_csv(path, sep=";", decimal=","), 1.5, 3)
+        compare("CSV, commas, ids, errors", path, lambda: pd.read_csv(path, sep=";", decimal=","), 1.5, 5)
         write_workbook(book := path.with_suffix(".xlsx"), frame)
         compare("xlsx", book, lambda: pd.read_excel(book, engine="openpyxl"), 0.2, 1)
 

@@ -364,6 +364,14 @@ def test_a_table_of_times_is_a_history(text):
     np.testing.assert_array_equal(history.values, VALUES)
 
 
+def test_a_history_copied_from_goldsim_has_its_label_and_unit():
+    times = "".join(f"{t},{body(values=VALUES.T[[j]])}" for j, t in enumerate((0, 10, 20, 50)))
+    head = f"Result:{',Dose' * 30}\nUnit:{',mrem/yr' * 30}\nTime (yr),{numbered('Realization {}')}\n"
+    history = pasted(head + times).history("Dose")
+    assert (history.unit, history.time_unit, list(history.times)) == ("mrem/yr", "yr", [0, 10, 20, 50])
+    np.testing.assert_array_equal(history.values, VALUES)
+
+
 def test_an_outcome_with_no_header_is_a_history_if_it_runs_smoothly(tmp_path):
     growth = VALUES[:, [0]] * np.linspace(1, 2, 12)
     dataset = loaded(
