@@ -20,7 +20,17 @@ from sa_desktop.views.sheet import sheets, titled
 from sa_desktop.views.wording import span, subject
 
 UNPRINTED = ("first_low", "first_high", "total_low", "total_high")
-COLUMNS = ("si", "si_low", "si_high", "relative_influence", "first", "total", "shapley", *UNPRINTED)
+COLUMNS = (
+    "si",
+    "si_low",
+    "si_high",
+    "relative_influence",
+    "loss_of_fit",
+    "first",
+    "total",
+    "shapley",
+    *UNPRINTED,
+)
 MOST_MEMBERS = 6  # panels for one group
 
 

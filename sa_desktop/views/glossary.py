@@ -26,6 +26,11 @@ STATISTICS: dict[str, Field] = {
         "index",
         "The input's share of the variance when each interaction is split evenly among its inputs.",
     ),
+    "loss_of_fit": Field(
+        "Loss of fit",
+        "index",
+        "The fall in R² when all the input's terms are taken out of the MARS emulator.",
+    ),
     "relative_influence": Field(
         "Relative influence",
         "index",
