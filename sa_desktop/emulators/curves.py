@@ -1,5 +1,7 @@
 """How the response moves with one input, or with two."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints, quantiles
@@ -17,9 +19,10 @@ _LOCAL_ROWS = 1000
 class Curves:
     """Draws each of them on one base."""
 
-    def __init__(self, fit: Fit, indices: Indices) -> None:
+    def __init__(self, fit: Fit, indices: Indices, tick: Callable[[], None]) -> None:
+        self.tick = tick
         self.fit, self.problem, self.indices = fit, fit.problem, indices
-        self.sweep = fit.model.sweeper(indices.base.first(512).z())
+        self.sweep = fit.model.sweeper(indices.base.first(256).z())
 
     def of_entry(self, position: int) -> Curve:
         """The partial dependence that the indices themselves came from."""
@@ -32,6 +35,7 @@ class Curves:
         z, curves = self.problem.z[rows], []
         sweeps = [model.sweeper(z) for model in (self.fit.model, *self.fit.folds)]
         for j in entry.inputs:
+            self.tick()
             marginal, local = marginal_of(self.problem, (j,), self.fit.model), j in entry.dependent
             weights = self._neighbours(marginal, rows) if local else self.problem.weights[rows, None] + 1e-12
             steps = [np.diff(sweep(marginal.columns, marginal.nodes), axis=1) for sweep in sweeps]
@@ -42,6 +46,7 @@ class Curves:
         return curves
 
     def surface(self, across: int, up: int) -> Surface:
+        self.tick()
         inputs = sorted((across, up))
         x, y = _grid(self.problem, across), _grid(self.problem, up)
         grids = dict(zip((across, up), np.meshgrid(x, y), strict=True))

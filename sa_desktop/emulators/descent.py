@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from sa_desktop.core.arrays import Flags, Floats
-from sa_desktop.emulators.network import Network, linked, softplus
+from sa_desktop.emulators.network import Network, linked, ramp, softplus
 from sa_desktop.emulators.training import Training
 from sa_desktop.emulators.warps import BENDS
 
@@ -54,6 +54,7 @@ class Descent:
         inner, outer, link, amounts = self._unpacked(self.parameters.astype(float))
         return Network(replace(self.start.warp, amounts=amounts), inner, outer, link, self.decay, self.misfit)
 
+    @np.errstate(over="ignore", invalid="ignore")  # a wild step is simply refused
     def run(self, rounds: int) -> "Descent":
         """Each round takes some steps and then revises the decays."""
         for _ in range(rounds):
@@ -90,7 +91,7 @@ class Descent:
         bent = np.ones((len(self.values) + 1, len(self.y)), np.float32)
         np.add(self.values, (amounts[:, None] @ self.shapes)[:, 0], out=bent[:-1])
         sums = inner @ bent
-        hidden = np.tanh(sums[1:])
+        hidden = ramp(sums[1:])
         output = sums[0] + outer @ hidden
         return bent, hidden, output, self.y - linked(output, link)
 
@@ -105,7 +106,7 @@ class Descent:
         by_link[0] = softplus(rate * beyond) / rate
         by_link[1], by_link[2] = turned * beyond - amount * by_link[0], -turned
         slope = 1 + turned[1] - turned[0]
-        slopes = np.vstack([slope, slope * outer[:, None] * (1 - hidden**2)])
+        slopes = np.vstack([slope, slope * outer[:, None] * (1 - 1 / (4 * hidden**2 + 1))])
         np.multiply(slopes[:, None], bent, out=by_inner)
         np.multiply(hidden, slope, out=by_outer)
         np.multiply((inner[:, :-1].T @ slopes)[:, None], self.shapes, out=by_bend)

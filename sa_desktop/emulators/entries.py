@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sa_desktop.core.arrays import Floats
+from sa_desktop.designs.recognition import recognize
 from sa_desktop.emulators.marginals import Marginal
 from sa_desktop.emulators.models import Model
 from sa_desktop.emulators.problem import Problem
@@ -32,6 +33,8 @@ def entries_of(problem: Problem) -> tuple[Entry, ...]:
         for title, members in sample.groups.items()
     }
     linked = dependent_sets(problem.x, sample.weights)
+    if linked and recognize(sample):  # a plan's pattern is no dependence
+        linked = ()
     dependent = {j for members in linked for j in members}
     label = np.arange(len(names))
     for members in (*own.values(), *linked):

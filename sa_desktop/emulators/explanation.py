@@ -59,7 +59,7 @@ class Stability:
 @record
 class Explanation:
     """Goes with a ranking of si, si_low, si_high, first, first_low, first_high, total, total_low,
-    total_high, shapley and significant; `gbm` and `forest` add relative_influence."""
+    total_high, shapley and significant; `gbm` and `forest` add relative_influence, and `mars` loss_of_fit."""
 
     predicted: Floats  # held out, for each row in use
     members: tuple[Member, ...]

@@ -12,6 +12,7 @@ from sa_desktop.emulators.selection import Selection
 from sa_desktop.emulators.training import Training
 
 _SHAPES = np.repeat([HINGE, STEP], [15, 9])  # of the candidates along each coordinate
+_COSTS = {LINE: 0, HINGE: 1, STEP: 25}  # a step can go anywhere, so it easily fits noise
 _PARENTS = 20
 _SHORTLIST = 16
 
@@ -95,10 +96,14 @@ class _Search:
     def _offer(self, terms: list[Term], most: int, weakest: float) -> bool:
         values = evaluated(terms, self.values, len(self.selection.y))
         costs = np.array([self._cost(term) for term in terms])
+        squares = values**2
+        costs[squares.max(axis=1) > 0.25 * squares.sum(axis=1)] = 1e30  # too few rows to trust
         return self.selection.admit(terms, values, costs, np.zeros(len(terms), bool), most, weakest) > 0
 
     def _cost(self, term: Term) -> float:
-        return 2 + math.log(len(self.columns) + 1) * len(term) + sum(shape**2 for _, _, shape in term)
+        return (
+            2 + math.log(len(self.columns) + 1) * len(term) + sum(_COSTS[abs(shape)] for _, _, shape in term)
+        )
 
     def _parents(self) -> list[Term]:
         return [term for term in dict.fromkeys(self.selection.parents(_PARENTS)) if len(term) < self.order]

@@ -9,9 +9,15 @@ from scipy.special import chdtri
 from sa_desktop.core.arrays import Array, Floats
 from sa_desktop.emulators.integration import Base, Decomposition, decompose, shapley
 from sa_desktop.emulators.marginals import Marginal
+from sa_desktop.emulators.models import unmapped
 from sa_desktop.emulators.problem import Problem
+from sa_desktop.emulators.process import Process
 from sa_desktop.emulators.validation import Fit
 
+STATISTICS = (
+    *(f"{index}{end}" for index in ("si", "first", "total") for end in ("", "_low", "_high")),
+    "shapley",
+)
 NORMAL_95 = 1.96
 _POINTS, _FOLD_POINTS = 8192, 128
 _FALSE_ALARMS = 0.02  # the chance that any inert input passes the noise floor
@@ -27,6 +33,7 @@ class Indices:
     folds: tuple[Decomposition, ...]
     statistics: dict[str, Array]
     pairs: Floats
+    floor: float
 
 
 def noise_floor(problem: Problem, r2: float) -> float:
@@ -44,39 +51,61 @@ def indices_of(fit: Fit, marginals: Sequence[Marginal], tick: Callable[[], None]
     problem = fit.problem
     base = Base.of(marginals, problem.z.shape[1], 512, problem.seed)
     pilot = decompose(fit.model, base, tick)
-    points = _POINTS // (2 if len(marginals) > 16 else 1)
+    slow = any(isinstance(unmapped(model), Process) for model in fit.model.models)
+    points = _POINTS // 2 ** (slow + (len(marginals) > 10 if slow else len(marginals) > 16))
     whole = decompose(fit.model, Base.of(marginals, base.width, points, problem.seed, pilot), tick, pilot)
     folds = tuple(decompose(model, base.first(_FOLD_POINTS), tick) for model in fit.folds)
-    r2 = max(fit.r2, 0.0)
-    unexplained = 1 - r2
     explained, missed = _error_placed(fit, folds)
     first = explained * whole.first / whole.variance
     total = np.minimum(explained * whole.total / whole.variance + missed, 1)
-    share = shares_of(total)
+    r2, share = max(fit.r2, 0.0), shares_of(total)
     statistics = {"si": r2 * share, "first": first, "total": total}
+    room = (1 - r2) * np.sqrt(np.maximum(share, 1 - r2))  # what the unexplained variance could add
+    for key, margin in _margins(fit, base, pilot, whole, folds).items():
+        statistics[f"{key}_low"] = np.maximum(statistics[key] - margin, 0)
+        statistics[f"{key}_high"] = np.minimum(statistics[key] + margin + room, 1)
+    effects = explained * shapley(fit.model, base, whole, problem.seed, tick) / whole.variance
+    statistics["shapley"] = effects.clip(first, np.maximum(total, first))
+    # An entry that most folds do without comes and goes with the sample: so may anything of its size.
+    fickle = (
+        np.median([fold.total / fold.variance for fold in folds], axis=0) < 0.2 * whole.total / whole.variance
+    )
+    floor = max(noise_floor(problem, r2), float(statistics["si"][fickle].max(initial=0)))
+    return Indices(base, whole, folds, statistics, explained * whole.pairs / whole.variance, floor)
 
-    # What each point of the base adds to the numerator and the denominator of each index.
-    mains = np.array([(e - pilot.values.mean())[n] for e, n in zip(whole.effects, base.nodes, strict=True)])
-    centred = pilot.values - pilot.values.mean()
-    ratios = {
-        "si": (pilot.departures, pilot.departures, np.array([shares_of(f.total) for f in folds])),
-        "first": (mains, centred[None], np.array([f.first / f.variance for f in folds])),
-        "total": (pilot.departures, centred[None], np.array([f.total / f.variance for f in folds])),
+
+def _margins(
+    fit: Fit, base: Base, pilot: Decomposition, whole: Decomposition, folds: Sequence[Decomposition]
+) -> dict[str, Floats]:
+    """Half the width of each index's interval, from the marginals, the emulator and the integration.
+
+    Each index is a ratio of mean squares, so the first two follow from each point's influence on it.
+    """
+    size, unexplained = fit.problem.effective_points, 1 - max(fit.r2, 0.0)
+    centred = (pilot.values - pilot.values.mean())[None]
+    mains = np.array([effect[nodes] for effect, nodes in zip(whole.effects, base.nodes, strict=True)])
+    ratios: dict[str, tuple[Floats, Floats, Callable[[Decomposition], Floats]]] = {
+        "si": (pilot.departures, pilot.departures, lambda parts: shares_of(parts.total)),
+        "first": (
+            mains - mains.mean(axis=1, keepdims=True),
+            centred,
+            lambda parts: parts.first / parts.variance,
+        ),
+        "total": (pilot.departures, centred, lambda parts: parts.total / parts.variance),
     }
-    for key, (above, below, by_fold) in ratios.items():
-        size = (below**2).sum(axis=0).mean() + 1e-100
-        ratio = (above**2).mean(axis=1, keepdims=True) / size
-        sampling = (above**2 - ratio * (below**2).sum(axis=0)).var(axis=1) / size**2
-        noise = 4 * unexplained * (above - ratio * below.sum(axis=0)).var(axis=1) / size**2
-        variance = sampling / problem.effective_points
-        variance += np.maximum(noise / problem.effective_points, jackknife_variance(by_fold))
-        margin, value = NORMAL_95 * np.sqrt(variance), statistics[key]
-        room = unexplained * np.sqrt(np.maximum(share, unexplained))
-        statistics[f"{key}_low"] = np.maximum(value - margin, 0)
-        statistics[f"{key}_high"] = np.minimum(value + margin + room, 1)
-    effects = shapley(fit.model, base, whole, problem.seed, tick)
-    statistics["shapley"] = explained * effects / whole.variance
-    return Indices(base, whole, folds, statistics, explained * whole.pairs / whole.variance)
+    # Marginals are sampled one by one, so only additive influence counts; and strata remove most of that.
+    stratified = np.array([marginal.stratified for marginal in base.marginals])
+    sampled = whole.first.sum() / whole.variance * (0.25 if stratified.mean() > 0.5 else 1)
+    margins = {}
+    for key, (above, below, index) in ratios.items():
+        scale = (below**2).sum(axis=0).mean() + 1e-100
+        ratio = (above**2).mean(axis=1, keepdims=True) / scale
+        marginals = sampled * (above**2 - ratio * (below**2).sum(axis=0)).var(axis=1) / scale**2 / size
+        noise = 4 * unexplained * (above - ratio * below.sum(axis=0)).var(axis=1) / scale**2 / size
+        emulator = np.maximum(noise, jackknife_variance(np.array([index(fold) for fold in folds])))
+        integration = (index(whole) - index(pilot)) ** 2 / 8 + 1e-6 * index(whole) + 1e-8
+        margins[key] = NORMAL_95 * np.sqrt(marginals + emulator + integration)
+    return margins
 
 
 def _error_placed(fit: Fit, folds: Sequence[Decomposition]) -> tuple[float, Floats]:

@@ -27,7 +27,8 @@ def expansion(terms: int, degree: int, order: int) -> Learner:
 
 def hinges(terms: int, order: int) -> Learner:
     def fit(screen: Screen, earlier: Sequence[Model]) -> Model:
-        return fit_hinges(screen.searched, screen.columns, screen.searched.y, terms, order)
+        training = screen.searched
+        return bounded(fit_hinges(training, screen.columns, training.y, terms, order), screen.training.y)
 
     return Learner(SPLINES, fit)
 
@@ -55,7 +56,7 @@ def _expansion(screen: Screen, earlier: Sequence[Model]) -> Model:
 
 def _hinges(screen: Screen, earlier: Sequence[Model]) -> Model:
     training = screen.training.first(NETWORK_ROWS)
-    return bounded(fit_hinges(training, screen.leading(16), training.y), screen.training.y)
+    return bounded(fit_hinges(training, screen.leading(16), training.y, 90), screen.training.y)
 
 
 def _separable(screen: Screen, earlier: Sequence[Model]) -> Model:

@@ -25,10 +25,6 @@ class Marginal:
     mass: Floats
     bins: int = _BINS
 
-    def draw(self, shares: Floats) -> Floats:
-        """The coordinates at these quantiles."""
-        return self.z[np.searchsorted(np.cumsum(self.mass)[:-1], shares)]
-
     @cached_property
     def rule(self) -> tuple[Ints, Floats]:
         """Rows and weights that integrate a smooth function of the key almost exactly.
@@ -54,6 +50,16 @@ class Marginal:
         upper = np.divide(mean - low, high - low, out=np.full(len(mass), 0.5), where=high > low).clip(0, 1)
         weights = np.bincount(rows.ravel(), np.concatenate([mass * (1 - upper), mass * upper]))
         return np.flatnonzero(weights), weights[weights > 0]
+
+    @property
+    def stratified(self) -> bool:
+        """Whether the values are as evenly spaced as a Latin hypercube's.
+
+        Neighbouring gaps differ by a mean absolute log ratio of 1.39 in a random sample, and about 0.6 there.
+        """
+        if len(self.inputs) > 1 or len(self.mass) < 50 or np.ptp(self.mass) > 2 * self.mass.min() + 1e-12:
+            return False
+        return bool(np.abs(np.diff(np.log(np.diff(self.key) + 1e-300))).mean() < 0.9)
 
     @property
     def nodes(self) -> Floats:

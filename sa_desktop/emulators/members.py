@@ -15,8 +15,8 @@ _ROWS = 5000
 _ORDERS = 24
 
 
-def member_shares(fit: Fit, entry: Entry, base: Floats, tick: Callable[[], None]) -> tuple[Floats, Floats]:
-    """Each member's first-order index and Shapley effect, as shares of the group's own effect.
+def member_shares(fit: Fit, entry: Entry, base: Floats, tick: Callable[[], None]) -> Floats:
+    """Each member's first-order index and Shapley effect (two rows), as shares of the group's own effect.
 
     The group's effect at each row is regressed on smooth functions of more and more members.
     """
@@ -58,7 +58,7 @@ def member_shares(fit: Fit, entry: Entry, base: Floats, tick: Callable[[], None]
             for position in ((start + shift) % count, count - 1 - (start + shift) % count):
                 effects += np.diff(explained(position, count), prepend=0)[position]
     effects = np.maximum(effects, 0)
-    return first, effects / (effects.sum() + 1e-100)
+    return np.array([first, effects / (effects.sum() + 1e-100)])
 
 
 def _smooth(problem: Problem, j: int, count: int) -> Floats:

@@ -1,4 +1,4 @@
-"""A small neural network: bent coordinates, a layer of tanh units beside a linear path, and a link.
+"""A small neural network: bent coordinates, a layer of smooth ramps beside a linear path, and a link.
 
 The bends and the link take up whatever one coordinate, or the response's floor and ceiling, can
 account for, so the units are spent on interactions alone.
@@ -63,7 +63,7 @@ class Network:
     def predict(self, z: Floats) -> Floats:
         def batch(rows: Floats) -> Floats:
             sums = self._sums(self.warp(rows.T[self.columns]))
-            return linked(sums[0] + self.outer @ np.tanh(sums[1:]), self.link)
+            return linked(sums[0] + self.outer @ ramp(sums[1:]), self.link)
 
         return in_batches(batch, z)
 
@@ -75,11 +75,14 @@ class Network:
             moved, values = shared(self.columns, columns, nodes)
             rest = (sums - self.inner[:, moved] @ bent[moved]).astype(np.float32)
             added = (self.inner[:, moved] @ self.warp(values.T, moved)).astype(np.float32)
-            swept = added[0, :, None] + rest[0]
+            halves = (self.outer / 2).astype(np.float32)  # each ramp's straight half joins the linear path
+            swept = (added[0] + halves @ added[1:])[:, None] + (rest[0] + halves @ rest[1:])
             unit = np.empty_like(swept)
-            for weight, at_points, at_nodes in zip(self.outer.tolist(), rest[1:], added[1:], strict=True):
-                np.tanh(np.add(at_nodes[:, None], at_points, out=unit), out=unit)
-                unit *= weight
+            for half, at_points, at_nodes in zip(halves, rest[1:], added[1:], strict=True):
+                np.square(np.add(at_nodes[:, None], at_points, out=unit), out=unit)
+                unit += 1
+                np.sqrt(unit, out=unit)
+                unit *= half
                 swept += unit
             return linked(swept, self.link).T
 
@@ -96,6 +99,11 @@ def linked(values: Floats, link: Floats) -> Floats:
         rate = 3 * float(np.exp(np.clip(sharpness, -3, 6)))
         bent = bent + amount / rate * softplus(rate * (side * values - 0.7 - place))
     return bent
+
+
+def ramp(values: Floats) -> Floats:
+    """Flat and then straight, like the logarithm of a sum of pathways."""
+    return (np.sqrt(values * values + 1) + values) / 2
 
 
 def softplus(values: Floats) -> Floats:

@@ -1,19 +1,23 @@
 """A sample, made ready for fitting."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, Ints, effective_size, mean, variance
+from sa_desktop.core.arrays import Flags, Floats, Ints, effective_size, mean, quantiles, variance
+from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.sample import Sample
+from sa_desktop.emulators.expansion import Search
+from sa_desktop.emulators.models import Model
 from sa_desktop.emulators.polynomials import Polynomials
 from sa_desktop.emulators.space import Space
 from sa_desktop.emulators.taming import Crossing, Tamed
 from sa_desktop.emulators.training import Training
 
 FOLDS = 5
+FEWEST_POINTS = 8
 _FEW_LEVELS = 20
 
 
@@ -35,6 +39,7 @@ class Problem:
     spread: float
     weights: Floats
     point: Ints
+    learned: Flags  # the rows that may be learned from
     seed: int
 
     @classmethod
@@ -53,9 +58,37 @@ class Problem:
         # Rounding makes the search take the same path whatever the response's unit.
         unit = ((y - centre) / spread).round(7)
         polynomials = Polynomials.of(z, progress.part(0.6, 1))
-        return cls(
-            sample, x, space, z, polynomials, unit, centre, spread, weights, _points(sample, z, seed), seed
+        point = _points(sample, z, seed)
+        problem = cls(
+            sample, x, space, z, polynomials, unit, centre, spread, weights, point, weights >= 0, seed
         )
+        if problem.points < FEWEST_POINTS:
+            raise Refusal(
+                "too-few-rows",
+                f"“{sample.response.name}” has only {problem.points} realizations with different inputs, and an "
+                f"emulator needs at least {FEWEST_POINTS}.",
+                "Run more realizations.",
+            )
+        return problem if given is None else problem._minding_weights(lambda: progress(1))
+
+    def _minding_weights(self, tick: Callable[[], None]) -> "Problem":
+        """Weights that follow an input which was not exported do change the mean response.
+
+        The rows are then thinned to their weights, which a quick fit each way decides.
+        """
+        typical = quantiles(self.weights, 0.5, self.weights)
+        kept = np.random.default_rng(self.seed).random(len(self.y)) * typical < self.weights
+        if len(np.unique(self.point[kept])) < 2 * FEWEST_POINTS:
+            return self
+        thinned = replace(self, learned=kept)
+        return thinned if thinned.quick_fit(tick)[1] > self.quick_fit(tick)[1] + 0.03 else self
+
+    def quick_fit(self, tick: Callable[[], None]) -> tuple[Model, float]:
+        """A small expansion on part of the rows, and its R² on some others."""
+        held = (self.folds == 0) & (self.point < 5000)
+        training = self.training(np.flatnonzero(~held), tick).first(2000)
+        model = Search(training, training.y, terms=80).run(patience=2)
+        return model, self.r2(model.predict(self.z[held]), np.flatnonzero(held))
 
     @property
     def points(self) -> int:
@@ -67,10 +100,11 @@ class Problem:
 
     @property
     def folds(self) -> Ints:
-        return self.point % min(FOLDS, self.points)
+        return self.point % FOLDS
 
     def training(self, rows: Ints, tick: Callable[[], None]) -> Training:
         """What is learned from these rows."""
+        rows = rows[self.learned[rows]] if self.learned[rows].sum() > 4 else rows
         _, first, point, counts = np.unique(self.point[rows], True, True, True)
         means = np.bincount(point, self.y[rows]) / counts
         scale = self.sample.scale

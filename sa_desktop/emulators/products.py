@@ -42,6 +42,15 @@ class Products:
     def columns(self) -> Ints:
         return np.unique(self._reads)
 
+    @property
+    def term_columns(self) -> Ints:
+        """The coordinate of each factor of each term, filled out with -1."""
+        return np.append(self._reads, -1)[self.terms]
+
+    def values(self, z: Floats) -> Floats:
+        """Terms by points."""
+        return _product(self._table(z), self.terms, len(z))
+
     def predict(self, z: Floats) -> Floats:
         return in_batches(lambda rows: self._sum(self._table(rows), len(rows)), z)
 

@@ -12,7 +12,7 @@ from sa_desktop.emulators.training import Training
 
 SEARCHED_ROWS = 10_000
 NETWORK_ROWS = 4000
-_MAJOR, _MOST_COLUMNS = 22, 120  # for the network, whose cost grows as the square of its parameters
+_MAJOR, _MOST_COLUMNS = 20, 120  # for the network, whose cost grows as the square of its parameters
 _FEW_COLUMNS = 30
 
 
@@ -51,7 +51,8 @@ class Screen:
 
     def descent(self, network: Network) -> Descent:
         """Ready to train this network on these rows."""
-        minor = np.argsort(np.argsort(-self._strengths[network.columns], kind="stable")) >= _MAJOR
+        major = _MAJOR if len(network.columns) <= _FEW_COLUMNS else _MAJOR // 2
+        minor = np.argsort(np.argsort(-self._strengths[network.columns], kind="stable")) >= major
         return Descent(network, self.training.first(NETWORK_ROWS), minor)
 
     @cached_property
@@ -59,7 +60,7 @@ class Screen:
         """A second screening: what a network leaves over shows weaker inputs, and idle ones."""
         training = self.training.first(NETWORK_ROWS)
         columns = np.sort(np.argsort(-self._strengths)[: min(len(self.columns), _MOST_COLUMNS)])
-        units = int(np.clip(len(training.y) // 25, 2, 14))
+        units = int(np.clip(len(training.y) // 30, 2, 11))
         rng = np.random.default_rng([training.seed, *training.rows[:20]])
         # Bends that move at once can hide a ridge, and bends that wait can miss a U shape: try both.
         starts = (Network.random(training, columns, units, rng, stiff) for stiff in (False, True))
@@ -80,8 +81,7 @@ class Screen:
             searches.append(Search(self.searched, self.searched.tamed.y))
         strengths = np.zeros(self.training.z.shape[1] + 1)
         for model in (search.run(patience=2) for search in searches):
-            columns = np.append(model.factors[:, 0], -1).astype(int)[model.terms]
-            np.add.at(strengths, columns, model.coefficients[:, None] ** 2)
+            np.add.at(strengths, model.term_columns, model.coefficients[:, None] ** 2)
         return strengths[:-1]
 
     def _missed(self, descent: Descent, margin: float, most: int) -> Ints:

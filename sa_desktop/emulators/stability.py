@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.arrays import Flags, Floats
 from sa_desktop.emulators.explanation import Stability
 from sa_desktop.emulators.indices import Indices, shares_of
 from sa_desktop.emulators.integration import decompose
@@ -18,7 +18,7 @@ _JUDGING_ROWS = 4000
 
 
 def stability_of(
-    fit: Fit, indices: Indices, names: list[str], significant: Ints, tick: Callable[[], None]
+    fit: Fit, indices: Indices, names: list[str], significant: list[int], tick: Callable[[], None]
 ) -> Stability:
     """Each part gets its own screening and a fit of the blend's leading emulator, judged on the other rows."""
     problem, si = fit.problem, indices.statistics["si"]
@@ -26,7 +26,7 @@ def stability_of(
     learner = fit.learners[int(np.argmax(fit.model.weights))]
     base = indices.base.first(512)
 
-    def refitted(inside: np.ndarray) -> Floats:
+    def refitted(inside: Flags) -> Floats:
         model = learner(Screen(problem.training(np.flatnonzero(inside), tick)))
         others = np.flatnonzero(~inside)
         others = others[np.argsort(problem.point[others], kind="stable")[:_JUDGING_ROWS]]

@@ -49,7 +49,8 @@ class Tamed:
 
     def restored(self, model: Model, misfit: float) -> Model:
         """A model of this response, whose squared error is about `misfit`, made one of the original."""
-        low, high = _limits(self.y, 1.5 / self.spread if self.knee else np.inf)
+        # Errors past the longest tail grow exponentially, so only a close fit may go far.
+        low, high = _limits(self.y, 1.5 / self.spread / (1 + misfit / 0.003) if self.knee else np.inf)
 
         def restore(values: Floats) -> Floats:
             if crossing := self.crossing:

@@ -35,7 +35,7 @@ def fit_boosting(
     """
     grower = _Grower(training.values(columns), depth, max(1, min(leaf, len(y) // 20)))
     rng = np.random.default_rng(training.seed)
-    learned = len(y) if sized else len(y) - len(y) // 6
+    learned = len(y) if sized else len(y) - max(len(y) // 6, 1)
     start = float(np.median(y) if absolute else y.mean())
     residual = y - start
     grown: list[tuple[Ints, Floats, Floats]] = []

@@ -10,10 +10,10 @@ from sa_desktop.core.arrays import Flags, Floats
 from sa_desktop.core.progress import Progress
 from sa_desktop.emulators.explanation import Member
 from sa_desktop.emulators.models import Blend, Model
-from sa_desktop.emulators.problem import Problem
+from sa_desktop.emulators.problem import FOLDS, Problem
 from sa_desktop.emulators.screening import Screen
 
-_SLIGHT = 0.06  # a smaller share of the blend is not worth its time
+_SLIGHT = 0.1  # a smaller share of the blend is not worth its time
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Fit:
 
 
 def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Progress) -> Fit:
-    folds, count = problem.folds, problem.folds.max() + 1
+    folds, count = problem.folds, FOLDS
     predicted = np.zeros((len(folds), len(learners)))
     fitted: list[list[Model]] = [[] for _ in learners]
     racing = np.arange(len(learners))
@@ -100,8 +100,10 @@ def _contenders(errors: Floats, fold: int) -> Flags:
     """Those that are not far behind, or that the blend has a use for. Later folds are stricter."""
     squares, sizes = (errors**2).sum(axis=0), np.abs(errors).sum(axis=0) ** 2
     behind = np.minimum(squares / (squares.min() + 1e-100), sizes / (sizes.min() + 1e-100))
-    allowed = 1 + (3 if fold == 0 else 1 / fold) * max(1, 100 / len(errors))
-    return (behind <= allowed) | (_blend_weights(errors) > 0.1)
+    allowed = 1 + (2.5 if fold == 0 else 0.6) * max(1, 100 / len(errors))
+    weights = _blend_weights(errors)
+    # From half way, only the best and those that the blend leans on are worth their time.
+    return (behind <= (allowed if fold < 2 else 1.15)) | (weights > 0.12)
 
 
 def _blend_weights(errors: Floats) -> Floats:

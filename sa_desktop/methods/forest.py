@@ -26,9 +26,15 @@ class Settings:
 
 
 def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Findings:
-    from sa_desktop.emulators import findings, learners
+    from sa_desktop.emulators import findings, importance, learners
 
-    return findings.explain(sample, [learners.forest(**asdict(settings))], seed, progress, influence=True)
+    return findings.explain(
+        sample,
+        [learners.forest(**asdict(settings))],
+        seed,
+        progress,
+        relative_influence=importance.relative_influence,
+    )
 
 
 def definition(result: Result) -> tuple[Block, ...]:

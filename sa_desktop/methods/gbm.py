@@ -35,11 +35,13 @@ class Settings:
 
 
 def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Findings:
-    from sa_desktop.emulators import findings, learners
+    from sa_desktop.emulators import findings, importance, learners
 
     absolute = settings.loss == "absolute"
     learner = learners.boosting(settings.trees, settings.depth, settings.rate, settings.leaf, absolute)
-    found = findings.explain(sample, [learner], seed, progress, influence=True)
+    found = findings.explain(
+        sample, [learner], seed, progress, relative_influence=importance.relative_influence
+    )
     return replace(found, notices=(MEDIAN, *found.notices)) if absolute else found
 
 

@@ -19,9 +19,11 @@ class Settings:
 
 
 def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Findings:
-    from sa_desktop.emulators import findings, learners
+    from sa_desktop.emulators import findings, importance, learners
 
-    return findings.explain(sample, [learners.hinges(**asdict(settings))], seed, progress)
+    return findings.explain(
+        sample, [learners.hinges(**asdict(settings))], seed, progress, loss_of_fit=importance.loss_of_fit
+    )
 
 
 def definition(result: Result) -> tuple[Block, ...]:
