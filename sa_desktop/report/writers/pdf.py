@@ -57,7 +57,7 @@ def _compiled(
     system = bool(BEYOND_OUR_FONTS.search(text))
     fonts = typst.Fonts(include_system_fonts=system, font_paths=[bundled("resources", "fonts")])
     try:
-        return typst.compile(
+        return typst.compile(  # type: ignore[type-var]  # its stub wants the root in the source's type
             bundled("resources", "report.typ").read_bytes(),
             root=folder,
             font_paths=fonts,

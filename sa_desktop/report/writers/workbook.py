@@ -1,17 +1,17 @@
 """The workbook: an index, a sheet for each chapter's text, and one for each table and figure."""
 
-import math
 import re
 from collections.abc import Sequence
 
 from sa_desktop.blocks.document import Bullets, Document, Equation, Facts, Paragraph, Section
 from sa_desktop.blocks.figures import Figure
-from sa_desktop.blocks.tables import Cell, Format, Table, aligned_right, first_sentence, formatted, stored
+from sa_desktop.blocks.tables import Table, aligned_right, first_sentence, formatted, stored
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.report.writers import figure_sheets
 from sa_desktop.report.writers.numbering import Entry, entries, printable, series
 from sa_desktop.report.writers.xlsx import Sheet, package, span
+from sa_desktop.report.writers.xlsx_styles import style_of
 
 INDEX = "Index"
 LONGEST_NAME = 31
@@ -107,7 +107,7 @@ def _fill_table(sheet: Sheet, table: Table) -> None:
             value = stored(cells[column])
             value = formatted(value) if isinstance(value, bool) else value
             longest = max(longest, len(value)) if isinstance(value, str) else longest
-            sheet.put(row, column, value, _style(value, field.format))
+            sheet.put(row, column, value, style_of(value, field.format))
         sheet.widths.append(max(min(1.15 * longest + 3, WIDEST), min(len(field.heading) + 5, 24), 12))
     for row in range(HEADINGS, HEADINGS + 1 + len(table.rows) * (max(sheet.widths, default=0) >= WIDEST)):
         sheet.fit_row(row)
@@ -120,14 +120,6 @@ def _fill_table(sheet: Sheet, table: Table) -> None:
     naming = next((column + 1 for column in range(min(2, last)) if not right[column]), 0)
     sheet.frozen = HEADINGS + 1, naming if sum(sheet.widths[:naming]) < 70 < sum(sheet.widths) / 2 else 0
     sheet.filtered = (HEADINGS, 0, HEADINGS + len(table.rows), last) if table.rows else None
-
-
-def _style(value: Cell, format: Format) -> str:
-    """A plain number shows the four figures that paper does."""
-    if format != "number" or not isinstance(value, float) or not value or math.isinf(value):
-        return format
-    power = math.floor(math.log10(abs(value)))
-    return "scientific" if not -4 <= power < 6 else "count" if power >= 3 else f"decimals {3 - power}"
 
 
 def _free_name(title: str, taken: set[str]) -> str:

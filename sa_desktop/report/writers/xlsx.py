@@ -150,7 +150,7 @@ def _rows(sheet: Sheet, strings: dict[str, int]) -> str:
     xml = []
     for row, cells in sorted(sheet.cells.items()):
         lines = sheet.lines.get(row, 1)
-        height = f' ht="{min(lines * LINE, 409)}" customHeight="1"' if lines > 1 else ""
+        height = f' ht="{min(lines * LINE + 3, 409)}" customHeight="1"' if lines > 1 else ""
         xml.append(f'<row r="{row + 1}"{height}>')
         for column, (value, style) in sorted(cells.items()):
             start = f'<c r="{letters(column)}{row + 1}" s="{STYLE_NUMBERS[style]}"'
@@ -170,6 +170,7 @@ def _sheet(sheet: Sheet, strings: dict[str, int]) -> str:
         (
             f'<worksheet xmlns="{MAIN}" xmlns:r="{OFFICE}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>',
             f'<sheetViews><sheetView workbookViewId="0">{pane if rows else ""}</sheetView></sheetViews>',
+            f'<sheetFormatPr defaultRowHeight="{LINE + 3}" customHeight="1"/>',
             _group(
                 "cols",
                 [

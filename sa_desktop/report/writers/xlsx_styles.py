@@ -1,5 +1,8 @@
 """The looks that a cell can have."""
 
+import math
+
+from sa_desktop.blocks.tables import Cell, Format
 from sa_desktop.report.writers.markup import MAIN, escaped
 
 FONTS = {
@@ -35,6 +38,14 @@ STYLES = {
     },
 }
 STYLE_NUMBERS = {name: number for number, name in enumerate(STYLES)}
+
+
+def style_of(value: Cell, format: Format) -> str:
+    """A plain number shows the four figures that paper does."""
+    if format != "number" or not isinstance(value, float) or not value or not math.isfinite(value):
+        return format
+    power = math.floor(math.log10(abs(value)))
+    return "scientific" if not -4 <= power < 6 else "count" if power >= 3 else f"decimals {3 - power}"
 
 
 def stylesheet() -> str:
