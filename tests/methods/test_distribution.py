@@ -65,7 +65,7 @@ def test_outliers_scale_and_row_order_change_nothing(method):
     order = np.argsort(y)
     plain, significant = measured(method, x, y)
     np.testing.assert_allclose(measured(method, np.exp(x[order]), np.expm1(40 * y[order]))[0], plain)
-    assert significant == ("x1", "x2")
+    assert set(significant) == {"x1", "x2"}
 
 
 @every_measure
