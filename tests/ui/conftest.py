@@ -26,6 +26,7 @@ def tidy(qapp, tmp_path_factory, monkeypatch):
     for _ in range(2):
         qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
+    gc.freeze()  # so that the next test's collections look only at its own objects
     gc.enable()
     assert _windows() <= windows, "leaked widgets"
     assert set(threading.enumerate()) <= threads, "leaked threads"
