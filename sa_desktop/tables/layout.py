@@ -36,7 +36,7 @@ def find_layout(grid: Grid, request: Request) -> Layout:
     rows = Rows(grid, slice(left, right + 1), max([top or 0, *(row + 1 for row in named)]), bottom)
     blocks = rows.blocks()
     if not blocks:
-        raise _no_table(request, "has no rows of numbers" if rows.filled.any() else "is empty")
+        raise _no_table(request, "has no rows of numbers" if grid.kinds.any() else "is empty")
     if top is None and not named:
         body = max(blocks, key=lambda block: rows.numbers[block].sum())
         questions += _rivals(rows, blocks, body, request)

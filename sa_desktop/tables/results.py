@@ -172,7 +172,7 @@ class _Table:
         return float(evidence + odds[main] - odds[column])
 
     def twins(self, of: Flags) -> Flags:
-        return (np.abs(self.correlation[of]) > 0.95).any(axis=0)
+        return np.abs(self.correlation[of]).max(axis=0, initial=0) > 0.95
 
     def needs_several(self, column: int, fit: Fit) -> bool:
         """Whether further drivers explain much of what the first leaves, unlike for a mere partner."""

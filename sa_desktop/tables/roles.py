@@ -24,7 +24,11 @@ _INPUTS_FILE = re.compile(r"input|param|experiment|sample|(?<![a-z])(par|inp?|x)
 def with_weights(table: Dataset) -> Dataset:
     """A column is a weight if it is named so, is positive, and sums to one or to the number of rows."""
     for column in table.columns if table.weight is None else ():
-        if WEIGHT_NAME.fullmatch(column.name) and not column.levels and (column.values > 0).all():
+        if (
+            WEIGHT_NAME.fullmatch(column.name)
+            and not column.levels
+            and ((column.values > 0) & (column.values < 1e30)).all()
+        ):
             sums = np.isclose(column.values.sum(), [1, table.row_count], rtol=1e-3)
             if sums.any():
                 why = f"is named so, and sums to {'one' if sums[0] else 'the number of rows'}"

@@ -189,7 +189,7 @@ def test_only_a_column_that_sums_like_weights_is_one():
         return pasted("Weight,a\n" + body(values=np.column_stack([values, A]))).weight
 
     assert weight(B / B.sum()) and weight(B / B.mean())
-    assert weight(60 + 20 * B) is None
+    assert weight(60 + 20 * B) is None and weight(np.full(200, 1e308)) is None
 
 
 def test_a_frame_is_taken_as_given():

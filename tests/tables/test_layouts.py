@@ -427,6 +427,7 @@ def test_what_is_no_table(tmp_path):
     assert "cannot be" in refusal(loaded, tmp_path)
     assert "is empty" in refusal(loaded, written(tmp_path / "empty.xlsx", ""))
     assert "no rows of numbers" in refusal(pasted, "a,b,c\n")
+    assert "no rows of numbers" in refusal(pasted, "a,b\nc,d\n1,2\n", first_cell="A4")
     (cut := tmp_path / "cut.xlsx").write_bytes((INPUTS / "titles_units_statistics.xlsx").read_bytes()[:3000])
     assert "damaged" in refusal(loaded, cut)
     (picture := tmp_path / "picture.csv").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)))

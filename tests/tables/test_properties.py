@@ -7,7 +7,7 @@ import zipfile
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from sa_desktop.core.notices import Refusal
@@ -230,6 +230,7 @@ def survives(folder, seed):
 
 @pytest.mark.filterwarnings("error")
 @settings(max_examples=200)
+@example(seed=1024)  # every row is a remark
 @given(seed=st.integers(0, 10**9))
 def test_a_damaged_file_is_a_table_or_a_refusal(tmp_path_factory, seed):
     survives(tmp_path_factory.getbasetemp(), seed)
