@@ -3,7 +3,10 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from sa_desktop.blocks.tables import formatted
+from sa_desktop.cli.details import details
 from sa_desktop.core.results import Ranking, Result, Timeline
 from sa_desktop.project.study import Study
 from sa_desktop.views.glossary import statistic
@@ -25,7 +28,7 @@ def as_json(study: Study) -> dict[str, Any]:
             entry |= {"scale": study.scale(job), "rows_used": 0, "r2": None}
             entry |= {"error": reason, "notices": [reason], "inputs": []}
         results.append(entry | {"dataset": job.dataset, "analysis": job.analysis})
-    return {"results": results}
+    return {"results": _plain(results)}
 
 
 def as_text(study: Study) -> str:
@@ -42,15 +45,14 @@ def _result(result: Result) -> dict[str, Any]:
         **({"floor": sample.scale.level} if result.scale == "log" else {}),
         **({"limit": sample.limit} if sample.limit is not None else {}),
         "rows_used": result.rows_used,
-        "r2": _number(result.r2),
+        "r2": result.r2,
         "source": result.findings.source,
         "seed": result.seed,
         "settings": result.settings,
         "notices": [str(notice) for notice in result.notices],
         "inputs": _entries(result.ranking, {column.name: column.unit for column in sample.inputs}),
     }
-    if members := getattr(result.findings.detail, "members", None):
-        entry["emulators"] = [{"name": m.title, "r2": _number(m.r2), "weight": m.weight} for m in members]
+    entry |= details(result)
     if result.timeline:
         entry["over_time"] = _over_time(result.timeline)
     if result.also:
@@ -64,7 +66,7 @@ def _entries(ranking: Ranking, units: dict[str, str]) -> list[dict[str, Any]]:
         {
             "name": name,
             **({"unit": units[name]} if units.get(name) else {}),
-            **{key: _number(column[row]) for key, column in columns.items()},
+            **{key: column[row] for key, column in columns.items()},
             **({"members": _entries(ranking.members[name], units)} if name in ranking.members else {}),
         }
         for row, name in enumerate(ranking.names)
@@ -75,9 +77,9 @@ def _over_time(timeline: Timeline) -> list[dict[str, Any]]:
     return [
         {
             "time": time,
-            "r2": _number(timeline.r2[step].item()),
+            "r2": timeline.r2[step],
             "inputs": [
-                {"name": name, **{key: _number(v[step, j].item()) for key, v in timeline.values.items()}}
+                {"name": name, **{key: v[step, j] for key, v in timeline.values.items()}}
                 for j, name in enumerate(timeline.names)
             ],
         }
@@ -85,7 +87,14 @@ def _over_time(timeline: Timeline) -> list[dict[str, Any]]:
     ]
 
 
-def _number(value: Any) -> Any:
+def _plain(value: Any) -> Any:
+    """In the types that JSON has: it has no arrays, NaN or infinity."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 

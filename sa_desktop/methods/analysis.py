@@ -48,7 +48,7 @@ def analyze_sample(
 
         if show := progress.provisional:
             progress = replace(progress, provisional=lambda early: show(result(early, provisional=True)))
-        with threadpool_limits(1):  # sums split over threads round differently from one core count to another
+        with _one_thread():
             return result(chosen.run(scaled, configured, seed, progress))
 
     def on_each_scale(progress: Progress) -> Result:
@@ -65,8 +65,15 @@ def analyze_sample(
     from sa_desktop.methods.timeline import timeline_of
 
     result = on_each_scale(progress.part(0, 0.5))
-    with threadpool_limits(1):
+    with _one_thread():
         return replace(result, timeline=timeline_of(result, progress.part(0.5, 1)))
+
+
+def _one_thread() -> threadpool_limits:
+    """Sums that are split over threads round differently from one count of cores to another."""
+    import scipy.linalg  # noqa: F401 - it has a BLAS of its own, which is limited only if already loaded
+
+    return threadpool_limits(1)
 
 
 def carried_by_few_runs(sample: Sample) -> bool:

@@ -34,6 +34,18 @@ def test_a_methods_settings_are_options(cli, runs):
     assert result["settings"]["loss"] == "absolute"
 
 
+def test_the_json_has_each_methods_own_findings(cli, runs):
+    methods = [word for name in ("pce", "regression", "stepwise", "sobol") for word in ("--method", name)]
+    pce, regression, stepwise, sobol = cli(*ANALYZE, *methods, "--json", "-").results
+    curve = pce["curves"][0]
+    assert (curve["name"], curve["y"]) == ("a", pytest.approx([3 * a + 0.5 for a in curve["x"]], abs=0.02))
+    assert [regression["fit"][key] for key in ("intercept", "r2", "freedom")] == pytest.approx(
+        [0, 1, 196], abs=1e-6
+    )
+    assert [step["name"] for step in stepwise["steps"]] == ["a", "b"]
+    assert max(emulator["r2"] for emulator in sobol["emulators"]) > 0.999
+
+
 def test_run_reproduces_a_saved_project_and_writes_its_documents(cli, runs):
     first = cli(*ANALYZE, "--seed", 7, "--letter", "C", "--save", "study.saproj", "--json", "-")
     Path("runs.csv").unlink()

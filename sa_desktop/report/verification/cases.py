@@ -13,7 +13,6 @@ from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import Value
 from sa_desktop.designs.distributions import Definition
-from sa_desktop.designs.plans import Plan, make
 from sa_desktop.methods.analysis import analyze_sample
 
 
@@ -26,8 +25,9 @@ class Case:
     inputs: tuple[Definition, ...]
     function: Callable[..., Floats]
 
-    def run(self, method: str, plan: Plan, settings: Mapping[str, Value], progress: Progress) -> Result:
-        columns = make(plan, self.inputs)
+    def run(
+        self, method: str, columns: tuple[Column, ...], settings: Mapping[str, Value], progress: Progress
+    ) -> Result:
         y = self.function(*(column.values for column in columns))
         sample = Sample(columns, Column("y", y), np.arange(len(y)))
         return analyze_sample(sample, method, settings, "raw", progress=progress)

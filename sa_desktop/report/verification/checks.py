@@ -9,7 +9,8 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from sa_desktop.core.arrays import Floats
-from sa_desktop.core.progress import Cancelled, Progress
+from sa_desktop.core.columns import Column
+from sa_desktop.core.progress import SILENT, Cancelled, Progress
 from sa_desktop.core.results import Result
 from sa_desktop.core.settings import Value
 from sa_desktop.designs.plans import (
@@ -20,6 +21,7 @@ from sa_desktop.designs.plans import (
     OneAtATime,
     Plan,
     Sobol,
+    make,
 )
 from sa_desktop.report.verification import published
 from sa_desktop.report.verification.cases import (
@@ -91,6 +93,8 @@ def run_checks(progress: Progress) -> Outcome:
         part = progress.part(k / len(trials), (k + 1) / len(trials))
         with _noting_faults(outcome, trial.method, trial.case.title):
             outcome.checks.extend(_checks(trial, outcome, part))
+    with _noting_faults(outcome, "Libraries", "SALib"):
+        outcome.checks.extend(_agreements())
     return replace(outcome, seconds=time.monotonic() - start)
 
 
@@ -168,7 +172,7 @@ def _checks(trial: Trial, outcome: Outcome, progress: Progress) -> Iterator[Chec
     case, column = trial.case, trial.column
     result = case.run(
         trial.method,
-        trial.plan,
+        make(trial.plan, case.inputs),
         trial.settings,
         Progress(lambda done, _: progress(done, f"Checking {trial.method}")),
     )
@@ -202,6 +206,17 @@ def _checks(trial: Trial, outcome: Outcome, progress: Progress) -> Iterator[Chec
         if not trial.answers:
             errors = published.summed_error(found), published.summed_error(column.values)
             yield check("Summed error, under the published", G_SHARES, found, *errors)
+
+
+def _agreements() -> Iterator[Check]:
+    from sa_desktop.report.verification.salib import salib_answers
+
+    names = tuple(each.name for each in ISHIGAMI.inputs)
+    for method, x, key, theirs in salib_answers():
+        ours = ISHIGAMI.of(ISHIGAMI.run(method, tuple(map(Column, names, x.T)), {}, SILENT), key)
+        runs, quantity = f"{len(x):,} (SALib's design)", f"{STATISTICS[key].heading}, against SALib"
+        values = tuple(theirs.tolist()), tuple(ours.tolist())
+        yield Check(method, ISHIGAMI.title, runs, quantity, *values, np.abs(ours - theirs).max(), 1e-8, names)
 
 
 def _runs(trial: Trial, result: Result) -> str:
