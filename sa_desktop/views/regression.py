@@ -15,7 +15,7 @@ from sa_desktop.views.drawing import thinned
 from sa_desktop.views.glossary import STATISTICS
 from sa_desktop.views.ranking import entry_title
 from sa_desktop.views.standard import ranking_section, response_label
-from sa_desktop.views.wording import subject
+from sa_desktop.views.wording import has_products, subject
 
 REFERENCES = (
     "Draper, N. R. and Smith, H. (1998). Applied Regression Analysis, 3rd edition. Wiley.",
@@ -59,7 +59,7 @@ def sections(result: Result, display: Display) -> tuple[Section, ...]:
 
 
 def unsigned_note(result: Result) -> str:
-    if result.settings.get("squares") or result.settings.get("pairs"):
+    if has_products(result):
         return "An input with several terms has the size of their sum, without a sign."
     many = any(len(result.sample.column(name).levels) > 2 for name in result.ranking.significant)
     return "A category of more than two levels has a size but no direction." if many else ""

@@ -10,7 +10,7 @@ from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.inputs import Input
 from sa_desktop.views.ranking import entry_title, leaders, leading_inputs
-from sa_desktop.views.wording import listed, number, percent, span, survivors_only
+from sa_desktop.views.wording import has_products, listed, number, percent, span, survivors_only
 
 MOST_NAMED, MOST_DESCRIBED = 3, 2
 POOR_FIT = 0.5
@@ -86,7 +86,7 @@ def _fit(result: Result) -> str:
 
 def _directions(result: Result, display: Display) -> list[str]:
     ranking, curves = result.ranking, Curves(result)
-    if ranking.by in SIGNED and not result.settings.get("squares"):  # with squares, a sign is no direction
+    if ranking.by in SIGNED and not has_products(result):
         names = [name for name in _named(result, display) if not result.sample.column(name).levels]
         courses = [
             f"{verb} with {listed(titles)}"

@@ -3,7 +3,7 @@
 from sa_desktop.core.results import Result
 from sa_desktop.tables.wording import counted, listed
 
-__all__ = ["counted", "listed", "number", "percent", "span", "subject", "survivors_only"]
+__all__ = ["counted", "has_products", "listed", "number", "percent", "span", "subject", "survivors_only"]
 
 
 def number(value: float, unit: str = "", digits: int = 3) -> str:
@@ -31,6 +31,11 @@ def percent(share: float) -> str:
 def survivors_only(result: Result) -> bool:
     """Whether runs failed in a way that depends on an input."""
     return any(notice.code == "among-successful-runs" for notice in result.sample.notices)
+
+
+def has_products(result: Result) -> bool:
+    """Whether a regression has square or pair terms, so that its effects are sizes with no direction."""
+    return bool(result.settings.get("squares") or result.settings.get("pairs"))
 
 
 def subject(result: Result) -> str:

@@ -91,6 +91,11 @@ def test_a_regression_tells_directions_from_its_signs():
     assert "The response rises with x1, and falls with x2." in text
 
 
+@pytest.mark.parametrize("products", ["squares", "pairs"])
+def test_a_regression_with_product_terms_tells_no_direction(products):
+    assert "rises" not in sentences(analyze_sample(plain_sample(), "regression", {products: True}), Display())
+
+
 def test_a_rank_regression_explains_ranks():
     assert "variance of the response's ranks." in brief(analyze_sample(plain_sample(), "stepwise"), Display())
 
