@@ -18,6 +18,17 @@ from sa_desktop.core.settings import Value
 if TYPE_CHECKING:
     import pandas as pd
 
+POOR_FIT = 0.5  # the held-out R² under which a fit is called poor
+_NEVER_ZERO = {"p", "step", "cumulative_r2", "vif", "input_at_low", "input_at_high"}
+
+
+def with_idle(values: Mapping[str, Array], count: int) -> dict[str, Array]:
+    """Statistics with entries added for inputs that do nothing: zeros, unless a zero would be a finding."""
+    return {
+        key: np.pad(column, (0, count), constant_values=np.nan if key in _NEVER_ZERO else 0)
+        for key, column in values.items()
+    }
+
 
 @record
 class Ranking:

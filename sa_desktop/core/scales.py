@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, percentile_ranks
+from sa_desktop.core.arrays import Floats, percentile_ranks, quantiles
 from sa_desktop.core.records import record
 
 ScaleName = Literal["raw", "log", "rank", "exceedance"]
@@ -35,3 +35,8 @@ class Scale:
             case "exceedance":
                 return f"exceedance of {self.level:.10g}"
         return f"{self.name} scale"
+
+
+def usual_floor(values: Floats, weights: Floats | None = None) -> float:
+    """A thousandth of the 99th percentile, or of the highest value where that percentile is zero."""
+    return float(quantiles(values, 0.99, weights) or values.max()) / 1000

@@ -9,7 +9,7 @@ import numpy as np
 from sa_desktop.core.arrays import Array, Flags, Floats, Ints
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import Progress
-from sa_desktop.core.results import Findings, Ranking
+from sa_desktop.core.results import POOR_FIT, Findings, Ranking, with_idle
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.layouts import TITLES, Blocks, Curves, Design, Factors, Moves
 from sa_desktop.designs.recognition import recognize
@@ -154,14 +154,12 @@ def _from_emulator(
     covered = {j for inputs in (*used, *model.groups.values()) for j in inputs}
     idle = [inputs for inputs in model.groups.values() if inputs not in used]
     idle += [(j,) for j in range(len(sample.inputs)) if j not in covered]
-    values = {**estimate.values, "significant": model.explained * model.shares > emulation.noise_floor}
-    values = {key: np.pad(column, (0, len(idle))) for key, column in values.items()}
-    for key in values.keys() & {"input_at_low", "input_at_high"}:
-        values[key][len(used) :] = np.nan
+    significant = model.explained * model.shares > emulation.noise_floor
+    values = with_idle({**estimate.values, "significant": significant}, len(idle))
 
     text = f"{reason}, so the method was run on an emulator fitted to them (held-out R² {emulation.r2:z.2f})."
     notices = [Notice("on-emulator", text)]
-    if emulation.r2 < 0.5:
+    if emulation.r2 < POOR_FIT:
         text = "The emulator explains under half the variance, so inputs that matter may be missing here."
         notices.insert(
             0, Notice("poor-fit", text, "Try the log or rank scale, or more realizations.", "warning")

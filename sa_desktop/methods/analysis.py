@@ -7,16 +7,14 @@ from dataclasses import asdict, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sa_desktop.core.arrays import quantiles, tail_share
+from sa_desktop.core.arrays import tail_share
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import SILENT, Progress
-from sa_desktop.core.results import Findings, Ranking, Result
+from sa_desktop.core.results import POOR_FIT, Findings, Result, with_idle
 from sa_desktop.core.sample import Sample
-from sa_desktop.core.scales import Scale, ScaleChoice
+from sa_desktop.core.scales import Scale, ScaleChoice, usual_floor
 from sa_desktop.core.settings import Value, configure
 from sa_desktop.methods import registry
-
-POOR_FIT = 0.5  # under this raw R², an added log result leads
 
 
 def analyze_sample(
@@ -37,13 +35,17 @@ def analyze_sample(
             f"{chosen.title} cannot use the weights in “{sample.weight.name}”.",
             "Choose a method that can, such as auto.",
         )
+    if floor is not None and not floor > 0:
+        raise Refusal("bad-floor", f"A log scale cannot have a floor of {floor:g}.", "Give one above zero.")
     sample = replace(sample, inputs=tuple(sorted(sample.inputs, key=lambda c: _natural_order(c.name))))
 
     def run(on: Scale, progress: Progress) -> Result:
         scaled = _on_scale(sample, on)
 
         def result(findings: Findings, provisional: bool = False) -> Result:
-            complete = replace(findings, ranking=_with_zeros(findings.ranking, sample.left_out))
+            found, idle = findings.ranking, sample.left_out
+            ranking = replace(found, names=found.names + idle, values=with_idle(found.values, len(idle)))
+            complete = replace(findings, ranking=ranking)
             return Result(scaled, method, asdict(configured), seed, complete, provisional=provisional)
 
         if show := progress.provisional:
@@ -54,8 +56,8 @@ def analyze_sample(
     def on_each_scale(progress: Progress) -> Result:
         if scale != "auto":
             return run(_scale(sample, scale, floor), progress)
-        log = Scale("log", floor or _usual_floor(sample))
-        if not (carried_by_few_runs(sample) and np.ptp(log.apply(sample.raw)) > 0):
+        log = Scale("log", floor or usual_floor(sample.raw, sample.weights))
+        if not (_carried_by_few_runs(sample) and np.ptp(log.apply(sample.raw)) > 0):
             return run(Scale(), progress)
         raw = run(Scale(), progress.part(0, 0.5))
         return _pair(raw, run(log, replace(progress.part(0.5, 1), provisional=None)))
@@ -76,7 +78,7 @@ def _one_thread() -> threadpool_limits:
     return threadpool_limits(1)
 
 
-def carried_by_few_runs(sample: Sample) -> bool:
+def _carried_by_few_runs(sample: Sample) -> bool:
     """Whether the top 1% of a non-negative response carry over half its variance."""
     return sample.raw.min() >= 0 and tail_share(sample.raw, sample.weights) > 0.5
 
@@ -90,11 +92,8 @@ def _pair(raw: Result, log: Result) -> Result:
         )
         lead, other, notice = log, raw, Notice("log-leads", text, level="warning")
     else:
-        lead, other, notice = (
-            raw,
-            log,
-            Notice("log-added", f"{cause}, so a result on the log scale is added."),
-        )
+        text = f"{cause}, so a result on the log scale is added."
+        lead, other, notice = raw, log, Notice("log-added", text)
     return replace(
         lead, also=other, findings=replace(lead.findings, notices=(notice, *lead.findings.notices))
     )
@@ -110,25 +109,16 @@ def _scale(sample: Sample, name: str, floor: float | None) -> Scale:
                 raise Refusal("no-limit", f"“{response}” has no limit to exceed.", "Give it a limit.")
             return Scale(name, sample.limit)
         case "log":
-            if floor is not None and not floor > 0:
-                raise Refusal(
-                    "bad-floor", f"A log scale cannot have a floor of {floor:g}.", "Give one above zero."
-                )
             if floor is None and lowest < 0:
                 raise Refusal(
                     "negative-response",
                     f"“{response}” goes down to {lowest:.3g}, which has no logarithm.",
                     "Use the raw or rank scale, or set a floor.",
                 )
-            return Scale(name, floor or (0.0 if lowest > 0 else _usual_floor(sample)))
+            return Scale(name, floor or (0.0 if lowest > 0 else usual_floor(sample.raw, sample.weights)))
     raise Refusal(
         "unknown-scale", f"There is no scale “{name}”.", "Choose auto, raw, log, rank or exceedance."
     )
-
-
-def _usual_floor(sample: Sample) -> float:
-    """A thousandth of the 99th percentile, or of the highest value where that percentile is zero."""
-    return float(quantiles(sample.raw, 0.99, sample.weights) or sample.raw.max()) / 1000
 
 
 def _on_scale(sample: Sample, scale: Scale) -> Sample:
@@ -142,17 +132,6 @@ def _on_scale(sample: Sample, scale: Scale) -> Sample:
             f"Change the {level}, or use the raw scale.",
         )
     return scaled
-
-
-def _with_zeros(ranking: Ranking, names: tuple[str, ...]) -> Ranking:
-    """Lists inputs that the method never saw. A zero would be a finding for a p value, so it has none."""
-
-    def padded(key: str) -> np.ndarray:
-        column = ranking.values[key]
-        filler = np.nan if key == "p" or key.endswith("_p") else 0
-        return np.concatenate([column, np.full(len(names), filler, column.dtype)])
-
-    return replace(ranking, names=ranking.names + names, values={key: padded(key) for key in ranking.values})
 
 
 def _natural_order(name: str) -> tuple[list[int | str], str]:

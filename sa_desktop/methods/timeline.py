@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from sa_desktop.core.arrays import Flags, Floats, Ints, mean, quantiles, variance
+from sa_desktop.core.arrays import Flags, Floats, Ints, mean, variance
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Result, Timeline
 from sa_desktop.core.sample import Sample
-from sa_desktop.core.scales import Scale
+from sa_desktop.core.scales import Scale, usual_floor
 from sa_desktop.emulators.entries import Entry, entries_of, in_use, marginal_of
 from sa_desktop.emulators.indices import noise_floor, shares_of
 from sa_desktop.emulators.integration import Base, decompose
@@ -44,9 +44,8 @@ def timeline_of(result: Result, progress: Progress) -> Timeline | None:
     found = prcc(sample, y, progress.part(0, 0.1 if fitted else 1))
     series = {"prcc": dict(zip(sample.names, found.prcc.T, strict=True))}
     sure = np.where(found.significant, np.abs(found.prcc), 0)
-    lasting = (found.significant.mean(axis=0) >= 0.1) | (
-        sure.max(axis=0) >= 0.5
-    )  # chance strikes now and then
+    # Chance strikes now and then, so an input must be significant often, or strongly.
+    lasting = (found.significant.mean(axis=0) >= 0.1) | (sure.max(axis=0) >= 0.5)
     names, r2 = _strongest(sample.names, sure.max(axis=0) * lasting), found.r2
     if fitted:
         entries, si, r2 = _indices(sample, y, result.seed, progress.part(0.1, 1))
@@ -68,7 +67,7 @@ def _scale(sample: Sample, values: Floats) -> Scale:
     """The result's own. A peak may need no floor, while the history under it does."""
     scale = sample.scale
     if scale.name == "log" and not scale.level and values.min() <= 0:
-        return Scale("log", float(quantiles(sample.raw, 0.99, sample.weights)) / 1000)
+        return Scale("log", usual_floor(sample.raw, sample.weights))
     return scale
 
 

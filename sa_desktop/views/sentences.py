@@ -3,7 +3,7 @@
 import numpy as np
 
 from sa_desktop.blocks.tables import formatted
-from sa_desktop.core.results import Result
+from sa_desktop.core.results import POOR_FIT, Result
 from sa_desktop.emulators.explanation import Curve, Explanation
 from sa_desktop.views.curves import Curves, shape
 from sa_desktop.views.display import Display
@@ -13,7 +13,6 @@ from sa_desktop.views.ranking import entry_title, leaders, leading_inputs
 from sa_desktop.views.wording import has_products, listed, number, percent, span, survivors_only
 
 MOST_NAMED, MOST_DESCRIBED = 3, 2
-POOR_FIT = 0.5
 STRONG_PAIR = 0.15  # an interaction so strong that one input's curve should not be quoted without it
 SIGNED = ("src", "srrc", "pcc", "prcc")  # headline statistics whose sign is the direction
 

@@ -9,12 +9,11 @@ from sa_desktop.blocks.document import Block, Equation, Paragraph
 from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points
 from sa_desktop.blocks.tables import Cell, Field, Table
 from sa_desktop.core.arrays import Floats, mean
-from sa_desktop.core.results import Result
+from sa_desktop.core.results import POOR_FIT, Result
 from sa_desktop.emulators.explanation import Explanation, Stability
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title
 from sa_desktop.views.responses import mean_interval
-from sa_desktop.views.sentences import POOR_FIT
 from sa_desktop.views.wording import listed, percent, subject
 
 QUESTION = "Were there enough realizations?"

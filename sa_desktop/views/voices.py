@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from sa_desktop.core.arrays import percentile_ranks, tail_share
-from sa_desktop.core.results import Result
+from sa_desktop.core.results import POOR_FIT, Result
 
-ON_DEFAULT_EMULATOR = ("auto", "derivative", "oat", "morris", "fast", "sobol")
+ON_DEFAULT_EMULATOR = ("auto", "sobol", "fast", "derivative", "morris", "oat")  # the most telling first
 LINEAR = ("regression", "rank-regression", "stepwise", "lasso")
 WHOLE_DISTRIBUTION = ("mutual-information", "delta", "pawn")
 LIKE_VARIANCE = ("si", "total", "mutual_information")  # other headlines are like standard deviations
@@ -61,9 +61,8 @@ def voices(results: dict[str, Result]) -> list[Voice]:
         shared.setdefault(
             (emulated or (result.method, result.ranking.by), str(result.sample.scale)), []
         ).append(name)
-    by_weight = ("auto", "sobol", "fast", "derivative", "morris", "oat")
-    place = {name: by_weight.index(r.method) if r.method in by_weight else 0 for name, r in results.items()}
-    ordered = (sorted(names, key=place.__getitem__) for names in shared.values())
+    place = {method: position for position, method in enumerate(ON_DEFAULT_EMULATOR)}
+    ordered = (sorted(names, key=lambda n: place.get(results[n].method, 0)) for names in shared.values())
     return [Voice(tuple(names), results[names[0]]) for names in ordered]
 
 
@@ -89,7 +88,7 @@ def reason(name: str, high: Voice, low: Voice, everyone: list[Voice]) -> str:
             return "it moves the typical realizations, while the variance lies in a few extreme ones"
         return "it acts on a few extreme realizations, which carry the variance but count little in ranks"
     for voice in (low, high):
-        if voice.result.r2 is not None and voice.result.r2 < 0.5:
+        if voice.result.r2 is not None and voice.result.r2 < POOR_FIT:
             return f"the fit of {voice.name} is poor (R² {voice.result.r2:z.2f})"
     if hidden:
         return "interactions: it acts mainly together with other inputs, which the methods weigh differently"

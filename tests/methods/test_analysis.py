@@ -46,3 +46,18 @@ def test_a_chosen_log_scale_has_a_floor_only_where_it_needs_one():
 
 def test_exceedance_analyzes_whether_the_limit_is_passed():
     assert regression(X[:, 0], limit=0.75, scale="exceedance").sample.y.mean() == 0.25
+
+
+@pytest.mark.parametrize("scale", ["auto", "log"])
+@pytest.mark.parametrize("floor", [-1, 0, np.nan])
+def test_a_floor_must_be_above_zero(scale, floor):
+    with pytest.raises(Refusal, match="cannot have a floor"):
+        regression(np.maximum(10 ** (2 * NORMAL[:, 0]) - 1, 0), scale=scale, floor=floor)
+
+
+@pytest.mark.parametrize(
+    ("method", "absent"), [("regression", "vif"), ("stepwise", "step"), ("oat", "input_at_low")]
+)
+def test_a_constant_input_has_no_effect_and_no_made_up_statistic(method, absent):
+    ranking = analyze_sample(sample_of(X[:60], X[:60, 0], left_out=("fixed",)), method).ranking
+    assert ranking["fixed"][ranking.by] == 0 and np.isnan(ranking["fixed"][absent])
