@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from sa_desktop.core import __version__
-from sa_desktop.core.notices import Refusal
+from sa_desktop.core.notices import Refusal, out_of_memory
 
 COMMANDS = {
     "analyze": "analyze a simulator's export, and write the appendix",
@@ -44,8 +44,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _command(name: str, words: list[str]) -> int:
-    from sa_desktop.core.workers import out_of_memory
-
     command = import_module(f"sa_desktop.cli.{name}")
     summary = COMMANDS[name]
     parser = Parser(

@@ -32,3 +32,11 @@ class Refusal(ValueError):
 
     def __str__(self) -> str:
         return str(self.notice)
+
+
+def out_of_memory() -> Refusal:
+    return Refusal(
+        "out-of-memory",
+        "The computer ran out of memory.",
+        "Close other programs and try again, or use fewer inputs or realizations.",
+    )

@@ -17,21 +17,13 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any, TypeVar
 
-from sa_desktop.core.notices import Refusal
+from sa_desktop.core.notices import Refusal, out_of_memory
 from sa_desktop.core.progress import SILENT, Cancelled, Progress
 
 T = TypeVar("T")
 
 HEARTBEAT = 0.05  # seconds between chances to cancel
 MOST_WORKERS = 8
-
-
-def out_of_memory() -> Refusal:
-    return Refusal(
-        "out-of-memory",
-        "The computer ran out of memory.",
-        "Close other programs and try again, or use fewer inputs or realizations.",
-    )
 
 
 class Workers:
@@ -161,7 +153,7 @@ class _Worker:
                         progress.provisional(value)
                     case ("ended", failed, value):
                         return failed, value
-        except (EOFError, ConnectionError) as error:
+        except (EOFError, OSError) as error:  # a plain OSError if it ends in mid-message
             raise Refusal(
                 "worker-ended",
                 "The calculation was ended by the system, most likely for lack of memory.",

@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.core.notices import Notice, Refusal, out_of_memory
 from sa_desktop.core.progress import SILENT, Cancelled, Progress
 from sa_desktop.core.results import Result
 from sa_desktop.core.versions import versions
-from sa_desktop.core.workers import Workers, out_of_memory
+from sa_desktop.core.workers import Workers
 from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.project.study import Analysis, Job, Response, Run, Study
 from sa_desktop.tables.dataset import Dataset
@@ -142,6 +142,8 @@ class Runner:
                 self._run(job, ticket)
             except Cancelled:
                 pass
+            except Exception:  # in a callback: were this thread to end here, `wait` would never return
+                log.exception("The end of %s could not be reported", job)
             finally:
                 with self._lock:
                     if self._running.get(job) is ticket:

@@ -11,8 +11,7 @@ from numpy.lib import format as npy
 from sa_desktop.core import __version__
 from sa_desktop.core.arrays import Array
 from sa_desktop.core.files import replacing
-from sa_desktop.core.notices import Refusal
-from sa_desktop.core.workers import out_of_memory
+from sa_desktop.core.notices import Refusal, out_of_memory
 from sa_desktop.methods import registry
 from sa_desktop.project import codec
 from sa_desktop.project.study import Study

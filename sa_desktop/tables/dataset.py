@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import field
+from dataclasses import field, fields
 from functools import cached_property
 
 import numpy as np
@@ -132,8 +132,8 @@ class Dataset:
         return self._digests[response]
 
     def __getstate__(self) -> dict[str, object]:
-        """The fields alone: caches need not travel to a worker."""
-        return {name: value for name, value in vars(self).items() if name in Dataset.__annotations__}
+        """The fields alone: caches need not travel to a worker, and another thread may be adding one."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

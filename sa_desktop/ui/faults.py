@@ -14,9 +14,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from sa_desktop.core import __version__
-from sa_desktop.core.notices import Refusal
+from sa_desktop.core.notices import Refusal, out_of_memory
 from sa_desktop.core.progress import Cancelled
-from sa_desktop.core.workers import out_of_memory
 from sa_desktop.ui import messages
 from sa_desktop.ui.home import home
 

@@ -7,9 +7,8 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
-from sa_desktop.core.notices import Refusal
+from sa_desktop.core.notices import Refusal, out_of_memory
 from sa_desktop.core.progress import Cancelled, Progress
-from sa_desktop.core.workers import out_of_memory
 from sa_desktop.ui.widgets import button, column, label, row
 
 T = TypeVar("T")

@@ -37,3 +37,9 @@ def test_a_fault_in_a_method_becomes_a_problem_of_that_job(monkeypatch):
     monkeypatch.setattr(runner, "analyze_sample", lambda *args, progress: 1 / 0)
     study = completed(small_study())
     assert study.run(study.jobs[0]).problem.code == "fault"
+
+
+def test_a_fault_in_the_callback_does_not_leave_the_queue_hanging():
+    study, queue = small_study(), Runner(None, lambda run: 1 / 0)
+    queue.submit(study, study.jobs)
+    assert queue.wait(60) and queue.queue.finished == 3
