@@ -5,6 +5,7 @@ import math
 from typing import get_args
 
 from sa_desktop.cli import batch, importing, outputs
+from sa_desktop.cli.paths import check_paths
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import SILENT
 from sa_desktop.core.scales import ScaleChoice
@@ -41,7 +42,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     analyses = _analyses(args)
-    outputs.check(args, sources=args.files)
+    check_paths(outputs.files(args), read=[*args.files, args.labels])
     dataset = importing.dataset(args, SILENT)
     responses = tuple(Response(dataset.name, name, args.limit, args.floor) for name in dataset.responses)
     return batch.complete(Study((dataset,), analyses, (Report(),), responses), args)

@@ -2,25 +2,18 @@
 
 import argparse
 import json
-import os
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from sa_desktop.cli import printing
+from sa_desktop.cli.paths import DOCUMENTS
 from sa_desktop.core.files import replacing
-from sa_desktop.core.notices import Refusal
 from sa_desktop.core.settings import Option, options
 from sa_desktop.core.workers import Workers
 from sa_desktop.project import storage
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Study
 
-DOCUMENTS = {
-    "pdf": "the appendix as PDF",
-    "xlsx": "all the numbers, for Excel",
-    "docx": "the appendix for Word",
-}
 STANDARD_OUTPUT = Path("-")
 
 
@@ -50,25 +43,10 @@ def configured(report: Report, args: argparse.Namespace) -> Report:
     return replace(report, **{option.name: option.parse(v) for option, v in given if v is not None})  # type: ignore[arg-type]
 
 
-def check(args: argparse.Namespace, sources: Iterable[str | Path] = (), project: Path | None = None) -> None:
-    """Refuses, before any work is done, paths that cannot be written or whose writing would lose data."""
-    taken = {_identity(source): "is being read" for source in sources}
-    for kind in ("json", *DOCUMENTS, "save"):
-        if (path := vars(args)[kind]) is None or (kind == "json" and path == STANDARD_OUTPUT):
-            continue
-        if kind in DOCUMENTS and path.suffix.lower() != f".{kind}":
-            raise Refusal(
-                "bad-output", f"--{kind} cannot write {path}.", f"Give a name that ends in .{kind}."
-            )
-        if not path.parent.is_dir() or path.is_dir():
-            cause = "it is a folder" if path.is_dir() else "its folder does not exist"
-            raise Refusal("bad-output", f"{path} cannot be written: {cause}.", "Choose another path.")
-        is_project = project is not None and kind != "save" and _identity(path) == _identity(project)
-        if use := "is being read" if is_project else taken.get(_identity(path)):
-            raise Refusal(
-                "bad-output", f"--{kind} would overwrite {path}, which {use}.", "Choose another name."
-            )
-        taken[_identity(path)] = f"--{kind} writes"
+def files(args: argparse.Namespace) -> dict[str, Path | None]:
+    """Those to be written, by option."""
+    paths = {option: vars(args)[option] for option in ("json", *DOCUMENTS, "save")}
+    return paths | {"json": None} if args.json == STANDARD_OUTPUT else paths
 
 
 def write(study: Study, report: Report, args: argparse.Namespace, workers: Workers | None) -> None:
@@ -98,7 +76,3 @@ def write(study: Study, report: Report, args: argparse.Namespace, workers: Worke
 
 def _flag(option: Option) -> str:
     return f"--{option.name.replace('_', '-')}"
-
-
-def _identity(path: str | Path) -> str:
-    return os.path.normcase(os.path.realpath(path))

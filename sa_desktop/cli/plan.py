@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from sa_desktop.cli.outputs import add_setting
+from sa_desktop.cli.paths import check_paths
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.settings import configure, options
 from sa_desktop.designs import definitions
@@ -69,12 +70,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output is None:
         print(summary)
         return 0
-    if args.output.resolve() in [path.resolve() for path in (*args.like, args.inputs) if path]:
-        raise Refusal(
-            "bad-output",
-            f"--output would overwrite {args.output}, which is being read.",
-            "Choose another name.",
-        )
+    check_paths({"output": args.output}, read=[*args.like, args.inputs])
     from sa_desktop.report.planfile import write_plan
 
     write_plan(plan, inputs, seed, args.output)

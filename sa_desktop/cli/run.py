@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from sa_desktop.cli import batch, outputs
+from sa_desktop.cli.paths import check_paths
 from sa_desktop.project import storage
 
 
@@ -17,5 +18,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    outputs.check(args, project=args.project)
+    check_paths(outputs.files(args))
+    check_paths(outputs.files(args) | {"save": None}, read=[args.project])
     return batch.complete(storage.load(args.project), args, args.report, args.keep)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from sa_desktop.blocks.tables import Table, formatted
-from sa_desktop.core.notices import Refusal
+from sa_desktop.cli.paths import check_paths
 
 FAILED = 1
 
@@ -17,12 +17,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from sa_desktop.report.verification import verify
 
-    if args.pdf and (args.pdf.suffix.lower() != ".pdf" or not args.pdf.parent.is_dir()):
-        raise Refusal(
-            "bad-output",
-            f"--pdf cannot write {args.pdf}.",
-            "Give a name that ends in .pdf, in a folder that exists.",
-        )
+    check_paths({"pdf": args.pdf})
     passed, document = verify()
     checks = next(
         block for section in document.sections for block in section.blocks if isinstance(block, Table)

@@ -75,6 +75,8 @@ def test_run_reproduces_a_saved_project_and_writes_its_documents(cli, runs):
         ((*ANALYZE, "--gbm-loss", "absolute"), "--method gbm"),
         ((*ANALYZE, "--json", "runs.csv"), "would overwrite runs.csv"),
         ((*ANALYZE, "--pdf", "nowhere/a.pdf"), "folder does not exist"),
+        (("analyze", "other.csv", "--labels", "runs.csv", "--json", "runs.csv"), "would overwrite runs.csv"),
+        (("run", "runs.csv", "--json", "runs.csv"), "would overwrite runs.csv"),
         (("run", "runs.csv"), "not an SA Desktop project"),
     ],
 )

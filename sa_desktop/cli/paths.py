@@ -1,0 +1,35 @@
+"""Refusing, before any work is done, paths that cannot be written or whose writing would lose data."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from sa_desktop.core.notices import Refusal
+
+DOCUMENTS = {
+    "pdf": "the appendix as PDF",
+    "xlsx": "all the numbers, for Excel",
+    "docx": "the appendix for Word",
+}
+
+
+def check_paths(written: Mapping[str, Path | None], read: Iterable[str | Path | None] = ()) -> None:
+    """`written` is by the name of its option. None stands for an option that is not given."""
+    taken = {_identity(path): "is being read" for path in read if path}
+    for option, path in written.items():
+        if path is None:
+            continue
+        if option in DOCUMENTS and path.suffix.lower() != f".{option}":
+            text = f"--{option} cannot write {path}."
+            raise Refusal("bad-output", text, f"Give a name that ends in .{option}.")
+        if not path.parent.is_dir() or path.is_dir():
+            cause = "it is a folder" if path.is_dir() else "its folder does not exist"
+            raise Refusal("bad-output", f"{path} cannot be written: {cause}.", "Choose another path.")
+        if use := taken.get(_identity(path)):
+            text = f"--{option} would overwrite {path}, which {use}."
+            raise Refusal("bad-output", text, "Choose another name.")
+        taken[_identity(path)] = f"--{option} writes"
+
+
+def _identity(path: str | Path) -> str:
+    return os.path.normcase(os.path.realpath(path))
