@@ -21,10 +21,10 @@ NEPTUNE = (
     "Models. Clive DU PA, Appendix 15."
 )
 COMMON = (
-    "Sobol', I. M. (2001). Global sensitivity indices for nonlinear mathematical models and their Monte Carlo "
-    "estimates. Mathematics and Computers in Simulation 55, 271–280.",
-    "Owen, A. B. (2014). Sobol' indices and Shapley value. SIAM/ASA Journal on Uncertainty Quantification 2, "
-    "245–251.",
+    "Sobol', I. M. (2001). Global sensitivity indices for nonlinear mathematical models and their Monte "
+    "Carlo estimates. Mathematics and Computers in Simulation 55, 271–280.",
+    "Owen, A. B. (2014). Sobol' indices and Shapley value. SIAM/ASA Journal on Uncertainty Quantification "
+    "2, 245–251.",
     "Apley, D. W. and Zhu, J. (2020). Visualizing the effects of predictor variables in black box supervised "
     "learning models. Journal of the Royal Statistical Society B 82, 1059–1086.",
 )
@@ -33,27 +33,32 @@ COMMON = (
 def procedure() -> tuple[Block, ...]:
     return (
         Paragraph(
-            "The emulator sees only the inputs that a sparse polynomial search finds useful, where a new input "
-            "must explain more than the luckiest of all the others could by chance. The realizations are split "
-            "into five folds, and the screening and the fit are both repeated without each fold to predict it. "
-            "Realizations with the same inputs share a fold.",
+            "The inputs are screened by a sparse polynomial search, in which a new input must explain more "
+            "than the luckiest of all the others could by chance. The realizations are split into five "
+            "folds, and the screening and the fit are both repeated without each fold to predict it. "
+            "Realizations with the same inputs share a fold. The indices come from a last fit to all of "
+            "them, integrated over each input's own sampled values.",
             "Screening.",
         ),
         Paragraph(
-            "The 95% intervals and bands combine the sampling error of the inputs' distributions with the "
-            "jackknife over the five fits. Intervals are widened upwards for the unexplained variance.",
-            "Intervals.",
+            "S and T are shares of the response's variance, not the emulator's, so they are scaled down by "
+            "the emulator's error. Where that error is fine detail rather than noise, it is added back to T "
+            "along the inputs on which the five fits disagree. The 95% intervals and bands combine the "
+            "sampling error of the inputs' distributions with the jackknife over those fits, and intervals "
+            "are widened upwards for the unexplained variance.",
+            "Error.",
         ),
         Paragraph(
-            "The noise floor is the SI that the luckiest of p inert inputs would pass only once in fifty "
-            "analyses, given n effective realizations. It is never under 0.0001. An input at or below it is not "
-            "distinguishable from zero, and is not ranked.",
+            "The noise floor is the SI that the luckiest of p inert inputs would pass once in fifty "
+            "analyses of n effective realizations. It is at least 0.0001, and at least the SI of any input "
+            "that most of the five fits do without. An input at or below it is not distinguishable from "
+            "zero, and is not ranked.",
             "Noise floor.",
         ),
-        Equation('"floor" = (1 - R^2) (2 ln(50 p)) / n', "floor = (1 − R²) · 2 ln(50 p) / n"),
+        Equation('"floor" >= (1 - R^2) (2 ln(50 p)) / n', "floor ≥ (1 − R²) · 2 ln(50 p) / n"),
         Paragraph(
-            "An input's influence is strongest over the range, with the least probability, that holds half of "
-            "its curve's total rise and fall.",
+            "An input's influence is strongest over the range that holds half of its curve's total rise "
+            "and fall within the fewest realizations.",
             "Strongest range.",
         ),
     )

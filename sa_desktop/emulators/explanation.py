@@ -46,6 +46,15 @@ class Surface:
 
 
 @record
+class ChaosTerm:
+    """A product of orthonormal polynomials, one in each input, and its share of the variance."""
+
+    inputs: tuple[str, ...]
+    degrees: tuple[int, ...]
+    share: float
+
+
+@record
 class Stability:
     """The SI of the leading entries, from part of the realizations and from each replicate alone."""
 
@@ -68,3 +77,4 @@ class Explanation:
     pairs: tuple[Pair, ...] = ()  # strongest first
     surfaces: tuple[Surface, ...] = ()
     stability: Stability | None = None
+    terms: tuple[ChaosTerm, ...] = ()  # strongest first, where the emulator is one expansion

@@ -13,6 +13,7 @@ from sa_desktop.core.sample import Sample
 from sa_desktop.emulators.curves import Curves
 from sa_desktop.emulators.entries import Entry, entries_of, in_use, marginal_of
 from sa_desktop.emulators.explanation import Curve, Explanation, Pair
+from sa_desktop.emulators.importance import chaos_terms
 from sa_desktop.emulators.indices import STATISTICS, Indices, indices_of, noise_floor, shares_of
 from sa_desktop.emulators.integration import Base, decompose
 from sa_desktop.emulators.members import member_shares
@@ -115,6 +116,7 @@ def _detailed(
     return replace(
         plain,
         curves=tuple(curves),
+        terms=() if any(entry.dependent for entry in used) else chaos_terms(fit),
         pairs=tuple(Pair((names[a], names[b]), float(indices.pairs[a, b])) for a, b in pairs),
         surfaces=tuple(drawing.surface(*used[a].inputs, *used[b].inputs) for a, b in mapped[:_MOST_SURFACES]),
         stability=stability_of(fit, indices, names, leading, lambda: progress(0.3, "Checking stability")),

@@ -12,6 +12,7 @@ from sa_desktop.emulators.marginals import Marginal
 from sa_desktop.emulators.models import unmapped
 from sa_desktop.emulators.problem import Problem
 from sa_desktop.emulators.process import Process
+from sa_desktop.emulators.trees import Trees
 from sa_desktop.emulators.validation import Fit
 
 STATISTICS = (
@@ -51,7 +52,7 @@ def indices_of(fit: Fit, marginals: Sequence[Marginal], tick: Callable[[], None]
     problem = fit.problem
     base = Base.of(marginals, problem.z.shape[1], 512, problem.seed)
     pilot = decompose(fit.model, base, tick)
-    slow = any(isinstance(unmapped(model), Process) for model in fit.model.models)
+    slow = any(isinstance(unmapped(model), Process | Trees) for model in fit.model.models)
     points = _POINTS // 2 ** (slow + (len(marginals) > 10 if slow else len(marginals) > 16))
     whole = decompose(fit.model, Base.of(marginals, base.width, points, problem.seed, pilot), tick, pilot)
     folds = tuple(decompose(model, base.first(_FOLD_POINTS), tick) for model in fit.folds)

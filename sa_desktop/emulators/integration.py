@@ -137,7 +137,8 @@ def shapley(model: Model, base: Base, parts: Decomposition, seed: int, tick: Cal
     twin = replace(base, nodes=np.where(kept, base.nodes, rng.permuted(base.nodes, axis=1)))
     sweeps = model.sweeper(base.z()), model.sweeper(twin.z())
     portions = np.full(count, 0.5)
-    for j in np.flatnonzero(joint > _SLIGHT * parts.variance):
+    busy = np.flatnonzero(joint > _SLIGHT * parts.variance)
+    for j in busy:
         tick()
         marginal = base.marginals[j]
         one, other = (sweep(marginal.columns, marginal.nodes) - parts.effects[j] for sweep in sweeps)
@@ -146,7 +147,7 @@ def shapley(model: Model, base: Base, parts: Decomposition, seed: int, tick: Cal
         portions[j] /= ((one**2 + other**2) @ marginal.weights).sum() + 1e-100
     paired = np.minimum(parts.pairs.sum(axis=1), joint)
     shares = (portions * joint).clip(
-        paired / 2 + (joint - paired) / max(count, 2), joint / 2 - (joint - paired) / 6
+        paired / 2 + (joint - paired) / max(len(busy), 3), joint / 2 - (joint - paired) / 6
     )
     return parts.first + shares * max(parts.variance - parts.first.sum(), 0) / (shares.sum() + 1e-100)
 

@@ -15,7 +15,7 @@ from sa_desktop.emulators.taming import bounded
 from sa_desktop.emulators.trees import Trees, fit_boosting, fit_forest
 from sa_desktop.emulators.validation import Learner
 
-_PROCESS_ROWS, _TUNING_ROWS = 1200, 300
+_PROCESS_ROWS, _TUNING_ROWS, _BOOSTED_ROWS = 1200, 300, 30_000
 
 
 def expansion(terms: int, degree: int, order: int) -> Learner:
@@ -37,7 +37,7 @@ def boosting(trees: int, depth: int, rate: float, leaf: int, absolute: bool = Fa
     def fit(screen: Screen, earlier: Sequence[Model]) -> Model:
         counts = [model.count for model in earlier if isinstance(model, Trees)]
         limit = min(trees, round(1.2 * np.median(counts))) if counts else trees
-        training, sized = screen.training, bool(counts)
+        training, sized = screen.training.first(_BOOSTED_ROWS), bool(counts)
         return fit_boosting(training, screen.columns, training.y, limit, depth, rate, leaf, absolute, sized)
 
     return Learner("Boosted trees", fit)
@@ -56,7 +56,7 @@ def _expansion(screen: Screen, earlier: Sequence[Model]) -> Model:
 
 def _hinges(screen: Screen, earlier: Sequence[Model]) -> Model:
     training = screen.training.first(NETWORK_ROWS)
-    return bounded(fit_hinges(training, screen.leading(16), training.y, 90), screen.training.y)
+    return bounded(fit_hinges(training, screen.leading(12), training.y, 60), screen.training.y)
 
 
 def _separable(screen: Screen, earlier: Sequence[Model]) -> Model:

@@ -4,7 +4,7 @@ The bends and the link take up whatever one coordinate, or the response's floor 
 account for, so the units are spent on interactions alone.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -59,6 +59,12 @@ class Network:
         decay = np.repeat(np.median(before, axis=1)[:, None], len(columns), axis=1)
         decay[:, new] = before[:, old]
         return Network(warp, inner, self.outer, self.link, np.append(decay, self.decay[-1]))
+
+    def widened(self, units: int, rng: np.random.Generator) -> "Network":
+        """With more units, which start with next to no effect."""
+        added = rng.normal(0, 1, (units, self.inner.shape[1])) * self.inner[1:].std(axis=0)
+        outer = np.append(self.outer, rng.normal(0, 0.01, units))
+        return replace(self, inner=np.vstack([self.inner, added]), outer=outer)
 
     def predict(self, z: Floats) -> Floats:
         def batch(rows: Floats) -> Floats:

@@ -65,8 +65,8 @@ class Problem:
         if problem.points < FEWEST_POINTS:
             raise Refusal(
                 "too-few-rows",
-                f"“{sample.response.name}” has only {problem.points} realizations with different inputs, and an "
-                f"emulator needs at least {FEWEST_POINTS}.",
+                f"“{sample.response.name}” has only {problem.points} realizations with different inputs, and "
+                f"an emulator needs at least {FEWEST_POINTS}.",
                 "Run more realizations.",
             )
         return problem if given is None else problem._minding_weights(lambda: progress(1))

@@ -18,8 +18,8 @@ def remarks(fit: Fit, entries: Sequence[Entry], ranking: Ranking) -> tuple[Notic
         notices.append(Notice("no-fit", text, _REMEDY, "warning"))
     elif fit.r2 < _POOR:
         text = (
-            f"The fit explains only {fit.r2:.0%} of the variance. The ranked inputs do matter, but the rest of "
-            "the variance could change their order, or belong to others."
+            f"The fit explains only {fit.r2:.0%} of the variance. The ranked inputs do matter, but the rest "
+            "of the variance could change their order, or belong to others."
         )
         notices.append(Notice("poor-fit", text, _REMEDY, "warning"))
     elif fit.r2 < _FAIR:
@@ -27,8 +27,8 @@ def remarks(fit: Fit, entries: Sequence[Entry], ranking: Ranking) -> tuple[Notic
         notices.append(Notice("unexplained", text, _REMEDY))
     if linked := [entry.name for entry in entries if entry.dependent and entry.name in ranking.significant]:
         text = (
-            "Inputs that depend on each other cannot be given separate indices, so each such set is ranked as "
-            f"one group: {'; '.join(linked)}."
+            "Inputs that depend on each other cannot be given separate indices, so each such set is ranked "
+            f"as one group: {'; '.join(linked)}."
         )
         notices.append(Notice("dependent-inputs", text))
     if problem.points < len(problem.y):

@@ -60,7 +60,7 @@ class Screen:
         """A second screening: what a network leaves over shows weaker inputs, and idle ones."""
         training = self.training.first(NETWORK_ROWS)
         columns = np.sort(np.argsort(-self._strengths)[: min(len(self.columns), _MOST_COLUMNS)])
-        units = int(np.clip(len(training.y) // 30, 2, 11))
+        units = int(np.clip(len(training.y) // 30, 2, 7))
         rng = np.random.default_rng([training.seed, *training.rows[:20]])
         # Bends that move at once can hide a ridge, and bends that wait can miss a U shape: try both.
         starts = (Network.random(training, columns, units, rng, stiff) for stiff in (False, True))
@@ -72,7 +72,9 @@ class Screen:
             if np.array_equal(revised, descent.start.columns):
                 break
             descent = self.descent(descent.network.on(training, revised)).run(2)
-        return descent.run(3)
+        if descent.misfit < 0.015 and len(training.y) >= 200:  # only a close fit has use for more units
+            return self.descent(descent.network.widened(6, rng)).run(4)
+        return descent.run(2)
 
     @cached_property
     def _strengths(self) -> Floats:

@@ -12,7 +12,7 @@ from sa_desktop.emulators.screening import Screen
 from sa_desktop.emulators.validation import Fit
 
 _FEWEST_ROWS = 20
-_MOST_REPLICATES = 12
+_MOST_REPLICATES = 30
 _LEADING = 10
 _JUDGING_ROWS = 4000
 

@@ -23,11 +23,11 @@ def fit_boosting(
     columns: Ints,
     y: Floats,
     trees: int,
-    depth: int = 5,
-    rate: float = 0.06,
-    leaf: int = 5,
-    absolute: bool = False,
-    sized: bool = False,
+    depth: int,
+    rate: float,
+    leaf: int,
+    absolute: bool,
+    sized: bool,
 ) -> Trees:
     """Friedman's stochastic gradient boosting.
 
@@ -57,11 +57,8 @@ def fit_boosting(
     sides = np.broadcast_to((ends >> np.arange(depth - 1, -1, -1)) & 1, above.shape)
     used = values != 0
     conditions = np.where(above < 0, -1, 2 * above + sides)[used]
-    factors = np.column_stack(
-        [np.repeat(columns, 2 * _BINS), np.repeat(grower.edges, 2), np.resize([0, 1], 2 * grower.edges.size)]
-    )
     by_column = np.bincount(columns[splits[splits >= 0] // _BINS], gains[splits >= 0], training.z.shape[1])
-    return _trees(factors, conditions, values[used], start, count, by_column)
+    return _trees(columns, grower.edges, conditions, values[used], start, count, by_column)
 
 
 def fit_forest(training: Training, columns: Ints, y: Floats, trees: int, leaf: int, share: float) -> Trees:
@@ -95,27 +92,19 @@ def fit_forest(training: Training, columns: Ints, y: Floats, trees: int, leaf: i
             level = np.concatenate(children)
         paths.append(path[nodes.children_left < 0])
         values.append(nodes.value[nodes.children_left < 0, 0, 0] / trees)
-    factors = np.column_stack(
-        [np.repeat(columns, 2 * _BINS), np.repeat(grower.edges, 2), np.resize([0, 1], 2 * grower.edges.size)]
-    )
-    return _trees(factors, np.concatenate(paths), np.concatenate(values), 0.0, trees, gains)
+    return _trees(columns, grower.edges, np.concatenate(paths), np.concatenate(values), 0.0, trees, gains)
 
 
 def _trees(
-    factors: Floats, conditions: Ints, values: Floats, start: float, count: int, gains: Floats
+    columns: Ints, edges: Floats, conditions: Ints, values: Floats, start: float, count: int, gains: Floats
 ) -> Trees:
+    """`conditions` has a row for each leaf: twice the cell of each split above it, plus the side taken."""
     conditions = np.vstack([np.full(conditions.shape[1], -1), conditions])
     used, numbers = np.unique(conditions, return_inverse=True)
-    coefficients = np.append(start, values).astype(np.float32)
-    return Trees(
-        factors[used[1:]],
-        numbers.reshape(conditions.shape) - 1,
-        coefficients,
-        _side,
-        f"{count} trees",
-        count,
-        gains,
-    )
+    cells, sides = np.divmod(used[1:], 2)
+    factors = np.column_stack([columns[cells // _BINS], edges.ravel()[cells], sides])
+    terms, coefficients = numbers.reshape(conditions.shape) - 1, np.append(start, values).astype(np.float32)
+    return Trees(factors, terms, coefficients, _side, f"{count} trees", count, gains)
 
 
 def _side(factors: Floats, values: Floats) -> Flags:

@@ -25,11 +25,13 @@ def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Fi
 def definition(result: Result) -> tuple[Block, ...]:
     return (
         Paragraph(
-            "Five kinds of emulator are tried: a sparse polynomial chaos expansion, multivariate adaptive "
-            "regression splines (MARS), a Gaussian process, a small neural network and boosted trees. One that "
-            "is far behind on the first folds is taken no further. The others are blended with the weights w, "
-            "none negative and summing to one, that give the least held-out error, and are then fitted again "
-            "to all the realizations. A response with a long tail is fitted through asinh and transformed back.",
+            "Six kinds of emulator are tried: a sparse polynomial chaos expansion, regression splines "
+            "(MARS), a product of one-input curves, a Gaussian process, a small neural network and boosted "
+            "trees. The network's errors are searched for weak inputs that the screening missed. An "
+            "emulator that falls far behind is left after an early fold, and its R² is for the folds that "
+            "it ran. The others are blended with the weights w, none negative and summing to one, that give "
+            "the least held-out error. The process and the network fit a long-tailed response through "
+            "asinh, and an exceedance through the response beneath it, and are transformed back.",
             "Emulator.",
         ),
         Equation("f(x) = sum_m w_m f_m (x)", "f(x) = Σₘ wₘ fₘ(x)"),
@@ -40,7 +42,7 @@ def definition(result: Result) -> tuple[Block, ...]:
 
 METHOD = Method(
     title="Automatic (blended emulators)",
-    summary="The most accurate choice: tries five kinds of emulator and blends those that predict best.",
+    summary="The most accurate choice: tries six kinds of emulator and blends those that predict best.",
     settings=Settings,
     run=run,
     sections=emulated.sections,

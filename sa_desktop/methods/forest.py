@@ -40,9 +40,9 @@ def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Fi
 def definition(result: Result) -> tuple[Block, ...]:
     return (
         Paragraph(
-            "The emulator is the average of B deep regression trees. Each tree h is grown on realizations drawn "
-            "with replacement, and each of its splits is the best among a random share of the inputs. Averaging "
-            "flattens weak effects, so a forest tends to overstate the leading inputs.",
+            "The emulator is the average of B deep regression trees. Each tree h is grown on realizations "
+            "drawn with replacement, and each of its splits is the best among a random share of the inputs. "
+            "Averaging flattens weak effects, so a forest tends to overstate the leading inputs.",
             "Emulator.",
         ),
         Equation("f(x) = 1/B sum_(b=1)^B h_b (x)", "f(x) = (1/B) Σ h(x)"),

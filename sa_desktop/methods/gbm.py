@@ -15,7 +15,8 @@ from sa_desktop.views import definitions, emulated
 
 MEDIAN = Notice(
     "median-fit",
-    "Absolute loss fits the median of the response, so the indices and curves describe the median, not the mean.",
+    "Absolute loss fits the median of the response, so the indices and curves describe the median, not the "
+    "mean.",
 )
 
 
@@ -50,8 +51,9 @@ def definition(result: Result) -> tuple[Block, ...]:
     return (
         Paragraph(
             f"The emulator is a sum of small regression trees. Each tree h is fitted to {left} left by those "
-            "before it, on a random half of the realizations, and is added after shrinking by the learning rate "
-            f"ν. Trees are added until the {result.settings['loss']} error on held-out realizations stops falling.",
+            "before it, on a random half of the realizations, and is added after shrinking by the learning "
+            f"rate ν. Trees are added until the {result.settings['loss']} error on held-out realizations "
+            "stops falling.",
             "Emulator.",
         ),
         Equation("f(x) = f_0 + nu sum_(m=1)^M h_m (x)", "f(x) = f₀ + ν Σₘ hₘ(x)"),

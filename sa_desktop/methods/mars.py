@@ -29,10 +29,10 @@ def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Fi
 def definition(result: Result) -> tuple[Block, ...]:
     return (
         Paragraph(
-            "The emulator is a sum of products of lines and hinges. A hinge is zero on one side of its knot "
-            "t and straight on the other, so it follows a threshold or a cap exactly. Terms are added "
-            "greedily and pruned, and the knots are then moved to fit. An input's loss of fit is the fall in "
-            "R² when all its terms are removed and the others are fitted again.",
+            "The emulator is a sum of products of lines, hinges and steps. A hinge is zero on one side of "
+            "its knot t and straight on the other, so it follows a threshold or a cap exactly. Terms are "
+            "added greedily and pruned, and the knots are then moved to fit. An input's loss of fit is the "
+            "fall in R² when all its terms are removed and the others are fitted again.",
             "Emulator.",
         ),
         Equation(

@@ -28,10 +28,11 @@ def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Fi
 def definition(result: Result) -> tuple[Block, ...]:
     return (
         Paragraph(
-            "The emulator is a sum of products of polynomials ψ, each orthonormal on its own input's sampled "
-            "values (or their logarithms, for a skewed input). These are Legendre polynomials for a uniform input "
-            "and Hermite polynomials for a normal one. The square of a coefficient c is then its term's variance. "
-            "Terms are added greedily, and the sum is cut where its leave-one-out error is least.",
+            "The emulator is a sum of products of polynomials ψ, each orthonormal on its own input's "
+            "sampled values (or their logarithms, for a skewed input). These are Legendre polynomials for a "
+            "uniform input and Hermite polynomials for a normal one. The square of a coefficient c is then "
+            "its term's variance. Terms are added greedily, and the sum is cut where its leave-one-out "
+            "error is least.",
             "Emulator.",
         ),
         Equation("f(x) = sum_alpha c_alpha product_i psi_(alpha_i) (x_i)", "f(x) = Σ c Πᵢ ψ(xᵢ)"),
