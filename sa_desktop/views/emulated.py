@@ -47,7 +47,7 @@ def sections(result: Result, display: Display) -> tuple[Section, ...]:
         Section("Sheet", sheets(result, display), "sheet"),
         *([Section("Ranges", (ranges,), "ranges")] if ranges.rows else []),
         interactions(result, display),
-        Section("Emulators", (_members(result, detail),), "diagnostics"),
+        Section("Emulators", (_members(result, detail), *_terms(result, detail)), "diagnostics"),
     )
 
 
@@ -138,3 +138,12 @@ def _members(result: Result, detail: Explanation) -> Table:
     weight = Field("Weight", "index", "The emulator's part in the blend from which the indices are taken.")
     fields = (Field("Emulator"), statistic("r2"), weight, Field("Size"))
     return Table(f"Emulators fitted to {subject(result)}", fields, tuple(rows))
+
+
+def _terms(result: Result, detail: Explanation) -> list[Table]:
+    rows = tuple(
+        (" × ".join(map(result.sample.title, term.inputs)), " × ".join(map(str, term.degrees)), term.share)
+        for term in detail.terms
+    )
+    fields = (Field("Inputs"), Field("Degrees"), Field("Share of the variance", "index"))
+    return [Table(f"Variance by term for {subject(result)}", fields, rows, printed=10)] if rows else []
