@@ -34,7 +34,7 @@ Inputs = dict[str, Floats]
 def example_study(realizations: int = 1000) -> Study:
     return Study(
         datasets=(example_dataset(realizations),),
-        analyses=(Analysis("Default analysis"),),
+        analyses=(Analysis(),),
         reports=(Report(title="Sensitivity Analysis of the Mesa Flats Landfill"),),
         responses=tuple(Response(NAME, name, limit) for name, limit in LIMITS.items()),
     )

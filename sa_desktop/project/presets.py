@@ -39,7 +39,7 @@ PRESETS = (
     Preset(
         "Default",
         "The blend of emulators, with intervals, the sheet, scatter plots and the highest realizations.",
-        (Analysis("Default analysis"),),
+        (Analysis(),),
         USUAL_PARTS,
     ),
     Preset(

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Collection
 from dataclasses import asdict, field, replace
 from functools import cached_property
-from itertools import count
 from typing import Literal, NamedTuple, TypeVar
 
 from sa_desktop.core.columns import Column
@@ -18,6 +16,7 @@ from sa_desktop.core.settings import Value, configure, setting
 from sa_desktop.methods import registry
 from sa_desktop.project.reports import Report
 from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.wording import free_name
 
 Status = Literal["not run", "current", "out of date", "failed"]
 
@@ -32,16 +31,14 @@ class Response:
     floor: float | None = None
     scale: ScaleChoice | None = None
     commentary: str = ""
-    commented_on: dict[str, str] = field(
-        default_factory=dict
-    )  # by analysis, the key of the result then shown
+    commented_on: dict[str, str] = field(default_factory=dict)  # the key of each analysis's result
 
 
 @record
 class Analysis:
     """A method with its settings, run on every response but those `skipped` (data set, response)."""
 
-    name: str
+    name: str = "Default analysis"
     method: str = registry.DEFAULT
     settings: dict[str, Value] = field(default_factory=dict)
     skipped: tuple[tuple[str, str], ...] = ()
@@ -154,9 +151,8 @@ class Study:
     def add(self, item: Item) -> Study:
         """Appends the item, numbering its name if that is taken. Adding one again duplicates it."""
         shelf = self._shelf(item)
-        return self._shelved(
-            item, (*shelf, replace(item, name=_free_name(item.name, {i.name for i in shelf})))
-        )
+        name = free_name(item.name, {other.name for other in shelf}, "{} {}")
+        return self._shelved(item, (*shelf, replace(item, name=name)))
 
     def update(self, item: Item) -> Study:
         """Puts the item in the place of the one with its name."""
@@ -189,10 +185,18 @@ class Study:
         return self.with_response(replace(self.response(dataset, name), commentary=text, commented_on=keys))
 
     def with_run(self, run: Run) -> Study:
-        """A run whose job has meanwhile been removed is dropped."""
+        """A run whose job has meanwhile been removed is dropped.
+
+        Commentary that was written before the job's first run counts as written about that run.
+        """
         if run.job not in self.jobs:
             return self
-        return replace(self, runs=tuple({**self._runs, run.job: run}.values()))
+        study = replace(self, runs=tuple({**self._runs, run.job: run}.values()))
+        response = self.response(run.dataset, run.response)
+        if not response.commentary or run.analysis in response.commented_on:
+            return study
+        keys = response.commented_on | {run.analysis: run.key}
+        return study.with_response(replace(response, commented_on=keys))
 
     @cached_property
     def _runs(self) -> dict[Job, Run]:
@@ -246,10 +250,6 @@ class Study:
             ),
             analyses=tuple(replace(each, skipped=responses(each.skipped)) for each in self.analyses),
         )
-
-
-def _free_name(name: str, taken: Collection[str]) -> str:
-    return name if name not in taken else next(f"{name} {n}" for n in count(2) if f"{name} {n}" not in taken)
 
 
 def _relabelled(result: Result, dataset: Dataset) -> Result:

@@ -1,6 +1,7 @@
 """Counts, lists, numbers and names as they read."""
 
 from collections.abc import Container, Iterable, Sequence
+from itertools import chain
 from itertools import count as counting
 
 
@@ -25,10 +26,7 @@ def spelled(number: float) -> str:
     return repr(float(number) + 0.0).removesuffix(".0")
 
 
-def free_name(name: str, taken: Container[str]) -> str:
+def free_name(name: str, taken: Container[str], numbered: str = "{} ({})") -> str:
     """The name, numbered if it is taken."""
-    return (
-        name
-        if name not in taken
-        else next(f"{name} ({n})" for n in counting(2) if f"{name} ({n})" not in taken)
-    )
+    others = (numbered.format(name, number) for number in counting(2))
+    return next(each for each in chain([name], others) if each not in taken)

@@ -63,3 +63,10 @@ def test_commentary_is_kept_and_flagged_when_its_numbers_change(study):
     assert rerun.response("Runs", "y").commentary == "Input a dominates."
     assert rerun.commentary_is_stale("Runs", "y")
     assert not rerun.with_commentary("Runs", "y", "Input c dominates.").commentary_is_stale("Runs", "y")
+
+
+def test_commentary_written_during_the_first_run_is_flagged_too(study):
+    commented = completed(small_study().with_commentary("Runs", "y", "Input a dominates."))
+    assert not commented.commentary_is_stale("Runs", "y")
+    rerun = completed(with_column(commented, "y", values=study.dataset("Runs").column("z").values))
+    assert rerun.commentary_is_stale("Runs", "y")
