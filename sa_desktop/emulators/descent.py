@@ -100,7 +100,7 @@ class Descent:
         by_inner, by_outer, by_link, by_bend = (self.jacobian[p].reshape(*s, -1) for p, s in self.places)
         bent, hidden, output, _ = self.state
         amount, sharpness, place = link[:, :, None]
-        sides, rate = np.float32([[-1], [1]]), 3 * np.exp(sharpness.clip(-3, 6))
+        sides, rate = np.array([[-1], [1]], np.float32), 3 * np.exp(sharpness.clip(-3, 6))
         beyond = sides * output - 0.7 - place
         turned = amount * (1 + np.tanh(rate * beyond / 2)) / 2
         by_link[0] = softplus(rate * beyond) / rate

@@ -73,6 +73,5 @@ def marginal_of(problem: Problem, inputs: tuple[int, ...], model: Model) -> Marg
     z = problem.z[np.ix_(rows, columns)]
     effect: Floats = model.sweeper(problem.z[rows[:64]])(columns, z).mean(axis=0)
     order = np.argsort(effect, kind="stable")
-    rows, mass = rows[order], problem.weights[rows[order]]
-    x = problem.x[np.ix_(rows, inputs)]
-    return Marginal(inputs, columns, x, z[order], effect[order], mass / mass.sum(), _GROUP_BINS)
+    x, weights = problem.x[:, inputs][rows[order]], problem.weights[rows[order]]
+    return Marginal(inputs, columns, x, z[order], effect[order], weights / weights.sum(), _GROUP_BINS)

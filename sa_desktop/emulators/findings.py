@@ -38,8 +38,10 @@ def explain(
     fit = cross_validated(problem, learners, progress.part(0.06, 0.75))
     floor = noise_floor(problem, fit.r2)
     explanation = Explanation(problem.restored(fit.predicted), fit.members, floor)
-    statistics = dict.fromkeys((*STATISTICS, *own), np.zeros(0))
-    shares = {entry.name: np.zeros((2, len(entry.inputs))) for entry in entries if entry.grouped}
+    statistics: dict[str, Array] = dict.fromkeys((*STATISTICS, *own), np.zeros(0))
+    shares: dict[str, Floats] = {
+        entry.name: np.zeros((2, len(entry.inputs))) for entry in entries if entry.grouped
+    }
     if used := in_use(problem, entries, fit.model):
 
         def tick() -> None:

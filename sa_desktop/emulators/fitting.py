@@ -16,7 +16,7 @@ from sa_desktop.emulators.validation import Fit, cross_validated
 
 @dataclass(frozen=True)
 class Emulation:
-    """`groups` has the input positions of every group by its name, and `active` all those of a group in use."""
+    """Inputs are given by position. `active` has those in use, and the rest of their groups."""
 
     r2: float
     active: tuple[int, ...]

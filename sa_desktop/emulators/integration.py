@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.stats import qmc
 
-from sa_desktop.core.arrays import Floats, Ints, variance
+from sa_desktop.core.arrays import Array, Floats, Ints, variance
 from sa_desktop.emulators.marginals import Marginal
 from sa_desktop.emulators.models import Model
 
@@ -90,12 +90,12 @@ def decompose(
     kept = np.arange(few.nodes.shape[1])
     first, joint, paired = np.zeros(count), np.zeros(count), np.zeros((count, count))
     values, departures = np.zeros(len(kept)), np.zeros((count, len(kept)))
-    found: dict[int, tuple[Floats, Floats, Floats, Floats]] = {}
+    found: dict[int, tuple[Array, ...]] = {}
     for points, entries in ((few, np.flatnonzero(~busy)), (base, np.flatnonzero(busy))):
         if not len(entries):
             continue
         sweep, cells = model.sweeper(points.z()), _Cells(points) if pilot else None
-        for j in entries:
+        for j in entries.tolist():
             tick()
             marginal, weights = base.marginals[j], points.weights(j)
             swept = sweep(marginal.columns, marginal.nodes)
@@ -138,7 +138,7 @@ def shapley(model: Model, base: Base, parts: Decomposition, seed: int, tick: Cal
     sweeps = model.sweeper(base.z()), model.sweeper(twin.z())
     portions = np.full(count, 0.5)
     busy = np.flatnonzero(joint > _SLIGHT * parts.variance)
-    for j in busy:
+    for j in busy.tolist():
         tick()
         marginal = base.marginals[j]
         one, other = (sweep(marginal.columns, marginal.nodes) - parts.effects[j] for sweep in sweeps)
@@ -168,6 +168,6 @@ class _Cells:
         self.vectors = np.hstack(tables) * root
         self.owner = np.repeat(np.arange(len(tables)), [table.shape[1] for table in tables])
 
-    def explained(self, interaction: Floats) -> Floats:
+    def explained(self, interaction: Floats) -> Array:
         """The part of this interaction's variance that each entry accounts for."""
         return np.bincount(self.owner, ((self.vectors.T @ interaction) ** 2).sum(axis=1))

@@ -84,7 +84,7 @@ class Knotted:
             crowded = any(
                 k != key and k[0] == key[0] and abs(place - knot) < 0.05 for k, place in moves.items()
             )
-            return not crowded and 5 <= np.count_nonzero(self.values[key[0]] > knot) <= len(self.y) - 5
+            return not crowded and 5 <= int((self.values[key[0]] > knot).sum()) <= len(self.y) - 5
 
         return {key: knot for key, knot in moves.items() if allowed(key, knot)}
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.arrays import Array, Floats, Ints
 
 _BINS = 24  # with two nodes in each
 
@@ -48,7 +48,7 @@ class Marginal:
         rows = rows.clip(first, np.append(first[1:], len(bins)) - 1)
         low, high = self.key[rows]
         upper = np.divide(mean - low, high - low, out=np.full(len(mass), 0.5), where=high > low).clip(0, 1)
-        weights = np.bincount(rows.ravel(), np.concatenate([mass * (1 - upper), mass * upper]))
+        weights: Array = np.bincount(rows.ravel(), np.concatenate([mass * (1 - upper), mass * upper]))
         return np.flatnonzero(weights), weights[weights > 0]
 
     @property

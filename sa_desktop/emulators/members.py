@@ -29,14 +29,14 @@ def member_shares(fit: Fit, entry: Entry, base: Floats, tick: Callable[[], None]
     target /= np.linalg.norm(target) + 1e-100
     count = len(entry.inputs)
     knots = int(np.clip(len(rows) / 10 / count, 1, 10))
-    tables = {(m,): _smooth(problem, j, knots)[rows] for m, j in enumerate(entry.inputs)}
+    tables = {(m, m): _smooth(problem, j, knots)[rows] for m, j in enumerate(entry.inputs)}
     if (degree := min(3, int((len(rows) / 10 / max(math.comb(count, 2), 1)) ** 0.5))) > 0:
         low = [_smooth(problem, j, degree)[rows, :6] for j in entry.inputs]
         for a, b in combinations(range(count), 2):
             tables[a, b] = (low[a][:, :, None] * low[b][:, None]).reshape(len(rows), -1)
     design = np.hstack(list(tables.values())) * root[:, None]
     design -= np.outer(root, root @ design / (root @ root))
-    owners = np.repeat([(key[0], key[-1]) for key in tables], [t.shape[1] for t in tables.values()], axis=0)
+    owners = np.repeat(list(tables), [t.shape[1] for t in tables.values()], axis=0)
     gram, reach = design.T @ design, design.T @ target
     gram += np.diag(1e-7 * gram.diagonal() + 1e-9)
 

@@ -96,7 +96,7 @@ class Problem:
 
     @property
     def effective_points(self) -> float:
-        return effective_size(np.bincount(self.point, self.weights))
+        return effective_size(np.bincount(self.point, self.weights).astype(float))
 
     @property
     def folds(self) -> Ints:
@@ -132,7 +132,7 @@ class Problem:
 def _points(sample: Sample, z: Floats, seed: int) -> Ints:
     rng = np.random.default_rng(seed)
     fingerprint = np.zeros(len(z))
-    for values, factor in zip(z.T, rng.random(z.shape[1]), strict=True):
+    for values, factor in zip(z.T, rng.random(len(z.T)), strict=True):
         fingerprint += factor * values
     _, first, point = np.unique(fingerprint, return_index=True, return_inverse=True)
     if len(first) < len(z) and _fills_a_grid(sample):

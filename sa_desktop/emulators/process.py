@@ -39,7 +39,7 @@ class Process:
 
     def sweeper(self, base: Floats) -> Sweep:
         # Large weights cancel each other, which takes double precision.
-        kind = np.float32 if np.linalg.norm(self.weights) < 500 else np.float64
+        kind: type[np.floating] = np.float32 if np.linalg.norm(self.weights) < 500 else np.float64
         points, centres = self._scaled(base.T[self.columns]).astype(kind), self.centres.astype(kind)
 
         def sweep(columns: Ints, nodes: Floats) -> Floats:

@@ -8,7 +8,9 @@ from sa_desktop.emulators.entries import Entry
 from sa_desktop.emulators.validation import Fit
 
 _POOR, _FAIR = 0.5, 0.8
-_REMEDY = "Check that every uncertain input was exported. More realizations, or the log or rank scale, may also help."
+_REMEDY = (
+    "Check that every uncertain input was exported. More realizations, or the log or rank scale, may help."
+)
 
 
 def remarks(fit: Fit, entries: Sequence[Entry], ranking: Ranking) -> tuple[Notice, ...]:

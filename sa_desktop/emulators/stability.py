@@ -20,7 +20,7 @@ _JUDGING_ROWS = 4000
 def stability_of(
     fit: Fit, indices: Indices, names: list[str], significant: list[int], tick: Callable[[], None]
 ) -> Stability:
-    """Each part gets its own screening and a fit of the blend's leading emulator, judged on the other rows."""
+    """Each part gets its own screening and fit of the blend's leading emulator, judged on the other rows."""
     problem, si = fit.problem, indices.statistics["si"]
     leading = significant[:_LEADING]
     learner = fit.learners[int(np.argmax(fit.model.weights))]

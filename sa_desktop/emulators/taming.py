@@ -70,6 +70,6 @@ def bounded(model: Model, y: Floats) -> Model:
 
 def _limits(y: Floats, most: float = np.inf) -> tuple[float, float]:
     """Predictions may go a little past the responses, but not past a value at which they pile up."""
-    margin = min(0.5 * np.ptp(y), most)
+    margin = min(0.5 * float(np.ptp(y)), most)
     low, high = (margin * (np.count_nonzero(y == end) < 5) for end in (y.min(), y.max()))
     return float(y.min() - low), float(y.max() + high)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sa_desktop.core.arrays import Flags, Floats, Ints
+from sa_desktop.core.arrays import Array, Flags, Floats, Ints
 from sa_desktop.emulators.products import Products
 from sa_desktop.emulators.training import Training
 
@@ -96,7 +96,7 @@ def fit_forest(training: Training, columns: Ints, y: Floats, trees: int, leaf: i
 
 
 def _trees(
-    columns: Ints, edges: Floats, conditions: Ints, values: Floats, start: float, count: int, gains: Floats
+    columns: Ints, edges: Floats, conditions: Ints, values: Floats, start: float, count: int, gains: Array
 ) -> Trees:
     """`conditions` has a row for each leaf: twice the cell of each split above it, plus the side taken."""
     conditions = np.vstack([np.full(conditions.shape[1], -1), conditions])
@@ -118,7 +118,7 @@ class _Grower:
     def __init__(self, values: Floats, depth: int, leaf: int) -> None:
         self.depth, self.leaf = depth, leaf
         self.edges = np.full((len(values), _BINS), np.inf)
-        self.cells = np.empty(values.shape[::-1], np.intp)
+        self.cells = np.empty((values.shape[1], len(values)), np.intp)
         for c, row in enumerate(values):
             ordered = np.sort(row)
             distinct = np.unique(ordered)

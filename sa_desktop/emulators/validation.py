@@ -60,7 +60,7 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
     for fold in range(count):
         held = folds == fold
         rest = screen(~held, fold, f"Fitting fold {fold + 1} of {count}")
-        for m in racing:
+        for m in racing.tolist():
             fitted[m].append(learners[m](rest))
             predicted[held, m] = fitted[m][-1].predict(problem.z[held])
         if fold + 1 < count:

@@ -29,8 +29,9 @@ def intervals() -> None:
                 if case.rows == 1000 and r2 >= 0.9:
                     widths.append((table.si_high - table.si_low)[large].mean())
         print(
-            f"{design}: {np.mean(covered):.1%} of {len(covered)} intervals cover; mean width {np.mean(widths):.3f}, "
-            f"{max(widths):.3f} in the widest run; {sum(ranked)} of {len(ranked)} inert inputs ranked",
+            f"{design}: {np.mean(covered):.1%} of {len(covered)} intervals cover; mean width "
+            f"{np.mean(widths):.3f}, {max(widths):.3f} in the widest run; {sum(ranked)} of {len(ranked)} "
+            "inert inputs ranked",
             flush=True,
         )
 
