@@ -32,7 +32,7 @@ def details(result: Result) -> dict[str, Any]:
             return {"steps": [dict(zip(("name", "entered", "p", "r2"), step, strict=True)) for step in steps]}
         case Survey():
             emulated = {"emulators": _emulators(fit.members), "noise_floor": fit.noise_floor}
-            pairs = {"pairs": _pairs(fit.own)} if isinstance(fit.own, Interactions) else {}
+            pairs = {"pairs": _pairs(fit.particulars)} if isinstance(fit.particulars, Interactions) else {}
             return (emulated if fit.members else {}) | pairs
     return {}
 

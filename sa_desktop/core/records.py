@@ -12,7 +12,7 @@ RECORDS: dict[str, type] = {}
 def record(cls: type[T]) -> type[T]:
     """A frozen dataclass, compared by identity, that is stored under its class name.
 
-    Fields hold None, bool, int, float, str, numeric arrays, other records, and tuples or
+    Fields hold None, bool, int, float, str, bytes, numeric arrays, other records, and tuples or
     str-keyed dicts of those. Renaming a record or a field changes the project format.
     """
     if RECORDS.setdefault(cls.__name__, cls).__module__ != cls.__module__:

@@ -130,7 +130,7 @@ class Survey:
 
     size: int
     levels: int = 0
-    own: Tornado | Interactions | Spectra | None = None
+    particulars: Tornado | Interactions | Spectra | None = None
     design: str = ""
     members: tuple[Member, ...] = ()
     noise_floor: float = 0.0

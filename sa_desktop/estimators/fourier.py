@@ -43,7 +43,7 @@ def on_design(runs: Runs) -> Estimate:
         )
         notices += (Notice("leakage", text, "Compare with auto.", "warning"),)
     spectra = _spectra(list(runs.sample.names), shares, total * significant, frequency, harmonics)
-    return Estimate(values, Survey(length, own=spectra), notices)
+    return Estimate(values, Survey(length, particulars=spectra), notices)
 
 
 def on_emulator(model: "StandIn", progress: Progress, curves: int) -> Estimate:
@@ -58,7 +58,7 @@ def on_emulator(model: "StandIn", progress: Progress, curves: int) -> Estimate:
     values = of_the_response(*_indices(shares, frequency, HARMONICS), model.explained)
     names = [entry_name(model.sample, factor.inputs, model.groups) for factor in model.factors]
     spectra = _spectra(names, model.explained * shares, values["total"], frequency, HARMONICS)
-    return Estimate(values, Survey(LENGTH, own=spectra))
+    return Estimate(values, Survey(LENGTH, particulars=spectra))
 
 
 def _power(y: Floats) -> Floats:

@@ -70,4 +70,4 @@ def _text(column: Column | None, value: float) -> str:
 def _estimate(names: tuple[str, ...], rows: list[Row], base: float) -> Estimate:
     numbers, ends = zip(*rows, strict=True)
     tornado = Tornado(float(base), dict(zip(names, ends, strict=True)))
-    return Estimate(dict(zip(KEYS, np.array(numbers).T, strict=True)), Survey(1, own=tornado))
+    return Estimate(dict(zip(KEYS, np.array(numbers).T, strict=True)), Survey(1, particulars=tornado))

@@ -22,7 +22,7 @@ def on_design(runs: Runs) -> Estimate:
     names = [entry_name(runs.sample, inputs, {}) for inputs in design.factors]
     values, pairs = _indices(runs.y[design.rows], names)
     values |= {"si": scaled_to_one(values["total"]), "significant": stands_out(np.sqrt(values["total"]))}
-    return Estimate(values, Survey(len(design.rows), own=pairs))
+    return Estimate(values, Survey(len(design.rows), particulars=pairs))
 
 
 def on_emulator(model: "StandIn", progress: Progress, blocks: int, pairs: bool) -> Estimate:
@@ -35,7 +35,7 @@ def on_emulator(model: "StandIn", progress: Progress, blocks: int, pairs: bool) 
     if found:
         found = replace(found, indices=model.explained * found.indices, errors=model.explained * found.errors)
     return Estimate(
-        of_the_response(values["first"], values["total"], model.explained), Survey(blocks, own=found)
+        of_the_response(values["first"], values["total"], model.explained), Survey(blocks, particulars=found)
     )
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Literal
 
-from sa_desktop.core.arrays import Array
 from sa_desktop.core.records import record
 from sa_desktop.core.settings import setting
 from sa_desktop.views.display import Display
@@ -62,7 +61,7 @@ class Report:
     table_rows: int = setting(
         Display.table_rows, "Table length", "The most inputs that a printed table lists.", 1, 5000
     )
-    logo: Array | None = None  # the bytes of a PNG or JPEG file, as uint8
+    logo: bytes = b""  # a PNG or JPEG file
     chapters: tuple[str, ...] = tuple(CHAPTERS)
     parts: tuple[str, ...] = USUAL_PARTS
     responses: tuple[tuple[str, str], ...] | None = None  # data set and response

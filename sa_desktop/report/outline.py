@@ -34,7 +34,7 @@ def appendix(study: Study, report: Report) -> Document:
         report.number,
         report.organization,
         report.date or datetime.date.today().isoformat(),
-        b"" if report.logo is None else report.logo.tobytes(),
+        report.logo,
         tuple(roles.items()),
         report.paper,
     )

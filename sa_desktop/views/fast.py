@@ -17,7 +17,7 @@ FLOOR = 1e-6  # the least share that a spectrum shows
 
 
 def sections(result: Result, display: Display) -> tuple[Section, ...]:
-    spectra: Spectra | None = result.findings.detail.own
+    spectra: Spectra | None = result.findings.detail.particulars
     panels = tuple(
         _spectrum(result, spectra, name, shares)
         for name, shares in (zip(spectra.names, spectra.shares, strict=True) if spectra else ())
@@ -36,7 +36,7 @@ def sections(result: Result, display: Display) -> tuple[Section, ...]:
 def definition(result: Result) -> tuple[Block, ...]:
     survey = result.findings.detail
     size = f"search curves of {survey.size:,} points" + (
-        f" and {survey.own.harmonics} harmonics" if survey.own else ""
+        f" and {survey.particulars.harmonics} harmonics" if survey.particulars else ""
     )
     return (
         Paragraph(

@@ -19,7 +19,7 @@ WEAKEST_PAIR = 0.002
 
 
 def sections(result: Result, display: Display) -> tuple[Section, ...]:
-    pairs = result.findings.detail.own
+    pairs = result.findings.detail.particulars
     if len(result.ranking.significant) < 2:
         return (indices_section(result, display),)
     if pairs is None:

@@ -47,7 +47,7 @@ def definition(result: Result) -> tuple[Block, ...]:
 
 
 def _tornado(result: Result, display: Display) -> Figure:
-    tornado: Tornado = result.findings.detail.own
+    tornado: Tornado = result.findings.detail.particulars
     names = result.ranking.significant[: min(display.table_rows, MOST_BARS)]
     paired = np.isnan(tornado.base)
     base, places = 0.0 if paired else tornado.base, np.arange(len(names), dtype=float)

@@ -94,7 +94,7 @@ def test_failed_runs_drop_whole_blocks(method, length, failure):
 
 def test_sobol_pairs_agree_with_salib_and_need_their_rows():
     y = ishigami(x := sobol_sampler.sample(PROBLEM, 64, seed=2))
-    pairs = on_design("sobol", x, y).findings.detail.own
+    pairs = on_design("sobol", x, y).findings.detail.particulars
     order, upper = [pairs.names.index(name) for name in NAMES], np.triu_indices(4, 1)
     np.testing.assert_allclose(
         pairs.classic[np.ix_(order, order)][upper],
@@ -106,7 +106,7 @@ def test_sobol_pairs_agree_with_salib_and_need_their_rows():
     y = ishigami(x := sobol_sampler.sample(PROBLEM, 64, calc_second_order=False, seed=2))
     result = on_design("sobol", x, y)
     agrees(result, sobol.analyze(PROBLEM, y, calc_second_order=False), first="S1", total="ST")
-    assert result.findings.detail.own is None
+    assert result.findings.detail.particulars is None
 
 
 @pytest.mark.parametrize(("paths", "levels"), [(4, 4), (30, 6), (3, 8), (12, 10)])
@@ -163,7 +163,7 @@ def test_a_tornado_from_rows_in_any_order():
     result = on_design("oat", x, 10 + x[:, 0] - 3 * x[:, 1] + (x[:, 2] - 1) ** 2)
     expected = [[3, -1, 2, 0, 3], [9, 3, -6, 0, 3], [4, 1, 4, 0, 3], [0, 0, 0, 0, 3]]
     np.testing.assert_allclose(result.table.loc[NAMES].iloc[:, :5], expected)
-    assert (result.ranking.significant, result.findings.detail.own.base) == (("Kd", "a10", "z"), 8)
+    assert (result.ranking.significant, result.findings.detail.particulars.base) == (("Kd", "a10", "z"), 8)
     assert on_design("derivative", x, x[:, 0] - 3 * x[:, 1]).table.slope["Kd"] == pytest.approx(-3)
 
 

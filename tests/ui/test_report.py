@@ -81,7 +81,7 @@ def test_settings_and_logo_are_reused_in_another_project(page, session, study, u
     session.open(study)
     page.load_settings()
     assert page.settings.cover.editor("letter").text() == page.report.letter == "C"
-    assert QImage.fromData(page.report.logo.tobytes()).size().toTuple() == (1200, 300)
+    assert QImage.fromData(page.report.logo).size().toTuple() == (1200, 300)
 
 
 def test_a_preset_runs_its_analysis(page, session, qtbot):

@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QBuffer, Qt, Signal
 from PySide6.QtGui import QImage, QImageReader, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from sa_desktop.core.arrays import Array
 from sa_desktop.core.notices import Refusal
 from sa_desktop.ui import messages, places
 from sa_desktop.ui.widgets import button, column, label, row
@@ -16,22 +14,22 @@ LARGEST = 1200  # pixels: enough for 2.6 inches in print
 
 
 class LogoField(QWidget):
-    edited = Signal(object)  # the bytes of a PNG file, or None
+    edited = Signal(object)  # the bytes of a PNG file, or none of them
 
     def __init__(self) -> None:
         super().__init__()
-        self._logo: Array | None = None
+        self._logo = b""
         self._picture, self._remove = label(), button("Remove", self.remove, "link")
         choose = button("Choose…", self.choose)
         self.setLayout(column(label("Logo"), row(choose, self._remove, None, self._picture), spacing=3))
         self._remove.hide()
 
-    def show_logo(self, logo: Array | None) -> None:
+    def show_logo(self, logo: bytes) -> None:
         if logo is self._logo:
             return
         self._logo = logo
-        self._remove.setVisible(logo is not None)
-        image = QImage() if logo is None else _within(QImage.fromData(logo.tobytes()), 130, 32)
+        self._remove.setVisible(bool(logo))
+        image = _within(QImage.fromData(logo), 130, 32)
         self._picture.setPixmap(QPixmap.fromImage(image))
 
     def choose(self) -> None:
@@ -42,10 +40,10 @@ class LogoField(QWidget):
                 self.edited.emit(_as_png(path))
 
     def remove(self) -> None:
-        self.edited.emit(None)
+        self.edited.emit(b"")
 
 
-def _as_png(path: Path) -> Array:
+def _as_png(path: Path) -> bytes:
     """Whatever the file was, PDF and Word get a picture that both can hold."""
     reader = QImageReader(str(path))
     reader.setDecideFormatFromContent(True)
@@ -56,7 +54,7 @@ def _as_png(path: Path) -> Array:
         raise Refusal("bad-logo", f"{path} could not be read as a picture.", "Choose a PNG or JPEG file.")
     buffer = QBuffer()
     _within(image, LARGEST, LARGEST).save(buffer, "PNG")  # type: ignore[call-overload]
-    return np.frombuffer(bytes(buffer.data().data()), np.uint8)
+    return bytes(buffer.data().data())
 
 
 def _within(image: QImage, width: int, height: int) -> QImage:

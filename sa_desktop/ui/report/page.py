@@ -98,7 +98,7 @@ class ReportPage(QWidget):
             self.apply(PRESETS[action.data()])
 
     def _edit(self, name: str, value: Any) -> None:
-        if name == "logo" or value != getattr(self.report, name):
+        if value != getattr(self.report, name):
             edited = replace(self.report, **{name: value})
             self._session.edit(self._session.study.update(edited), "change to the report")
 
