@@ -34,6 +34,8 @@ def save(study: Study, path: Path) -> None:
 
 
 def load(path: Path) -> Study:
+    for name in registry.NAMES:
+        registry.method(name)  # each declares the records of its own results
     try:
         file = open(path, "rb")  # noqa: SIM115 - errors in opening it are told apart from damage
     except OSError as error:
@@ -67,8 +69,6 @@ def _read(file: IO[bytes], path: Path) -> Study:
             )
         members = (name for name in archive.namelist() if name.endswith(".npy"))
         arrays = {name.removesuffix(".npy"): _read_array(archive, name) for name in members}
-    for name in registry.NAMES:
-        registry.method(name)  # each declares the records of its own results
     study = codec.decode(index["nodes"], arrays)
     _check(study)
     return study
