@@ -76,9 +76,7 @@ class Autosave(QObject):
         super().__init__(parent)
         self._session = session
         self._copy = Copy(home() / "unsaved" / uuid.uuid4().hex)
-        self._writer = ThreadPoolExecutor(
-            1, "autosave"
-        )  # one thread, so writes and removals keep their order
+        self._writer = ThreadPoolExecutor(1, "autosave")  # one, so writes and removals keep their order
         self._writing: Future[None] | None = None
         self._due = False
         self._timer = QTimer(self, singleShot=True, interval=DELAY)

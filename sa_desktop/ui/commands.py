@@ -10,14 +10,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
-from sa_desktop.core.notices import Notice
 from sa_desktop.methods import registry
-from sa_desktop.project.presets import PRESETS
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Analysis, Response, Study
 from sa_desktop.tables import edits
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.ui import messages, places, preload, tasks
+from sa_desktop.ui.clipboard import copied_table, local_files
 from sa_desktop.ui.method_dialog import MethodDialog
 from sa_desktop.ui.outline import SUMMARY, Place
 from sa_desktop.ui.session import Session, hashed
@@ -41,20 +40,17 @@ class Commands(QObject):
         preload.wait()
         from sa_desktop.ui.wizard import ImportWizard
 
-        copied = QApplication.clipboard().mimeData()
-        if copied and (paths := [Path(url.toLocalFile()) for url in copied.urls() if url.isLocalFile()]):
+        if paths := local_files(QApplication.clipboard().mimeData()):
             self.import_files(paths)
-        elif copied and "\n" in copied.text().strip():
-            self._import(ImportWizard(self.session, parent=self._window, pasted=copied.text()))
-        else:
-            remedy = "Copy the cells in your spreadsheet, with their headings, and paste again."
-            messages.tell(self._window, Notice("no-table", "There is no table on the clipboard.", remedy))
+            return
+        with messages.refusals(self._window):
+            self._import(ImportWizard(self.session, parent=self._window, pasted=copied_table()))
 
     def add_dataset(self, dataset: Dataset) -> None:
         """Also adds what the study still lacks for an appendix, and starts the run."""
         study = _with_limits(self.session.study.add(dataset))
         if not study.analyses:
-            study = study.add(PRESETS[0].analyses[0])
+            study = study.add(Analysis())
         if not study.reports:
             study = study.add(Report())
         self._edit(study, f"import of {dataset.name}")

@@ -23,7 +23,7 @@ def ask(
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{text}\n\n{more}".strip())
     box.setDetailedText(details)
-    box.setIconPixmap(theme.icon(icon, "" if icon == "app" else _colour(icon)).pixmap(32, 32))
+    box.setIconPixmap((theme.icon(icon) if icon == "app" else theme.sign(icon)).pixmap(32, 32))
     buttons = [box.addButton(choice, QMessageBox.ButtonRole.ActionRole) for choice in choices]
     box.setDefaultButton(theme.styled(buttons[0], "primary"))
     box.setEscapeButton(buttons[-1])
@@ -77,7 +77,7 @@ class Banner(QFrame):
         self.notice, self._act = notice, act
         if notice:
             theme.styled(self, "problem" if notice.level == "error" else notice.level)
-            self._icon.setPixmap(theme.icon(notice.level, _colour(notice.level)).pixmap(18, 18))
+            self._icon.setPixmap(theme.sign(notice.level).pixmap(18, 18))
             self._text.setText(str(notice))
             self.button.setText(action)
             self.button.setVisible(bool(action))
@@ -85,8 +85,3 @@ class Banner(QFrame):
 
     def _clicked(self) -> None:
         self._act()
-
-
-def _colour(level: str) -> str:
-    colours = theme.colours()
-    return {"warning": colours.warning, "error": colours.error}.get(level, colours.link)

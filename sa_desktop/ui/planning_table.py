@@ -8,8 +8,6 @@ import numpy as np
 from PySide6.QtCore import (
     QAbstractItemModel,
     QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
     Qt,
     Signal,
 )
@@ -20,14 +18,12 @@ from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.designs.definitions import HEADINGS
 from sa_desktop.designs.distributions import KINDS, SAMPLED, Definition, Marginal, hint
 from sa_desktop.ui import theme
+from sa_desktop.ui.items import TOP, Data, Index
 from sa_desktop.ui.widgets import Choice, tooltip
 from sa_desktop.views.wording import number
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 KEYS = tuple(HEADINGS)
 PERCENTILES = {"5%": 0.05, "Median": 0.5, "95%": 0.95}
-TOP = QModelIndex()
 
 
 class InputsModel(QAbstractTableModel):
@@ -54,8 +50,8 @@ class InputsModel(QAbstractTableModel):
     def columnCount(self, parent: Index = TOP) -> int:
         return len(KEYS) + len(PERCENTILES)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Data.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == Data.DisplayRole:
             return (*HEADINGS.values(), *PERCENTILES)[section]
         return None
 
@@ -64,28 +60,28 @@ class InputsModel(QAbstractTableModel):
         fixed = index.column() >= len(KEYS) or (sampled and KEYS[index.column()] == "parameters")
         return super().flags(index) | (Qt.ItemFlag.NoItemFlags if fixed else Qt.ItemFlag.ItemIsEditable)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Data.DisplayRole) -> Any:
         definition, outcome = self.definitions[index.row()], self.outcomes[index.row()]
         key = KEYS[index.column()] if index.column() < len(KEYS) else ""
         prompting = key == "parameters" and not definition.parameters
-        if role == Role.DisplayRole and prompting:
+        if role == Data.DisplayRole and prompting:
             return hint(definition.kind)
-        if role in (Role.DisplayRole, Role.EditRole):
+        if role in (Data.DisplayRole, Data.EditRole):
             return getattr(definition, key) if key else _percentile(outcome, index.column() - len(KEYS))
-        if role == Role.ForegroundRole and (prompting or not key):
+        if role == Data.ForegroundRole and (prompting or not key):
             return QColor(theme.colours().muted)
-        if role == Role.DecorationRole and key == "name" and isinstance(outcome, Notice):
-            return theme.icon("warning", theme.colours().warning)
-        if role == Role.ToolTipRole and isinstance(outcome, Notice):
+        if role == Data.DecorationRole and key == "name" and isinstance(outcome, Notice):
+            return theme.sign("warning")
+        if role == Data.ToolTipRole and isinstance(outcome, Notice):
             return tooltip(str(outcome))
-        if role == Role.ToolTipRole and key == "parameters" and definition.kind != SAMPLED:
+        if role == Data.ToolTipRole and key == "parameters" and definition.kind != SAMPLED:
             return tooltip(hint(definition.kind))
         return None
 
-    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = Data.EditRole) -> bool:
         """Another distribution starts without parameters, which would mean something else in it."""
         row, key = index.row(), KEYS[index.column()]
-        if role != Role.EditRole or getattr(self.definitions[row], key) == value:
+        if role != Data.EditRole or getattr(self.definitions[row], key) == value:
             return False
         changes: dict[str, Any] = {key: value} | ({"parameters": ""} if key == "kind" else {})
         self.definitions[row] = replace(self.definitions[row], **changes)

@@ -61,8 +61,7 @@ class Session(QObject):
 
     @property
     def pending(self) -> tuple[Job, ...]:
-        """The jobs that running would bring up to date, and that are not on their way."""
-        return tuple(job for job in self.study.jobs if self.state(job) in ("not run", "out of date"))
+        return self.due(self.study.jobs)
 
     @property
     def display(self) -> Display:
@@ -75,6 +74,10 @@ class Session(QObject):
         if (run := self.study.run(job)) is None:
             return "not run"
         return "out of date" if run.key != self._keys.get(job) else "current" if run.result else "failed"
+
+    def due(self, jobs: Iterable[Job]) -> tuple[Job, ...]:
+        """Those of the jobs that running would bring up to date, and that are not on their way."""
+        return tuple(job for job in jobs if self.state(job) in ("not run", "out of date"))
 
     def provisional(self, job: Job) -> Result | None:
         """The first ranking of a job that is still running."""

@@ -1,6 +1,6 @@
 """The project's contents, down the left of the window."""
 
-from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QHelpEvent, QIcon, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QLineEdit,
@@ -14,11 +14,10 @@ from PySide6.QtWidgets import (
 )
 
 from sa_desktop.ui import theme
+from sa_desktop.ui.items import Index
 from sa_desktop.ui.outline import Entry, Place
 from sa_desktop.ui.session import State
 from sa_desktop.ui.widgets import tooltip
-
-Index = QModelIndex | QPersistentModelIndex
 
 ROW, HEADING, ICON = 28, 36, 16
 ADDING = {"data": "Import a data set", "analysis": "Add an analysis", "report": "Add a report"}

@@ -146,6 +146,12 @@ def icon(name: str, colour: str = "") -> QIcon:
     return tinted
 
 
+def sign(name: str) -> QIcon:
+    """The icon of a notice's level in that level's colour, or any other in the colour of a link."""
+    now = colours()
+    return icon(name, {"warning": now.warning, "error": now.error}.get(name, now.link))
+
+
 def _font(system: QFont) -> QFont:
     """The figures' typeface, at the system's size if the user has enlarged that."""
     load_fonts()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from sa_desktop.project import storage
 from sa_desktop.ui import manual, pages
+from sa_desktop.ui.clipboard import local_files
 from sa_desktop.ui.commands import Commands
 from sa_desktop.ui.files import ProjectFiles
 from sa_desktop.ui.home import preferences
@@ -105,11 +106,11 @@ class MainWindow(QMainWindow):
         preferences().setValue("sidebar", self._splitter.saveState())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped(event):
+        if local_files(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = _dropped(event)
+        paths = local_files(event.mimeData())
         QTimer.singleShot(0, self, lambda: self.open_paths(paths))  # or the file manager waits for our dialog
 
     def _restore_geometry(self) -> None:
@@ -176,7 +177,3 @@ class MainWindow(QMainWindow):
 
     def _say(self, text: str) -> None:
         self.statusBar().showMessage(text, MESSAGE_TIME)
-
-
-def _dropped(event: QDropEvent) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

@@ -1,23 +1,18 @@
-"""A table's rows, sorted and searched, and as the clipboard takes them."""
+"""A table's rows, sorted and searched."""
 
-import csv
-import io
-from collections.abc import Sequence
-from html import escape
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QLocale, QMimeData, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 
-from sa_desktop.blocks.tables import Cell, Table, aligned_right, defused, formatted, stored
+from sa_desktop.blocks.tables import Table, aligned_right, formatted, stored
+from sa_desktop.ui.items import TOP, Data, Index
 from sa_desktop.ui.widgets import tooltip
 
-Index = QModelIndex | QPersistentModelIndex
 DISPLAY, TOOLTIP, ALIGNMENT = (
-    Qt.ItemDataRole.DisplayRole.value,
-    Qt.ItemDataRole.ToolTipRole.value,
-    Qt.ItemDataRole.TextAlignmentRole.value,
+    Data.DisplayRole.value,
+    Data.ToolTipRole.value,
+    Data.TextAlignmentRole.value,
 )
-TOP = QModelIndex()
 
 
 class TableModel(QAbstractTableModel):
@@ -78,30 +73,3 @@ class TableModel(QAbstractTableModel):
             )
         ]
         self.endResetModel()
-
-
-def clipping(rows: Sequence[Sequence[Cell]]) -> QMimeData:
-    """Numbers at full precision, and text that a spreadsheet will not take for a formula.
-
-    Excel prefers the HTML, which marks text as text. The plain version has to use an apostrophe.
-    """
-    point = QLocale.system().decimalPoint()
-
-    def plain(cell: Cell) -> str:
-        if isinstance(cell, str):
-            return defused(cell)
-        return "" if cell is None else repr(cell).replace(".", point)
-
-    def marked(cell: Cell) -> str:
-        if isinstance(cell, str):
-            return f"<td style='mso-number-format:\"\\@\"' sdnum='1033;0;@'>{escape(cell)}</td>"
-        return f"<td>{plain(cell)}</td>"
-
-    cells = [[stored(cell) for cell in row] for row in rows]
-    text = io.StringIO()
-    csv.writer(text, "excel-tab", lineterminator="\n").writerows(map(plain, row) for row in cells)
-    body = "".join(f"<tr>{''.join(map(marked, row))}</tr>" for row in cells)
-    data = QMimeData()
-    data.setText(text.getvalue())
-    data.setHtml(f"<html><head><meta charset='utf-8'></head><body><table>{body}</table></body></html>")
-    return data

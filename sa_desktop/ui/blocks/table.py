@@ -5,7 +5,8 @@ from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy, QTableView, QWidget
 
 from sa_desktop.blocks.tables import Table, aligned_right, fitted_widths, formatted
-from sa_desktop.ui.blocks.model import TableModel, clipping
+from sa_desktop.ui.blocks.model import TableModel
+from sa_desktop.ui.clipboard import clipping
 from sa_desktop.ui.widgets import button, column, label, row
 
 MOST_ROWS = 15  # in sight at once
@@ -33,7 +34,7 @@ class TableView(QWidget):
         self.grid.addAction("Copy the whole table", self.copy)
         self.search = QLineEdit(self, placeholderText="Search")
         self.search.setMaximumWidth(200)
-        self.search.textChanged.connect(self._search)
+        self.search.textChanged.connect(self.model.search)
         caption, note = label(table.caption, "strong", wrap=True), label(table.note, "muted", wrap=True)
         head = row(caption, self.search, button("Copy", self.copy, "link"))
         head.setStretch(0, 1)
@@ -59,9 +60,6 @@ class TableView(QWidget):
             return self.copy()
         cells = [[self.table.rows[self.model.shown[row]][column] for column in columns] for row in rows]
         return QApplication.clipboard().setMimeData(clipping(cells))
-
-    def _search(self, text: str) -> None:
-        self.model.search(text)
 
     def _choose(self, index: QModelIndex) -> None:
         selecting = QApplication.keyboardModifiers() != Qt.KeyboardModifier.NoModifier

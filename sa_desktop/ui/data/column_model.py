@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from sa_desktop.tables.dataset import Dataset, Role
 from sa_desktop.ui import theme
+from sa_desktop.ui.items import TOP, Data, Index
 from sa_desktop.ui.widgets import tooltip
 from sa_desktop.views.data import extent
-
-Index = QModelIndex | QPersistentModelIndex
-Data = Qt.ItemDataRole
-TOP = QModelIndex()
 
 FIELDS = {  # each heading's width and help
     "Column": (150, "The name in the file."),

@@ -208,10 +208,8 @@ def notice_card(
     notice: Notice, actions: Sequence[tuple[str, Callable[[], object]]] = (), heading: str = ""
 ) -> QWidget:
     """A notice in the colour of its level, with a button for each way of dealing with it."""
-    colours = theme.colours()
     sign = label()
-    tint = {"warning": colours.warning, "error": colours.error}.get(notice.level, colours.link)
-    sign.setPixmap(theme.icon(notice.level, tint).pixmap(18, 18))
+    sign.setPixmap(theme.sign(notice.level).pixmap(18, 18))
     text = label(str(notice), wrap=True)
     text.setMinimumWidth(1)  # a long name must not widen the page
     text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -17,10 +17,10 @@ from sa_desktop.tables import edits
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.wording import counted, spelled
 from sa_desktop.ui import messages, theme
-from sa_desktop.ui.blocks.model import clipping
-from sa_desktop.ui.data.column_model import TOP, Data, Index
+from sa_desktop.ui.clipboard import clipping
 from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.parts import grid, responses_first, search_box, selected_lines
+from sa_desktop.ui.items import TOP, Data, Index
 from sa_desktop.ui.widgets import button, column, label, row, tooltip
 
 LETTERS = 17  # on a line of a heading

@@ -10,10 +10,11 @@ from sa_desktop.blocks.tables import formatted
 from sa_desktop.core.results import Result
 from sa_desktop.project.study import Job
 from sa_desktop.ui import outline, theme
+from sa_desktop.ui.items import Index
 from sa_desktop.ui.session import Session
-from sa_desktop.ui.sidebar import Index
 from sa_desktop.ui.widgets import tooltip
 from sa_desktop.views.glossary import statistic
+from sa_desktop.views.wording import counted
 
 FEWEST, MOST = 4, 10  # inputs on a card
 NARROWEST, WIDEST, GAP, PADDING = 320, 560, 6, 14
@@ -158,7 +159,7 @@ class _Card(QStyledItemDelegate):
             facts = [statistic(result.ranking.by).heading, f"{result.scale} scale"]
             facts += [] if result.r2 is None else [f"R² {result.r2:z.3f}"]
             if warnings := sum(notice.level != "info" for notice in result.notices):
-                _write(painter, box, f"{warnings} caution" + "s" * (warnings > 1), colours.warning, RIGHT)
+                _write(painter, box, counted(warnings, "caution"), colours.warning, RIGHT)
                 box = box.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance("  0 cautions"), 0)
             _write(painter, box, "  ·  ".join(facts), colours.muted)
         else:

@@ -139,9 +139,7 @@ class ResponsePage(QWidget):
         self.limits.refresh(logged="log" in scales or bool(job and study.scale(job) == "log"))
         self.commentary.refresh()
         stale = study.commentary_is_stale(place.name, place.response)
-        self.toggles["commentary"].setIcon(
-            theme.icon("warning", theme.colours().warning) if stale else theme.icon("comment")
-        )
+        self.toggles["commentary"].setIcon(theme.sign("warning") if stale else theme.icon("comment"))
 
 
 def _comparison(study: Study, jobs: list[Job], display: Display) -> list[Section]:

@@ -34,8 +34,7 @@ def show_job(banner: Banner, session: Session, job: Job) -> None:
 def show_jobs(banner: Banner, session: Session, jobs: Sequence[Job]) -> bool:
     """Whether there was anything to say: some are on their way, or waiting to be run."""
     states = Counter(session.state(job) for job in jobs)
-    pending = [job for job in jobs if session.state(job) in ("not run", "out of date")]
-    if pending:
+    if pending := session.due(jobs):
         stale, new = states["out of date"], states["not run"]
         parts = [f"{counted(stale, 'result')} {'is' if stale == 1 else 'are'} out of date"] * bool(stale)
         parts += [f"{counted(new, 'result')} {'has' if new == 1 else 'have'} not been run yet"] * bool(new)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -22,6 +22,7 @@ from sa_desktop.report.writers.numbering import file_name
 from sa_desktop.ui import messages, places, tasks
 from sa_desktop.ui.session import Session
 from sa_desktop.ui.widgets import finish_typing
+from sa_desktop.views.wording import listed
 
 RUN, ANYWAY, RETRY, ELSEWHERE = "Run and export", "Export anyway", "Retry", "Save As…"
 
@@ -33,7 +34,7 @@ def export_report(session: Session, report_name: str, parent: QWidget, suffix: s
     with messages.refusals(parent):
         jobs = _settled(session, report, parent)
         path = _choose(parent, report, suffix)
-        if due := [job for job in jobs if job in session.pending]:
+        if due := session.due(jobs):
             session.run(due)
         tasks.wait_for(parent, "Running the analyses", partial(_await, session, jobs))
         while True:
@@ -55,31 +56,29 @@ def export_report(session: Session, report_name: str, parent: QWidget, suffix: s
     return None
 
 
-def shortfall(session: Session, report: Report) -> tuple[Notice | None, list[Job]]:
+def shortfall(session: Session, report: Report) -> tuple[Notice | None, tuple[Job, ...]]:
     """What should be seen to before signing, and the jobs that running would bring up to date."""
     study = session.study
     jobs = contents.jobs(study, report)
-    states = {job: session.state(job) for job in jobs}
-    due = [job for job in jobs if states[job] in ("not run", "out of date")]
+    due = session.due(jobs)
+
+    def named(some: Iterable[Job]) -> str:
+        titles = list(dict.fromkeys(study.dataset(job.dataset).column(job.response).title for job in some))
+        return listed(titles, 2) if len(titles) > 2 else ", ".join(titles)
+
     said = [
-        f"{what}: {_named(names)}."
+        f"{what}: {names}."
         for what, state in (("Out of date", "out of date"), ("Not analyzed yet", "not run"))
-        if (names := [study.dataset(j.dataset).column(j.response).title for j in due if states[j] == state])
+        if (names := named(job for job in due if session.state(job) == state))
     ]
     remedy = "Run the analyses before this report is signed." if due else ""
-    if "commentary" in report.parts:
-        stale = [job for job in jobs if study.commentary_is_stale(job.dataset, job.response)]
-        if names := [study.dataset(job.dataset).column(job.response).title for job in stale]:
-            said.append(f"The results have changed under the commentary on {_named(names)}.")
-            remedy = remedy or "Reread it on the response's page, then edit or confirm it."
+    stale = named(job for job in jobs if study.commentary_is_stale(job.dataset, job.response))
+    if stale and "commentary" in report.parts:
+        said.append(f"The results have changed under the commentary on {stale}.")
+        remedy = remedy or "Reread it on the response's page, then edit or confirm it."
     if not jobs:
         said, remedy = ["The report has no results."], "Include a response and an analysis."
     return (Notice("report-not-ready", " ".join(said), remedy, "warning") if said else None), due
-
-
-def _named(names: Sequence[str]) -> str:
-    names = list(dict.fromkeys(names))
-    return ", ".join(names[:2]) + (f" and {len(names) - 2} more" if len(names) > 2 else "")
 
 
 def _settled(session: Session, report: Report, parent: QWidget) -> list[Job]:

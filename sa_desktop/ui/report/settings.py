@@ -10,6 +10,7 @@ from sa_desktop.core.settings import options
 from sa_desktop.project.reports import CHAPTERS, PARTS, Report
 from sa_desktop.project.study import Study
 from sa_desktop.ui.forms import SettingsForm
+from sa_desktop.ui.outline import response_title
 from sa_desktop.ui.report.lists import OrderedChoice
 from sa_desktop.ui.report.logo import LogoField
 from sa_desktop.ui.widgets import Choice, column, cycle_on_ctrl_tab, holding, label, scrolling
@@ -60,9 +61,8 @@ class ReportSettings(QTabWidget):
         self.logo.show_logo(report.logo)
         self.chapters.offer(CHAPTERS, report.chapters)
         self.parts.offer(PARTS, report.parts)
-        several = len(study.datasets) > 1
         responses = {
-            (dataset.name, name): dataset.column(name).title + f" ({dataset.name})" * several
+            (dataset.name, name): response_title(study, dataset.name, name)
             for dataset in study.datasets
             for name in dataset.responses
         }
@@ -76,7 +76,7 @@ class ReportSettings(QTabWidget):
         self.revision.offer(
             texts, texts[self._pairs.index(report.revision if report.revision in pairs else None)]
         )
-        self._revision_field.setVisible(several)
+        self._revision_field.setVisible(bool(pairs))
 
     def _relay(self, value: Any) -> None:
         """All of the responses or analyses, in the project's order, also means those added later."""

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMenu, QTableView, QWidget
 from sa_desktop.tables.loading import Preview
 from sa_desktop.tables.request import address, letters
 from sa_desktop.ui import theme
-from sa_desktop.ui.data.column_model import TOP, Data, Index
 from sa_desktop.ui.data.parts import grid
+from sa_desktop.ui.items import TOP, Data, Index
 from sa_desktop.ui.widgets import column, tooltip
 
 MEASURED = 20  # the rows and columns whose text sets the widths

@@ -18,6 +18,7 @@ from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.replacing import replaced
 from sa_desktop.tables.request import Request
 from sa_desktop.ui import manual, tasks
+from sa_desktop.ui.clipboard import local_files
 from sa_desktop.ui.data.columns import Columns
 from sa_desktop.ui.data.draft import Draft, hashed
 from sa_desktop.ui.messages import Banner, ask
@@ -61,9 +62,7 @@ class ImportWizard(QDialog):
         super().__init__(parent)
         self._session = session
         self._replacing = replacing
-        self._edit: Dataset | None = (
-            None  # the user's last, which carries over when the tables are read again
-        )
+        self._edit: Dataset | None = None  # the last, which carries over when the tables are read again
         self._undos: list[Dataset] = []
         self._steps = QStackedWidget()
         self.tables = TablesStep()
@@ -118,11 +117,11 @@ class ImportWizard(QDialog):
         super().done(outcome)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+        event.setAccepted(bool(local_files(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
         self._go(TABLES)
-        self.tables.add_files(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        self.tables.add_files(local_files(event.mimeData()))
 
     def _frame(self) -> None:
         self.banner, self._title, self._lead = Banner(), label(role="title"), label(role="muted")
@@ -140,7 +139,7 @@ class ImportWizard(QDialog):
         self.setSizeGripEnabled(True)
         self.resize(SIZE.boundedTo(self.screen().availableSize() - QSize(20, 50)))
         QShortcut(QKeySequence.StandardKey.Undo, self, self._undo)
-        QShortcut(QKeySequence("F1"), self, lambda: manual.show(self, "data.md"))
+        manual.on_f1(self, "data.md")
 
     def _go(self, step: int) -> None:
         self._steps.setCurrentIndex(step)

@@ -6,12 +6,13 @@ from pathlib import Path, PurePath
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
-from sa_desktop.core.notices import Notice
+from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.wording import counted, listed
 from sa_desktop.ui import places, theme
+from sa_desktop.ui.clipboard import copied_table
 from sa_desktop.ui.data.parts import FILE_KINDS, WaitingBar, named
 from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import Line, button, column, holding, label, row, tooltip
@@ -65,11 +66,10 @@ class TablesStep(QWidget):
         self.add([Entry(Request(name)) for name in names if name not in known])
 
     def paste(self) -> None:
-        if "\n" in (text := QApplication.clipboard().text()).strip():
-            self.add([Entry(Request(text=text))])
-        else:
-            remedy = "Copy the cells in your spreadsheet, with their headings, and paste again."
-            self.refused.emit(Notice("no-table", "There is no table on the clipboard.", remedy, "error"))
+        try:
+            self.add([Entry(Request(text=copied_table()))])
+        except Refusal as refusal:
+            self.refused.emit(refusal.notice)
 
     def obstacle(self) -> Notice | None:
         """What must be settled before loading. Its table is brought to the front."""
@@ -205,7 +205,7 @@ def _item(entry: Entry) -> QListWidgetItem:
     file = PurePath(request.path).name or "Pasted table"
     warned = entry.used and entry.needs_attention
     item = QListWidgetItem(f"{request.sheet}\n{file}" if request.sheet else file)
-    item.setIcon(theme.icon("warning", theme.colours().warning) if warned else QIcon())
+    item.setIcon(theme.sign("warning") if warned else QIcon())
     item.setToolTip(tooltip(f"{request.path}\n{request.sheet}".strip()))
     item.setCheckState(Qt.CheckState.Checked if entry.used else Qt.CheckState.Unchecked)
     return item
