@@ -51,9 +51,13 @@ class Search:
         if not terms:
             return False
         new = np.array([sum(column not in self.active for column, _ in term) for term in terms])
-        joining = (new == 1) & np.array([len(term) > 1 for term in terms])
-        costs = self._costs(terms) + new * self.entry + 4 * joining
-        taken = self.selection.admit(terms, self._values(terms), costs, new > 0, 12 + len(known) // 2)
+        single = np.array([len(term) == 1 for term in terms])
+        costs = self._costs(terms) + new * self.entry + 4 * ((new == 1) & ~single)
+        values, doubts = self._values(terms), np.where(new > 0, np.inf, 1)
+        # However wild the residual, a short-tailed polynomial of an inert input scores as a normal one does.
+        squares = values[single & (new > 0)] ** 2
+        doubts[single & (new > 0)] = (squares**2).mean(axis=1) / (3 * squares.mean(axis=1) ** 2 + 1e-100)
+        taken = self.selection.admit(terms, values, costs, doubts, 12 + len(known) // 2)
         self.active = {column for term in self.selection.terms for column, _ in term}
         return taken > 0
 

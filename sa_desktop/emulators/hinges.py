@@ -98,7 +98,7 @@ class _Search:
         costs = np.array([self._cost(term) for term in terms])
         squares = values**2
         costs[squares.max(axis=1) > 0.25 * squares.sum(axis=1)] = 1e30  # too few rows to trust
-        return self.selection.admit(terms, values, costs, np.zeros(len(terms), bool), most, weakest) > 0
+        return self.selection.admit(terms, values, costs, np.ones(len(terms)), most, weakest) > 0
 
     def _cost(self, term: Term) -> float:
         return (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtri
 
-from sa_desktop.core.arrays import Array, Floats
+from sa_desktop.core.arrays import Array, Floats, variance
 from sa_desktop.emulators.integration import Base, Decomposition, decompose, shapley
 from sa_desktop.emulators.marginals import Marginal
 from sa_desktop.emulators.models import unmapped
@@ -97,7 +97,9 @@ def _margins(
     # Marginals are sampled one by one, so only additive influence counts; and strata remove most of that.
     stratified = np.array([marginal.stratified for marginal in base.marginals])
     sampled = whole.first.sum() / whole.variance * (0.25 if stratified.mean() > 0.5 else 1)
-    margins = {}
+    problem = fit.problem
+    errors = (problem.y - fit.predicted) ** 2 - unexplained * problem.y**2  # each row's influence on R²
+    of_r2, margins = variance(errors, problem.weights) / size, {}
     for key, (above, below, index) in ratios.items():
         scale = (below**2).sum(axis=0).mean() + 1e-100
         ratio = (above**2).mean(axis=1, keepdims=True) / scale
@@ -105,7 +107,7 @@ def _margins(
         noise = 4 * unexplained * (above - ratio * below.sum(axis=0)).var(axis=1) / scale**2 / size
         emulator = np.maximum(noise, jackknife_variance(np.array([index(fold) for fold in folds])))
         integration = (index(whole) - index(pilot)) ** 2 / 8 + 1e-6 * index(whole) + 1e-8
-        margins[key] = NORMAL_95 * np.sqrt(marginals + emulator + integration)
+        margins[key] = NORMAL_95 * np.sqrt(marginals + emulator + integration + of_r2 * index(whole) ** 2)
     return margins
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from sa_desktop.core.arrays import Flags, Floats, Ints
+from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.emulators.products import Term
 
 EXACT = 1e-7  # a share of the variance that is not worth explaining
@@ -51,15 +51,19 @@ class Selection:
         terms: list[Term],
         values: Floats,
         costs: Floats,
-        doubted: Flags,
+        doubts: Floats,
         most: int,
         weakest: float = 0.02,
     ) -> int:
-        """Takes the candidates that pay, best first. `doubted` ones must not rest on a few rows."""
+        """Takes the candidates that pay, best first.
+
+        One that rests on a few rows costs more, but at most its `doubts` times as much.
+        """
         outside = values - (values @ self.orthonormal.T) @ self.orthonormal
         least = _DEPENDENT * np.einsum("ij,ij->i", values, values) + 1e-300
         costs = costs.copy()
-        costs[doubted] *= self._fragility(outside[doubted])
+        doubted = doubts > 1
+        costs[doubted] *= np.minimum(self._fragility(outside[doubted]), doubts[doubted])
         gram, reach = outside @ outside.T, outside @ self.residual
         norms, squares = gram.diagonal().copy(), self.residual @ self.residual
         lower = np.zeros((min(most, self.capacity - len(self.terms)), len(terms)))

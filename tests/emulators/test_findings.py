@@ -79,7 +79,7 @@ def test_variance_from_inputs_that_were_not_exported():
     found = result.ranking["x1"]
     assert [found["first"], found["total"], result.r2] == pytest.approx([0.5] * 3, abs=0.04)
     assert result.ranking.significant == ("x1",)
-    assert found["si_low"] < 0.5 < found["si_high"]
+    assert 0.4 < found["si_low"] < found["si"] - 0.02 < 0.5 < found["si_high"]
     line = curve(result, "x1")
     assert np.mean((line.low <= line.x) & (line.x <= line.high)) > 0.9
     assert np.median(line.high - line.low) < 0.4
@@ -115,6 +115,13 @@ def test_a_response_that_is_mostly_zero():
     assert column(result, "first", 2) == pytest.approx([0.727, 0.031], abs=0.03)
     low, high = curve(result, "x1").strongest
     assert 0.83 < low < high <= 1
+
+
+def test_an_event_that_happens_in_one_run_of_a_hundred():
+    x = hypercube(1000, 50)
+    result = analyzed(x, x[:, 4] > 0.99, "mars")
+    assert result.ranking.significant == ("x5",)
+    assert result.r2 > 0.85
 
 
 def test_exceedance_learns_from_the_response_beneath_it():
