@@ -2,7 +2,7 @@
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.records import record
-from sa_desktop.emulators.explanation import Member
+from sa_desktop.emulators.explanation import Member, Stability
 
 
 @record
@@ -56,6 +56,7 @@ class StepwiseFit:
     entry: float
     exit: float
     predicted: Floats  # held out
+    stability: Stability | None  # of the squared coefficients, if any input entered
 
 
 @record

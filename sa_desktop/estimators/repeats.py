@@ -32,5 +32,9 @@ def repeats(labels: Ints) -> float:
     return float(np.bincount(labels)[labels].mean())
 
 
+def shuffled(labels: Ints, seed: int) -> Ints:
+    return np.random.default_rng(seed).permutation(labels.max() + 1)[labels]
+
+
 def folds(labels: Ints, seed: int) -> Ints:
-    return np.random.default_rng(seed).permutation(labels.max() + 1)[labels] % FOLDS
+    return shuffled(labels, seed) % FOLDS

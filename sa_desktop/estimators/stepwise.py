@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Ranking
 from sa_desktop.core.sample import Sample
+from sa_desktop.emulators.parts import LEADING, repeated
 from sa_desktop.estimators.details import StepwiseFit
 from sa_desktop.estimators.regression import correlations, poor_fit
-from sa_desktop.estimators.repeats import folds, points, repeats
+from sa_desktop.estimators.repeats import folds, points, repeats, shuffled
 from sa_desktop.estimators.selection import Rules, Selection
 from sa_desktop.estimators.terms import Terms, linear_terms, ranked, standardized
 
@@ -42,6 +43,14 @@ def stepwise(
         "p": model.p_values(rules.repeats),
         "significant": np.isfinite(step),
     }
+    leading = np.argsort(-(effects**2), kind="stable")[: min(len(model.chosen), LEADING)]
+
+    def refitted(rows: Flags) -> Floats:
+        progress(1, "Repeating on part of the realizations")
+        kept, _ = terms.within(rows)
+        return kept.effects(Selection(kept, standardized(y[rows])[0]).search(rules).beta)[leading] ** 2
+
+    names, whole = tuple(sample.names[j] for j in leading), effects[leading] ** 2
     detail = StepwiseFit(
         tuple(sample.names[move.input] for move in steps),
         np.array([1 if move.entered else -1 for move in steps], int),
@@ -50,6 +59,7 @@ def stepwise(
         entry,
         exit,
         centre + spread * np.sqrt(len(y)) * predicted,
+        repeated(sample, shuffled(labels, seed), names, whole, refitted) if names else None,
     )
     notices = poor_fit(r2, ranks)
     if len(model.chosen) == most < inputs:

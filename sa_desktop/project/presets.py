@@ -14,7 +14,6 @@ class Preset:
     summary: str
     analyses: tuple[Analysis, ...]
     parts: tuple[str, ...]
-    chapters: tuple[str, ...] = tuple(CHAPTERS)
 
     def apply(self, study: Study, report: Report) -> Study:
         """Sets the report's contents, and adds those of the analyses that the study lacks."""
@@ -24,7 +23,9 @@ class Preset:
             if not present:
                 study = study.add(wanted)
             names.append(present[0] if present else study.analyses[-1].name)
-        return study.update(replace(report, chapters=self.chapters, parts=self.parts, analyses=tuple(names)))
+        return study.update(
+            replace(report, chapters=tuple(CHAPTERS), parts=self.parts, analyses=tuple(names))
+        )
 
 
 def _serves(analysis: Analysis, wanted: Analysis) -> bool:
@@ -50,9 +51,8 @@ PRESETS = (
     ),
     Preset(
         "WIPP",
-        "Stepwise rank regression, with scatter plots and PRCC against time.",
+        "Stepwise rank regression, with scatter plots, PRCC against time and replicates' concordance.",
         (Analysis("Stepwise rank regression", "stepwise", scale="rank"),),
         ("commentary", "statistics", "ranking", "details", "scatter", "timeline"),
-        tuple(chapter for chapter in CHAPTERS if chapter != "stability"),
     ),
 )

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
-from sa_desktop.blocks.document import Block, Equation, Paragraph
+from sa_desktop.blocks.document import Block, Bullets, Equation, Paragraph
 from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points
 from sa_desktop.blocks.tables import Cell, Field, Table
 from sa_desktop.core.arrays import Floats, mean
 from sa_desktop.core.results import POOR_FIT, Result
 from sa_desktop.emulators.explanation import Explanation, Stability
+from sa_desktop.estimators.details import StepwiseFit
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title
 from sa_desktop.views.responses import mean_interval
@@ -22,15 +24,22 @@ SETTLED = 0.05  # the most that an SI may move as the realizations are doubled
 NARROW = 0.15  # the widest that an interval may be
 LEADING = 0.05  # the SI from which an input's place in the order counts
 VAGUE_MEAN = 0.25  # how far, as a share of the mean, its interval may reach without a remark
-MOST_LINES, MOST_PANELS = 3, 4
+MOST_LINES, MOST_PANELS = 3, 6
 
 RULE = (
     "The indices are worked out again from an eighth, a quarter and a half of the realizations, and from "
-    f"each replicate alone where there are several. The leading inputs are those with an SI of {LEADING} or "
-    f"more, and two within {SETTLED} of each other may swap places. There were not enough realizations if "
-    f"R² is under {POOR_FIT}, or if half of them give the leading inputs another order. There were enough "
-    f"if doubling from half to all moves no SI by more than {SETTLED}, no 95% interval is wider than "
-    f"{NARROW}, and every replicate gives the same order. Anything between is partly enough."
+    f"each replicate alone where there are several. The leading inputs are those with an index of {LEADING} "
+    f"or more, and two within {SETTLED} of each other may swap places. The answer is:"
+)
+ANSWERS = (
+    f"Yes, if doubling from half to all moves no index by more than {SETTLED}, no 95% interval is wider than "
+    f"{NARROW}, and every replicate gives the same order.",
+    "No, if half of the realizations give the leading inputs another order, or an emulator's R² is under "
+    f"{POOR_FIT}.",
+    "Partly, otherwise.",
+)
+SQUARES = (
+    "For a stepwise regression the index is the square of the standardized coefficient, with no interval."
 )
 CONCORDANCE = (
     "Top-down concordance (Iman and Conover, 1987) measures how well b rankings of n inputs agree, with most "
@@ -41,11 +50,11 @@ _FIELDS = (
     Field("Response"),
     Field("Scale"),
     statistic("r2"),
-    Field("Largest change", "index", "The most that an SI moves from half of the realizations to all."),
+    Field("Largest change", "index", "The most that an index moves from half of the realizations to all."),
     Field("Widest interval", "index", "The width of the widest 95% interval on a ranked input's SI."),
     Field("Concordance, half and all", "index", "1 where half of the realizations give the same order."),
     Field("Concordance of replicates", "index", "1 where every replicate gives the same order."),
-    Field("Enough?", help=RULE),
+    Field("Enough?", help=" ".join((RULE, *ANSWERS))),
 )
 
 
@@ -71,7 +80,7 @@ class Verdict:
 
 def judged(result: Result) -> bool:
     """Whether the method says anything of its stability."""
-    return isinstance(result.findings.detail, Explanation) and not result.provisional
+    return isinstance(result.findings.detail, Explanation | StepwiseFit) and not result.provisional
 
 
 def verdict(result: Result) -> Verdict:
@@ -81,30 +90,42 @@ def verdict(result: Result) -> Verdict:
     if len(stability.sizes) < 2:
         return Verdict(NO, "There are too few to repeat the analysis on half of them.")
     half, whole = stability.by_size[-2:]
-    ranked = ranking.values["significant"]
     change = float(np.abs(whole - half).max())
-    width = float((ranking.values["si_high"] - ranking.values["si_low"])[ranked].max())
+    width, emulated = None, ranking.by == "si"
+    if emulated:
+        width = float(
+            (ranking.values["si_high"] - ranking.values["si_low"])[: len(ranking.significant)].max()
+        )
     replicates = np.empty((0, len(whole))) if stability.by_replicate is None else stability.by_replicate
     moved = (
-        f"Doubling from {stability.sizes[-2]:,} to {stability.sizes[-1]:,} realizations moves an SI by at "
-        f"most {change:.3f}, and the widest interval is {width:.3f} wide."
+        f"Doubling from {stability.sizes[-2]:,} to {stability.sizes[-1]:,} realizations moves an "
+        f"{_index(result)} by at most {change:.3f}."
     )
-    if (result.r2 or 0) < POOR_FIT:
+    moved += "" if width is None else f" The widest interval is {width:.3f} wide."
+    if emulated and (result.r2 or 0) < POOR_FIT:
         left = percent(min(1 - (result.r2 or 0), 1))
         answer, reason = NO, f"The fit leaves {left} unexplained. More are needed, or inputs are missing."
     elif not _same_order(whole, half):
         answer, reason = NO, f"Half of them give the leading inputs another order. {moved}"
     elif not all(_same_order(whole, each) for each in replicates):
         answer, reason = PARTLY, f"Not every replicate alone gives the leading inputs' order. {moved}"
-    elif change <= SETTLED and width <= NARROW:
+    elif change <= SETTLED and (width or 0) <= NARROW:
         answer, reason = YES, moved
     else:
         answer, reason = (
             PARTLY,
-            f"The leading inputs keep their order, but their SIs are rough. {moved}",
+            f"The leading inputs keep their order, but their indices are rough. {moved}",
         )
     agreement = concordance(replicates) if len(replicates) else None
     return Verdict(answer, reason, change, width, concordance(stability.by_size[-2:]), agreement)
+
+
+def caveat(result: Result) -> list[str]:
+    """A sentence for a summary, unless there were enough realizations."""
+    answer = verdict(result).answer if judged(result) and result.ranking.significant else YES
+    return [
+        f"There were {'not' if answer == NO else 'only partly'} enough realizations to settle the indices."
+    ] * (answer != YES)
 
 
 def result_blocks(result: Result) -> tuple[Block, ...]:
@@ -121,8 +142,8 @@ def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
     answers = {title: verdict(result).answer for title, result in results.items()}
     parts = []
     for answer, opening in (
-        (YES, "Yes for {}: the SIs have settled, and their intervals are narrow."),
-        (PARTLY, "Partly for {}: half of the realizations give the same order, but the SIs are still rough."),
+        (YES, "Yes for {}: the indices have settled."),
+        (PARTLY, "Partly for {}: the indices are still rough, or the replicates disagree."),
         (NO, "No for {}: more realizations are needed, unless inputs are missing from the data."),
     ):
         if titles := [title for title in answers if answers[title] == answer]:
@@ -132,6 +153,8 @@ def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
         parts.append(f"The mean itself is uncertain by more than {percent(VAGUE_MEAN)} for {which}.")
     return (
         Paragraph(RULE),
+        Bullets(ANSWERS),
+        *[Paragraph(SQUARES)] * any(result.ranking.by != "si" for result in results.values()),
         Paragraph(CONCORDANCE),
         Equation(
             "s(r) = sum_(j=r)^n 1/j, quad quad C_T = (sum_i (sum_k (s_(i k) - 1))^2) / "
@@ -143,6 +166,11 @@ def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
         *_figures(results),
         Paragraph(" ".join(parts), QUESTION),
     )
+
+
+def _index(result: Result) -> str:
+    """What is followed: a share of the variance."""
+    return statistic({"srrc": "ssrrc", "src": "ssrc"}.get(result.ranking.by, "si")).heading
 
 
 def _which(titles: list[str], among: int) -> str:
@@ -168,10 +196,9 @@ def _table(results: Mapping[str, Result]) -> Table:
         (title, results[title].scale, results[title].r2, v.change, v.width, v.halves, v.replicates, v.answer)
         for title, v in found.items()
     )
-    fields: tuple[Field, ...] = _FIELDS
-    if all(each.replicates is None for each in found.values()):
-        fields, rows = (*fields[:-2], fields[-1]), tuple((*row[:-2], row[-1]) for row in rows)
-    return Table("Stability of the sensitivity indices", fields, rows)
+    filled = [any(cell is not None for cell in column) for column in zip(*rows, strict=True)]
+    rows = tuple(tuple(compress(row, filled)) for row in rows)
+    return Table("Stability of the sensitivity indices", tuple(compress(_FIELDS, filled)), rows)
 
 
 def _figures(results: Mapping[str, Result]) -> list[Figure]:
@@ -181,9 +208,12 @@ def _figures(results: Mapping[str, Result]) -> list[Figure]:
         if (stability := result.findings.detail.stability) and len(stability.sizes) > 1
     ]
     columns, figures = min(len(panels), 2), []
+    index = listed(list(dict.fromkeys(panel.y.label for panel in panels))) if panels else ""
     for start in range(0, len(panels), MOST_PANELS):
         page = tuple(panels[start : start + MOST_PANELS])
-        caption = "SI of the leading inputs against the number of realizations" + ", continued" * (start > 0)
+        caption = f"{index} of the leading inputs against the number of realizations" + ", continued" * (
+            start > 0
+        )
         figures.append(Figure(caption, page, columns, 2.05 * -(-len(page) // columns) + 0.6 * (columns == 1)))
     return figures
 
@@ -195,7 +225,7 @@ def _panel(title: str, result: Result, stability: Stability) -> Panel:
         marks.append(Line(steps, stability.by_size[:, j], j, entry_title(result, name)))
         marks.append(Points(steps, stability.by_size[:, j], j, size=5, opacity=1))
     sizes = Axis("Realizations", categories=tuple(f"{size:,}" for size in stability.sizes))
-    up = Axis("SI", range=(0, 1.1 * float(stability.by_size.max())))
+    up = Axis(_index(result), range=(0, 1.1 * float(stability.by_size.max())))
     return Panel(tuple(marks), sizes, up, title, str(result.sample.scale))
 
 
@@ -205,10 +235,10 @@ def _replicate_tables(results: Mapping[str, Result]) -> list[Table]:
         stability = result.findings.detail.stability
         if stability and stability.by_replicate is not None:
             columns = np.vstack([stability.by_size[-1], stability.by_replicate]).T.tolist()
-            help = "The SI from these realizations alone."
+            help = f"The {_index(result)} from these realizations alone."
             fields = (Field(name, "index", help) for name in ("All", *stability.replicates))
             rows = ((entry_title(result, n), *c) for n, c in zip(stability.names, columns, strict=True))
-            caption = f"SI in each replicate for {subject(result)}"
+            caption = f"{_index(result)} in each replicate for {subject(result)}"
             printed = min(len(columns), 5)
             tables.append(
                 Table(caption, (Field("Input"), *fields), tuple(rows), "", printed, stability.names)

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from sa_desktop.core.columns import Column
 from sa_desktop.emulators.explanation import Stability
+from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.views.stability import NO, PARTLY, YES, chapter_blocks, concordance, verdict
-from tests.made_up import result_with
+from tests.made_up import plain_sample, result_with, with_response
 
 WHOLE = {"x1": 0.5, "x2": 0.25, "x3": 0.22}
 
@@ -48,6 +52,19 @@ def test_concordance_weighs_the_top_and_allows_ties():
 )
 def test_the_answer(result, answer):
     assert verdict(result).answer == answer
+
+
+@pytest.mark.parametrize(("swapped", "answer"), [(False, YES), (True, PARTLY)])
+def test_a_stepwise_regression_is_repeated_in_each_replicate(swapped, answer):
+    sample = plain_sample(3000)
+    batch = np.arange(3000.0) % 3
+    x1, x2 = sample.values("x1"), sample.values("x2")
+    y = np.where(swapped & (batch == 2), x1 + 2 * x2, 2 * x1 + x2)
+    sample = replace(with_response(sample, y), replicate=Column("Seed", batch, levels=("A", "B", "C")))
+    result = analyze_sample(sample, "stepwise", {"ranks": False})
+    assert result.findings.detail.stability.by_replicate[0] == pytest.approx([0.8, 0.2], abs=0.04)
+    assert verdict(result).answer == answer
+    assert (verdict(result).replicates == pytest.approx(1)) != swapped
 
 
 def test_the_chapter_ends_with_the_answer_for_each_response():
