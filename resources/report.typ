@@ -19,7 +19,7 @@
   costs: (widow: 1000%, orphan: 1000%),
 )
 #set par(leading: 0.68em, spacing: 1.3em)
-#set list(indent: 0.4em, body-indent: 0.6em, spacing: 1em)
+#set list(indent: 0.4em, body-indent: 0.6em, spacing: 0.9em)
 
 // A name too long for its line may break after its punctuation, or every few letters. A unit may not.
 #let long-or-unit = regex("[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}]{20,}|\\b[A-Za-z]{1,5}(/[A-Za-z²³]{1,4})+\\b")
@@ -103,8 +103,8 @@
   }
 } else if item.kind == "Bullets" {
   let split = calc.max(item.items.len() - 3, 0)
-  if split > 0 { block(below: 1em, list(tight: false, ..item.items.slice(0, split).map(breakable))) }
-  block(breakable: false, above: 1em, list(tight: false, ..item.items.slice(split).map(breakable)))
+  if split > 0 { block(above: 0.9em, below: 0.9em, list(tight: false, ..item.items.slice(0, split).map(breakable))) }
+  block(breakable: false, above: 0.9em, list(tight: false, ..item.items.slice(split).map(breakable)))
 } else if item.kind == "Facts" {
   let long = item.pairs.any(pair => pair.at(0).len() > 36)
   block(spacing: 12pt, breakable: item.pairs.len() > 12, grid(

@@ -14,6 +14,7 @@ Colour = (
         "ink",
         "muted",
         "pale",
+        "background",
         "alert",
         "quartile1",
         "quartile2",

@@ -56,7 +56,15 @@ def formatted(value: Cell, format: Format = "number") -> str:
             return f"{value:z.1%}"
         case "p":
             return "<0.0001" if value < 0.0001 else f"{value:.4f}"
-    return f"{value:,.0f}" if 1e3 <= abs(value) < 1e6 else f"{value:z.4g}"
+    return f"{value:,.0f}" if 1e3 <= abs(value) < 1e6 else significant(value, 4)
+
+
+def significant(value: float, digits: int) -> str:
+    """Zeros at the end stay where they come from rounding: 23 is "23", and 23.001 is "23.00"."""
+    short = f"{value:z.{digits}g}"
+    if math.isclose(float(short), value):
+        return short
+    return re.sub(r"\.(?!\d)", "", f"{value:z#.{digits}g}")
 
 
 def aligned_right(table: Table) -> list[bool]:

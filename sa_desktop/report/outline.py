@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise, product
 
 from sa_desktop.blocks.document import Block, Document, Paragraph, Section
@@ -58,7 +59,8 @@ def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple
     if any(result.ranking.by == "si" for result in results.values()):
         text = (
             "The sensitivity index (SI) of an input is its part in the variance of a response. For each "
-            "response the SIs of all the inputs and the unexplained share sum to one."
+            "response the SIs of all the inputs and the unexplained share sum to one. They are worked out on "
+            "an emulator: a fast function, fitted to the realizations, that stands in for the simulator."
         )
         opening.append(Paragraph(text))
     return (*stale, *opening, *summary_blocks(results, report.display), *others)
@@ -66,7 +68,9 @@ def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple
 
 def _responses(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
     """What holds for every response is said once."""
-    notices = [{n.text: n for n in subject.lead.notices} for subject in subjects if subject.lead]
+    notices = [
+        {n.text: replace(n, remedy="") for n in subject.lead.notices} for subject in subjects if subject.lead
+    ]
     shared = {}
     if len(notices) > 1:
         shared = {text: n for text, n in notices[0].items() if all(text in each for each in notices)}
@@ -117,7 +121,11 @@ def _stability(study: Study, report: Report, subjects: Sequence[Subject]) -> tup
         if (result := next(filter(stability.judged, subject.results.values()), None))
     }
     if not results and any(subject.results for subject in subjects):
-        return (Paragraph("None of these analyses measures its own stability, as the emulator methods do."),)
+        return (
+            Paragraph(
+                "None of these analyses measures its own stability, as emulators and stepwise regression do."
+            ),
+        )
     return stability.chapter_blocks(results) if results else ()
 
 

@@ -96,8 +96,10 @@ def record_chapter(study: Study, report: Report, subjects: Sequence[Subject]) ->
         Field("Key", help="The first digits of the hash."),
         Field("SHA-256", help="A hash of the data, settings, seed and algorithm version.", printed=False),
     )
-    names = dict.fromkeys(name for build in builds for name, _ in build)
-    headings = [f"Build {j + 1}" for j in range(len(builds))] if len(builds) > 1 else ["Version"]
+    software = tuple(
+        (f"Build {j}" if len(builds) > 1 else "Build", ", ".join(map(" ".join, build)))
+        for j, build in enumerate(builds, 1)
+    )
     return (
         Paragraph(
             "The project file holds the data and every setting. On the same build, the command “sa-desktop "
@@ -105,13 +107,9 @@ def record_chapter(study: Study, report: Report, subjects: Sequence[Subject]) ->
             "of a SHA-256 hash of the data, the realizations in use, the settings, the seed and the "
             f"version of the algorithm. This document was written by SA Desktop {versions()['SA Desktop']}."
         ),
+        Facts(software),
         Table("Analyses", tuple(map(Field, ("Analysis", "Method", "Seed", "Settings"))), tuple(analyses)),
         Table("Runs", fields, tuple(rows)),
-        Table(
-            "Software that the analyses ran on",
-            tuple(map(Field, ("Component", *headings))),
-            tuple((name, *(dict(build).get(name) for build in builds)) for name in names),
-        ),
     )
 
 

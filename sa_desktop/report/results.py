@@ -16,7 +16,7 @@ from sa_desktop.views.display import Display
 from sa_desktop.views.ranking import leading_inputs
 from sa_desktop.views.responses import distribution_blocks, exceedance_figure, highest_table, statistics_table
 from sa_desktop.views.scatter import scatter_figure
-from sa_desktop.views.sentences import brief, follow_up, particulars, sentences
+from sa_desktop.views.sentences import brief, follow_up, particulars
 from sa_desktop.views.timeline import timeline_blocks
 
 MOST_SCATTERED, MOST_TABULATED, SECOND_SCALE_ROWS = 3, 4, 6
@@ -45,7 +45,7 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
     display, lead = report.display, subject.lead
     if lead is None:
         return Section(subject.title, (*subject.problems, *_commentary(study, report, subject)), "response")
-    words = follow_up if "summary" in report.chapters else sentences
+    words = follow_up if "summary" in report.chapters else particulars
     sample = lead.sample
     offered = [
         *_commentary(study, report, subject),
@@ -55,7 +55,7 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
         *_realizations(lead, display),
     ]
     named = f"{next(iter(subject.results))}." if len(subject.jobs) > 1 else ""
-    blocks: list[Block] = [*subject.problems, Paragraph(words(lead, display), named)]
+    blocks: list[Block] = [*subject.problems, Paragraph(brief(lead, display), named), *words(lead, display)]
     blocks += [*_untold(lead.notices, told), *_chosen(offered, report)]
     told = {*told, *(notice.text for notice in lead.notices)}
     for name, result in list(subject.results.items())[1:]:
@@ -74,7 +74,7 @@ def _explained(
     """A first tab, with few enough words above its figure to leave that in sight."""
     grave = [notice for notice in notices if notice.level != "info"]
     slight = [notice for notice in notices if notice.level == "info"]
-    more = [Paragraph(text)] if (text := particulars(result, display)) else []
+    more = particulars(result, display)
     return (*grave, Paragraph(brief(result, display)), *first.blocks[:1], *more, *first.blocks[1:], *slight)
 
 
@@ -125,7 +125,8 @@ def _commentary(study: Study, report: Report, subject: Subject) -> list[Section]
 
 
 def _untold(notices: Iterable[Notice], told: Collection[str]) -> list[Notice]:
-    return [notice for notice in notices if notice.text not in told]
+    """Without their remedies, which are for the author and not for the reader."""
+    return [replace(notice, remedy="") for notice in notices if notice.text not in told]
 
 
 def _chosen(blocks: Iterable[Block], report: Report) -> list[Block]:

@@ -74,8 +74,9 @@ class _Field(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.addWidget(title, 0, 0, Qt.AlignmentFlag.AlignVCenter)
         grid.addWidget(self.editor, 0, 1)
-        grid.addWidget(self._help, 1, 1)
-        grid.setColumnStretch(1, 1)
+        grid.addWidget(self._help, 1, 1, 1, 2)
+        grid.setColumnStretch(1, 100)
+        grid.setColumnStretch(2, 1)  # takes what a short editor leaves, or the row would be centred
 
     def show_value(self, value: Value) -> None:
         """Leaves alone what is being typed, unless the value has changed."""

@@ -34,8 +34,9 @@ class RunBar(QWidget):
     def _refresh(self) -> None:
         queue = self._session.queue
         if self.isVisible() and not queue.busy:
-            ended = f"The run ended after {queue.seconds:.0f} s"
-            self._session.said.emit(f"{ended}, with {queue.finished} of {self._total} done.")
+            took = f"{queue.seconds:.0f} s" if queue.seconds >= 1 else "less than a second"
+            stopped = f", with {queue.finished} of {self._total} done" * (queue.finished < self._total)
+            self._session.said.emit(f"The run ended after {took}{stopped}.")
             QApplication.alert(self)
         self._total = queue.total
         self.setVisible(queue.busy)

@@ -50,7 +50,7 @@ def sections(results: dict[str, Result], display: Display) -> tuple[Section, ...
                 for end in ("Best", "Worst")
                 if wide
             ),
-            Field("Voices", "count", "How many of the independent voices rank the input."),
+            Field("Ranked by", "count", "How many of the independent methods rank the input."),
         )
         rows = tuple(
             (
@@ -93,9 +93,7 @@ def _verdict(heard: list[Voice], inputs: list[str]) -> list[Block]:
     sample = heard[0].result.sample
     speaking = [voice for voice in heard if voice.shares]
     sentences = [
-        f"{listed(voice.names)} "
-        f"{SHARING[voice.result.findings.source == 'emulator']}, "
-        "so they count as one voice."
+        f"{listed(voice.names)} {SHARING[voice.result.findings.source == 'emulator']}, so they count as one."
         for voice in heard
         if len(voice.names) > 1
     ]
@@ -110,7 +108,7 @@ def _verdict(heard: list[Voice], inputs: list[str]) -> list[Block]:
     disputes = [text for name in inputs if (text := _dispute(name, heard))][:MOST_DISPUTES]
     agreed = [name for name in inputs if all(voice.shares.get(name, 0) >= LEADING / 2 for voice in heard)]
     leaders = Counter(voice.result.ranking.names[0] for voice in speaking)
-    everyone = "Both voices" if len(heard) == 2 else f"All {len(heard)} voices"
+    everyone = "Both methods" if len(heard) == 2 else f"All {len(heard)} independent methods"
     if agreed:
         sentences.append(
             f"{everyone} count {listed([sample.title(name) for name in agreed], 6)} among the leading inputs."
@@ -118,7 +116,7 @@ def _verdict(heard: list[Voice], inputs: list[str]) -> list[Block]:
     if (most := leaders.most_common(1)[0])[1] == len(heard):
         sentences.append(f"{everyone} put {sample.title(most[0])} first.")
     elif most[1] > 1:
-        sentences.append(f"{most[1]} of the {len(heard)} voices put {sample.title(most[0])} first.")
+        sentences.append(f"{most[1]} of the {len(heard)} methods put {sample.title(most[0])} first.")
     sentences.append(
         f"They disagree on {counted(len(disputes), 'input')}:"
         if disputes

@@ -14,8 +14,9 @@ from sa_desktop.views.inputs import Input
 from sa_desktop.views.scatter import Cloud
 from sa_desktop.views.wording import number, percent, span
 
-DENSITY_HEIGHT = 0.3  # of the panel
+DENSITY_HEIGHT = 0.22  # of the panel
 SLIGHT_TURN = 0.1  # of a curve's range
+ALONE = 0.02  # of its total index: an input whose first-order index is less has a level curve
 EVEN = 0.38  # where half of a curve's change takes this much of its axis, no stretch of it stands out
 
 
@@ -53,10 +54,17 @@ class Curves:
             return f"{percent(start)} to {percent(end)}"
         return span(start, end, self.sample.response.unit)
 
+    def averages_out(self, curve: Curve) -> bool:
+        """Whether the input acts only together with others, so that its curve's ripples mean nothing."""
+        ranking = self.result.ranking
+        if curve.input not in ranking.names:
+            return False
+        return ranking[curve.input]["first"] < ALONE * ranking[curve.input]["total"]
+
     def strongest(self, curve: Curve) -> tuple[float, float] | None:
         """The range over which the influence is strongest. A straight line has none, nor has a category."""
         shown = Input(self.sample, curve.input)
-        if shown.levels or curve.strongest is None:
+        if shown.levels or curve.strongest is None or self.averages_out(curve):
             return None
         marks = np.array([*curve.strongest, curve.x[0], curve.x[-1]])
         start, end, first, last = np.log(marks) if shown.axis.log else marks
@@ -93,8 +101,8 @@ class Curves:
             ]
             for x, height in outlines:
                 outline = at(DENSITY_HEIGHT * height)
-                marks.append(Area(x, np.full(len(x), bottom), outline, "pale", opacity=0.6))
-                marks.append(Line(x, outline, "ink", width=1, readable=False))
+                marks.append(Area(x, np.full(len(x), bottom), outline, "background", opacity=0.55))
+                marks.append(Line(x, outline, "ink", "Input's density", width=1, readable=False))
             marks += [Area(curve.x, low, high, name="95% band"), Line(curve.x, y)]
             if not len(density.masses):
                 x_axis = replace(x_axis, range=(float(curve.x[0]), float(curve.x[-1])))

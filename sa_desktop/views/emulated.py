@@ -107,7 +107,7 @@ def _ranges(result: Result, display: Display) -> Table:
         f"Ranges of influence for {subject(result)}",
         (
             Field("Input"),
-            Field("Response", help="How the response moves as the input increases."),
+            Field("The response", help="How the response moves as the input increases."),
             Field("Lowest", height, f"The lowest {curves.quantity} along the input's curve."),
             Field("Highest", height, f"The highest {curves.quantity} along the input's curve."),
             Field("Strongest over", help="The range of the input over which its influence is strongest."),
@@ -123,7 +123,9 @@ def _ranges(result: Result, display: Display) -> Table:
 
 def _range_cells(curves: Curves, curve: Curve) -> tuple[Cell, ...]:
     shown, y = Input(curves.sample, curve.input), curves.own_units(curve.y)
-    if shown.levels:
+    if curves.averages_out(curve):
+        course, where = "moves only with other inputs", None
+    elif shown.levels:
         course, where = f"is highest for {shown.level(curve.x[np.argmax(y)])}", None
     else:
         strongest = curves.strongest(curve)

@@ -9,7 +9,7 @@ from sa_desktop.core.results import Result
 from sa_desktop.emulators.explanation import Explanation, Pair, Surface
 from sa_desktop.views.curves import Curves
 from sa_desktop.views.display import Display
-from sa_desktop.views.inputs import Input
+from sa_desktop.views.inputs import MOST_SETTINGS, Input
 from sa_desktop.views.ranking import entry_title
 from sa_desktop.views.wording import percent, subject
 
@@ -75,14 +75,25 @@ def _network(result: Result, pairs: list[Pair]) -> Figure:
 
 
 def _map(result: Result, surface: Surface) -> Figure:
+    """With a category on one side, a line for each of its levels reads better than shades."""
     sample, curves = result.sample, Curves(result)
     z, name = curves.own_units(surface.z), "Chance" if curves.probability else sample.response.unit
-    if result.scale in ("log", "rank") and z.min() > 0 and z.max() > 10 * z.min():
-        z, name = np.log10(z), f"log10 of {name or 'the response'}"
+    log = bool(result.scale in ("log", "rank") and z.min() > 0 and z.max() > 10 * z.min())
     across, up = (Input(sample, each) for each in surface.inputs)
+    caption = f"Two-input partial dependence of {subject(result)}."
+    for number, x, category, levels, rows in (
+        (across, surface.x, up, surface.y, z),
+        (up, surface.y, across, surface.x, z.T),
+    ):
+        if not number.levels and 0 < len(category.levels) <= MOST_SETTINGS:
+            lines = (Line(x, rows[j], j, category.level(level)) for j, level in enumerate(levels))
+            height = Axis(name or curves.quantity.capitalize(), log, percent=curves.probability)
+            caption += (
+                f" Each line is the {curves.quantity} for one value of {category.column.title_with_unit}."
+            )
+            return Figure(caption, (Panel(tuple(lines), number.axis, height),), height=2.0)
+    if log:
+        z, name = np.log10(z), f"log10 of {name or 'the response'}"
     cells = Heatmap(across.placed(surface.x), up.placed(surface.y), z, name)
-    return Figure(
-        f"Two-input partial dependence of {subject(result)}. The colour is the {curves.quantity}.",
-        (Panel((cells,), across.axis, up.axis),),
-        height=2.0,
-    )
+    caption += f" The colour is the {curves.quantity}."
+    return Figure(caption, (Panel((cells,), across.axis, up.axis),), height=2.0)

@@ -15,6 +15,7 @@ from sa_desktop.views.wording import counted, percent, subject
 
 INDISTINCT = "not distinguishable from zero"
 MOST_BARS = 30
+FEWEST_BARS, SHORTEST_BAR = 6, 0.005  # after the first few, a smaller SI is counted with all the others
 
 
 def entry_title(result: Result, name: str) -> str:
@@ -90,14 +91,15 @@ def ranking_table(
         Field("Remark", "text", "Why an entry has no rank of its own.", printed=False),
         Field("Name in the data", "text", "The column's header in the imported file.", printed=False),
     )
-    notes = " ".join(filter(None, (note, *_notes(result))))
+    notes = " ".join(filter(None, (*_notes(result), note)))
     return Table(f"{caption} for {subject(result)}", fields, tuple(rows), notes, printed, tuple(names))
 
 
 def ranking_bars(result: Result, display: Display) -> Figure | Paragraph:
     """The headline statistic of the ranked entries. Bars of SI end with all the rest, so they sum to one."""
     ranking = result.ranking
-    names = ranking.significant[: min(_length(ranking, display), MOST_BARS)]
+    visible = max(len(leaders(result, SHORTEST_BAR)), FEWEST_BARS)
+    names = ranking.significant[: min(_length(ranking, display), visible, MOST_BARS)]
     if not names:
         return Paragraph(f"For {subject(result)}, no input's influence can be told apart from zero.")
     field, values = statistic(ranking.by), ranking.values[ranking.by].astype(float)
@@ -145,11 +147,11 @@ def _notes(result: Result) -> list[str]:
     ranking, notes = result.ranking, []
     unranked = ranking.names[len(ranking.significant) :]
     inputs = sum(len(ranking.members[name].names) if name in ranking.members else 1 for name in unranked)
+    if (left := unexplained(result)) is not None:
+        notes.append(f"R² is {result.r2:z.3f}, which leaves {percent(left)} of the variance unexplained.")
     if indistinct := inputs - len(result.sample.left_out):
         verb = "is" if indistinct == 1 else "are"
         notes.append(f"{counted(indistinct, 'input')} {verb} {INDISTINCT} and {verb} not ranked.")
-    if (left := unexplained(result)) is not None:
-        notes.append(f"R² is {result.r2:z.3f}, which leaves {percent(left)} of the variance unexplained.")
     if any(name in ranking.members for name in ranking.significant):
         notes.append("An input marked › is a member of the group above it.")
     return notes

@@ -66,11 +66,17 @@ def statistics_table(sample: Sample) -> Table:
     notes = [f"From {used}. Low and high bound the 95% confidence interval on the mean."]
     if zeros := mean((raw == 0).astype(float), weights):
         notes.append(f"The response is exactly zero in {percent(zeros)} of them.")
-    if sample.limit is not None:
-        share = share_above(sample, sample.limit)
-        limit = number(sample.limit, response.unit, 6)
-        notes.append(f"The limit of {limit} is exceeded in {percent(share) if share else 'none'} of them.")
+    notes += over_limit(sample)
     return Table(f"Statistics of {response.title_with_unit}, as simulated", _FIELDS, (row,), " ".join(notes))
+
+
+def over_limit(sample: Sample) -> list[str]:
+    """A sentence, if there is a limit."""
+    if sample.limit is None:
+        return []
+    share, limit = share_above(sample, sample.limit), number(sample.limit, sample.response.unit, 6)
+    among = "the realizations" + ", by weight" * (sample.weight is not None)
+    return [f"The limit of {limit} is exceeded in {percent(share) if share else 'none'} of {among}."]
 
 
 def exceedance_figure(sample: Sample) -> Figure:

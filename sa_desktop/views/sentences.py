@@ -2,14 +2,17 @@
 
 import numpy as np
 
+from sa_desktop.blocks.document import Bullets
 from sa_desktop.blocks.tables import formatted
 from sa_desktop.core.results import POOR_FIT, Result
 from sa_desktop.emulators.explanation import Curve, Explanation
+from sa_desktop.views import stability
 from sa_desktop.views.curves import Curves, shape
 from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.inputs import Input
 from sa_desktop.views.ranking import entry_title, leaders, leading_inputs
+from sa_desktop.views.responses import over_limit
 from sa_desktop.views.wording import has_products, listed, number, percent, span, survivors_only
 
 MOST_NAMED, MOST_DESCRIBED = 3, 2
@@ -17,27 +20,30 @@ STRONG_PAIR = 0.15  # an interaction so strong that one input's curve should not
 SIGNED = ("src", "srrc", "pcc", "prcc")  # headline statistics whose sign is the direction
 
 
-def sentences(result: Result, display: Display) -> str:
-    """All that there is to say."""
-    return f"{brief(result, display)} {particulars(result, display)}".strip()
+def particulars(result: Result, display: Display) -> list[Bullets]:
+    """All that there is to say after `brief`."""
+    return _bullets(*_directions(result, display), *_gains(result, display), *_second_scale(result, display))
 
 
-def particulars(result: Result, display: Display) -> str:
-    """All but what `brief` says."""
-    return " ".join(
-        [*_gains(result, display), *_directions(result, display), *_second_scale(result, display)]
+def overview(result: Result, display: Display) -> list[Bullets]:
+    """For a summary: the drivers' direction and range, and what qualifies those."""
+    return _bullets(
+        *(notice.text for notice in result.sample.notices if notice.code == "history-peak"),
+        *_directions(result, display),
+        *_interaction(result, STRONG_PAIR),
+        *_second_scale(result, display),
+        *over_limit(result.sample),
+        *stability.caveat(result),
     )
 
 
-def overview(result: Result, display: Display) -> str:
-    """For a summary: the drivers, the fit, their direction and range, and what qualifies those."""
-    caveats = *_interaction(result, STRONG_PAIR), *_second_scale(result, display)
-    return " ".join([brief(result, display), *_directions(result, display), *caveats])
+def follow_up(result: Result, display: Display) -> list[Bullets]:
+    """For a reader who has seen the overview: what knowing the drivers would gain."""
+    return _bullets(*_gains(result, display))
 
 
-def follow_up(result: Result, display: Display) -> str:
-    """For a reader who has seen the overview: the drivers again, and what knowing them would gain."""
-    return " ".join([brief(result, display), *_gains(result, display)])
+def _bullets(*items: str) -> list[Bullets]:
+    return [Bullets(items)] if items else []
 
 
 def brief(result: Result, display: Display) -> str:
@@ -68,10 +74,12 @@ def _named(result: Result, display: Display) -> tuple[str, ...]:
 
 def _close_lead(result: Result, display: Display) -> str:
     low, high = (result.ranking.values.get(f"{result.ranking.by}_{end}") for end in ("low", "high"))
-    if len(_named(result, display)) < 2 or low is None or high is None:
+    if low is None or high is None:
         return ""
-    overlap = low[:2].max() <= high[:2].min()
-    return " The intervals of the first two overlap, so either may lead." if overlap else ""
+    rivals = [low[0] <= high[j] and low[j] <= high[0] for j in range(1, len(_named(result, display)))]
+    if rivals[:1] == [True] and not any(rivals[1:]):
+        return " The intervals of the first two overlap, so either may lead."
+    return " Their intervals overlap, so the order is uncertain." if any(rivals) else ""
 
 
 def _fit(result: Result) -> str:
@@ -100,6 +108,8 @@ def _directions(result: Result, display: Display) -> list[str]:
 def _course(curves: Curves, curve: Curve) -> str:
     shown, y = Input(curves.sample, curve.input), curves.own_units(curve.y)
     title = shown.column.title
+    if curves.averages_out(curve):
+        return f"hardly changes with {title}, which acts only together with other inputs"
     if shown.levels:
         low, high = (shown.level(curve.x[j]) for j in (np.argmin(y), np.argmax(y)))
         low, high = (
@@ -142,5 +152,5 @@ def _second_scale(result: Result, display: Display) -> list[str]:
     if result.scale == "log":
         why = "The log scale leads: a few realizations carry most of the variance, and the raw fit is poor."
     else:
-        why = "A few realizations carry most of the variance, so a second scale is added."
-    return [why, drivers(result.also, display)]
+        why = "A few realizations carry most of the variance."
+    return [f"{why} {drivers(result.also, display)}"]

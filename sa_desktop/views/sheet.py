@@ -15,7 +15,7 @@ from sa_desktop.views.scatter import Cloud
 from sa_desktop.views.wording import number, subject
 
 MOST_PANELS = 10  # on one page
-ROW_HEIGHT, PAGE_HEIGHT = 2.2, 8.0  # inches
+ROW_HEIGHT, PAGE_HEIGHT = 2.6, 8.0  # inches
 
 
 def sheets(result: Result, display: Display) -> tuple[Figure, ...]:
@@ -31,7 +31,9 @@ def sheets(result: Result, display: Display) -> tuple[Figure, ...]:
     caption = f"Sensitivity of {subject(result)}"
     key = f"{caption}. The colours are the response's quartiles."
     if inputs:
-        key += f" Blue is the {curves.quantity} against each input, and black the input's density."
+        key += (
+            f" Blue is the {curves.quantity} with one input held at each of its values (partial dependence)."
+        )
     return tuple(
         Figure(
             f"{caption}, continued" if index else key + cloud.remark,

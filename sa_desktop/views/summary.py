@@ -11,7 +11,7 @@ from sa_desktop.core.results import Result
 from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title, leaders, ranking_bars, unexplained
-from sa_desktop.views.sentences import overview
+from sa_desktop.views.sentences import brief, overview
 
 MOST_COLUMNS, MOST_ROWS = 10, 28
 MOST_WITHOUT_SI = 5  # inputs for each response, where the threshold cannot choose them
@@ -20,7 +20,9 @@ UNEXPLAINED = "Unexplained"
 
 def summary_blocks(results: Mapping[str, Result], display: Display) -> tuple[Block, ...]:
     """For results by the titles of their responses."""
-    findings = (Paragraph(overview(result, display), f"{title}.") for title, result in results.items())
+    findings: list[Block] = []
+    for title, result in results.items():
+        findings += [Paragraph(brief(result, display), f"{title}."), *overview(result, display)]
     if len(results) == 1:  # a map of one column is better drawn as bars
         (result,) = results.values()
         bars = ranking_bars(result, replace(display, table_rows=min(display.table_rows, MOST_COLUMNS)))

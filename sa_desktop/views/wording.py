@@ -1,5 +1,6 @@
 """Numbers, names and lists as they read in a sentence."""
 
+from sa_desktop.blocks.tables import significant
 from sa_desktop.core.results import Result
 from sa_desktop.tables.wording import counted, listed
 
@@ -8,7 +9,7 @@ __all__ = ["counted", "has_products", "listed", "number", "percent", "span", "su
 
 def number(value: float, unit: str = "", digits: int = 3) -> str:
     rounded = float(f"{value:.{digits}g}")
-    text = f"{rounded:,.10g}" if 1e3 <= abs(rounded) < 1e6 else f"{value:z.{digits}g}"
+    text = f"{rounded:,.10g}" if 1e3 <= abs(rounded) < 1e6 else significant(value, digits)
     return f"{text} {unit}".strip()
 
 

@@ -30,7 +30,7 @@ def compared(found):
 def test_methods_on_one_emulator_are_one_voice():
     text, disputes, table = compared(results("linear", "morris", "auto", "sobol", "regression"))
     assert "auto, sobol and morris read the same emulator" in text
-    assert "Both voices put x1 first" in text and not disputes
+    assert "Both methods put x1 first" in text and not disputes
     assert table.rows == (("x1", 1, 1, 1, 1, "2 of 2"), ("x2", 2, 2, 2, 2, "2 of 2"))
     assert "no independent check" in compared(results("linear", "morris", "auto"))[0]
 

@@ -52,7 +52,7 @@ def test_statistics():
     row = dict(zip((field.heading for field in table.fields), table.rows[0], strict=True))
     assert [row[key] for key in ("Mean", "50th", "95th", "Highest")] == pytest.approx([50.5, 50.5, 95.5, 100])
     assert row["Std. dev."] == pytest.approx(np.arange(100).std(ddof=1))
-    assert "The limit of 90 is exceeded in 10% of them." in table.note
+    assert "The limit of 90 is exceeded in 10% of the realizations." in table.note
 
 
 def test_weights_enter_the_statistics():

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from sa_desktop import analyze
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.scales import Scale
@@ -10,9 +11,17 @@ from sa_desktop.emulators.explanation import Pair
 from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.views.curves import shape
 from sa_desktop.views.display import Display
-from sa_desktop.views.sentences import brief, overview, sentences
+from sa_desktop.views.sentences import brief, overview, particulars
 from sa_desktop.views.wording import subject
 from tests.made_up import GRID, curve, plain_sample, result_with, with_response
+
+
+def lines(blocks):
+    return " ".join(item for block in blocks for item in block.items)
+
+
+def sentences(result, display):
+    return f"{brief(result, display)} {lines(particulars(result, display))}"
 
 
 def test_the_drivers_their_direction_and_range_and_the_fit():
@@ -24,16 +33,36 @@ def test_the_drivers_their_direction_and_range_and_the_fit():
     )
     assert sentences(result, Display()) == (
         "On the raw scale, the leading inputs are x1 (SI 0.700) and x2 (0.200). The emulator explains 93% "
-        "of the variance. Knowing x1 exactly would remove 70% of the variance, on average. The interaction "
-        "of x1 and x2 carries 12% of the variance. The mean rises from 9 to 13 mSv as x1 increases, most "
-        "strongly between 0.85 and 1. The mean falls from 12 to 10 mSv as x2 increases."
+        "of the variance. The mean rises from 9 to 13 mSv as x1 increases, most strongly between 0.85 and "
+        "1. The mean falls from 12 to 10 mSv as x2 increases. Knowing x1 exactly would remove 70% of the "
+        "variance, on average. The interaction of x1 and x2 carries 12% of the variance."
     )
 
 
 @pytest.mark.parametrize(("index", "told"), [(0.06, False), (0.6, True)])
 def test_a_summary_warns_of_a_strong_interaction(index, told):
     result = result_with({"x1": 0.5, "x2": 0.4}, pairs=(Pair(("x1", "x2"), index),))
-    assert ("interaction of x1 and x2" in overview(result, Display())) == told
+    assert ("interaction of x1 and x2" in lines(overview(result, Display()))) == told
+
+
+def test_a_summary_tells_of_the_limit_and_of_too_few_realizations():
+    sample = with_response(replace(plain_sample(), limit=150), np.arange(1.0, 201))
+    text = lines(overview(result_with({"x1": 0.2}, sample), Display()))
+    assert "The limit of 150 is exceeded in 25% of the realizations." in text
+    assert "There were not enough realizations" in text
+
+
+def test_three_close_inputs_are_not_called_two():
+    text = brief(result_with({"x1": 0.32, "x2": 0.31, "x3": 0.30}), Display())
+    assert "the order is uncertain" in text and "either" not in text
+
+
+def test_an_input_that_acts_only_with_others_is_given_no_direction():
+    x = np.random.default_rng(0).uniform(-1, 1, (600, 2))
+    result = analyze(x, x[:, 0] * (1 + 2 * x[:, 1]), method="pce")
+    text = sentences(result, Display())
+    assert "as x1 increases" in text
+    assert "hardly changes with x2, which acts only together with other inputs" in text
 
 
 def test_a_poor_fit_is_stated_first():

@@ -47,7 +47,7 @@ def entries(document: Document) -> list[Entry]:
 
 
 def page_starts(listed: Sequence[Entry]) -> set[int]:
-    """The entries that begin a page: each response that has results, or for the first its chapter."""
+    """The entries that begin a page: each response that has results, their chapter, and the next."""
     filled = {each.headings[:2] for each in listed if isinstance(each.block, Table | Figure)}
     responses = [
         index
@@ -57,7 +57,10 @@ def page_starts(listed: Sequence[Entry]) -> set[int]:
     if not responses:
         return set()
     chapter = next(i for i, each in enumerate(listed) if each.headings == listed[responses[0]].headings[:1])
-    return {chapter, *responses[1:]}
+    later = [
+        i for i, each in enumerate(listed) if i > chapter and each.headings[0] != listed[chapter].headings[0]
+    ]
+    return {chapter, *responses[1:], *later[:1]}
 
 
 def figures(document: Document) -> list[Figure]:
