@@ -1,4 +1,4 @@
-"""Mutual information: Shannon (1948)."""
+"""Mutual information: Cover and Thomas (2006)."""
 
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings

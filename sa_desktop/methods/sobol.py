@@ -40,7 +40,8 @@ METHOD = Method(
         "Saltelli, A. (2002). Making best use of model evaluations to compute sensitivity indices. "
         "Computer Physics Communications 145, 280–297.",
         "Saltelli, A., Annoni, P., Azzini, I., Campolongo, F., Ratto, M. and Tarantola, S. (2010). "
-        "Variance based sensitivity analysis of model output. Computer Physics Communications 181, 259–270.",
+        "Variance based sensitivity analysis of model output. Design and estimator for the total sensitivity "
+        "index. Computer Physics Communications 181, 259–270.",
     ),
     takes_weights=True,
 )

@@ -7,6 +7,7 @@ from sa_desktop.blocks.document import Block, Document, Facts, Paragraph, Sectio
 from sa_desktop.blocks.tables import Field, Table, formatted
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.versions import versions
+from sa_desktop.emulators.account import NEPTUNE
 from sa_desktop.methods import registry
 from sa_desktop.report.verification import published
 from sa_desktop.report.verification.cases import CASES, G_COEFFICIENTS, G_SHARES, HILL, QUADRATIC
@@ -91,7 +92,7 @@ def _published(outcome: Outcome) -> tuple[Block, ...]:
     return (
         Paragraph(
             "S is the exact total index, scaled to sum to one. Each method's published column stands "
-            f"beside the one recomputed here. The source, which gives no sample sizes, is {published.SOURCE}"
+            f"beside the one recomputed here. The source, which gives no sample sizes, is {NEPTUNE}"
         ),
         _columns("GBM, MARS and FAST", published.COLUMNS[:3], outcome),
         _columns("Derivatives and regressions", published.COLUMNS[3:], outcome),

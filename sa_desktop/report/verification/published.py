@@ -8,11 +8,6 @@ from sa_desktop.core.arrays import Floats
 from sa_desktop.designs.plans import Derivative, Fast, LatinHypercube, Plan
 from sa_desktop.report.verification.cases import G_SHARES
 
-SOURCE = (
-    "Neptune and Company (2011). Machine Learning for Sensitivity Analysis of Probabilistic Environmental "
-    "Models. Clive DU PA, Appendix 15."
-)
-
 
 @dataclass(frozen=True)
 class Published:
