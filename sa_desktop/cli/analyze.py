@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import sys
 from typing import get_args
 
 from sa_desktop.cli import batch, importing, outputs
@@ -13,6 +14,7 @@ from sa_desktop.core.settings import Option, Value, options
 from sa_desktop.methods import registry
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Analysis, Response, Study
+from sa_desktop.tables.sampling import import_notices
 
 SEED = next(option for option in options(Analysis) if option.name == "seed")
 
@@ -45,7 +47,10 @@ def run(args: argparse.Namespace) -> int:
     check_paths(outputs.files(args), read=[*args.files, args.labels])
     dataset = importing.dataset(args, SILENT)
     responses = tuple(Response(dataset.name, name, args.limit, args.floor) for name in dataset.responses)
-    return batch.complete(Study((dataset,), analyses, (Report(),), responses), args)
+    status = batch.complete(Study((dataset,), analyses, (Report(),), responses), args)
+    for notice in import_notices(dataset):  # last, so that a refusal stands alone
+        print(notice, file=sys.stderr)
+    return status
 
 
 def number(text: str) -> float:

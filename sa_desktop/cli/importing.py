@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,7 @@ from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.settings import Value, configure, options
 from sa_desktop.tables import edits, roles
-from sa_desktop.tables.checks import code_questions, ignored_columns
+from sa_desktop.tables.checks import code_questions
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.parts import Derived, Filter, Recipe, Role
 from sa_desktop.tables.request import Request
@@ -67,9 +66,6 @@ def dataset(args: argparse.Namespace, progress: Progress) -> Dataset:
         data = edits.with_group(data, name, [each for each in _names(data, patterns) if each in data.inputs])
     data = edits.with_filters(data, (_filter(data, text) for text in args.filter))
     _refuse_open_points(data, args)
-    unasked = replace(data, roles={name: data.roles[name] for name in data.reasons})
-    for notice in (*data.notices, *(each.notice for each in ignored_columns(unasked))):
-        print(notice, file=sys.stderr)
     return data
 
 

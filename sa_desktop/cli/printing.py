@@ -9,6 +9,7 @@ from sa_desktop.blocks.tables import formatted
 from sa_desktop.cli.details import details
 from sa_desktop.core.results import Ranking, Result, Timeline
 from sa_desktop.project.study import Study
+from sa_desktop.tables.sampling import import_notices
 from sa_desktop.views.glossary import statistic
 
 MOST_PRINTED = 20
@@ -27,6 +28,8 @@ def as_json(study: Study) -> dict[str, Any]:
             entry = {"response": job.response, "method": study.analysis(job.analysis).method}
             entry |= {"scale": study.scale(job), "rows_used": 0, "r2": None}
             entry |= {"error": reason, "notices": [reason], "inputs": []}
+        imported = map(str, import_notices(study.dataset(job.dataset)))
+        entry["notices"] = list(dict.fromkeys([*entry["notices"], *imported]))
         results.append(entry | {"dataset": job.dataset, "analysis": job.analysis})
     return {"results": _plain(results)}
 

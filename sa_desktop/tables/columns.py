@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 import numpy as np
 
@@ -36,6 +37,9 @@ def read_column(
             worded, measured[0][np.searchsorted(distinct, codes).clip(max=len(distinct) - 1)], values
         )
         stray, unit = np.zeros(len(rows), bool), measured[1]
+    elif stray.any() and not numbers and not is_id and (years := _years(grid, distinct)) is not None:
+        values = np.where(stray, years[np.searchsorted(distinct, codes).clip(max=len(distinct) - 1)], np.nan)
+        stray, unit = np.zeros(len(rows), bool), "year"
     elif labels or (counts[TEXT] and (is_id or _is_category(values, codes[stray], numbers + counts[FLAG]))):
         cells = grid.texts(rows, at)
         # Among words, "N/A" or "failed" may be a level; a spreadsheet's error never is.
@@ -76,6 +80,16 @@ def _with_one_unit(grid: Grid, codes: Ints) -> tuple[Floats, str] | None:
         return None
     values, units = zip(*(split_unit(grid.words[code], grid.decimal) for code in codes), strict=True)
     return (np.array(values), unit) if set(units) == {unit} and np.isfinite(values).all() else None
+
+
+def _years(grid: Grid, codes: Ints) -> Floats | None:
+    """Dates as years with a fraction. Those within a month or so tell when the runs were made."""
+    try:
+        dates = [datetime.fromisoformat(grid.words[code]).replace(tzinfo=None) for code in codes]
+    except ValueError:
+        return None
+    years = 2000 + np.array([(date - datetime(2000, 1, 1)) / timedelta(365.2425) for date in dates])
+    return years if np.ptp(years) > 0.1 else None
 
 
 def _is_category(values: Floats, words: Ints, numbers: int) -> bool:

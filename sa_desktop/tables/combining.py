@@ -1,5 +1,6 @@
 """Several tables to one: joined side by side by realization, or stacked where they have the same columns."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,11 +29,12 @@ def combined(tables: Sequence[Dataset]) -> Dataset:
     if odd := [kind for kind in kinds if len(kind) not in (1, len(most))]:
         text = f"{len(most)} tables are like {most[0].name}, but {len(odd[0])} are like {odd[0][0].name}."
         raise Refusal("cannot-combine", text, "Give each replicate the same tables, in the same order.")
+    kinds = [_paired(kind, most) for kind in kinds]
     replicates = []
     for index in range(len(most)):
         whole, *others = (kind[index % len(kind)] for kind in kinds)
         for other in others:
-            whole = _joined(whole, other)
+            whole = joined(whole, other)
         replicates.append(whole)
     origins = [
         [(s.sha256, s.sheet, s.request and s.request.first_cell) for s in r.sources] for r in replicates
@@ -68,6 +70,20 @@ def _quantities(table: Dataset) -> list[str]:
     return [name for name, role in table.roles.items() if role not in ("id", "weight")]
 
 
+def _paired(tables: list[Dataset], partners: list[Dataset]) -> list[Dataset]:
+    """In the order of their partners, where the names tell: out_b.csv belongs to in_b.csv."""
+    if tables is partners or len(tables) < 2:
+        return tables
+    by_mark, wanted = dict(zip(_marks(tables), tables, strict=True)), _marks(partners)
+    return [by_mark[mark] for mark in wanted] if Counter(wanted) == Counter(list(by_mark)) else tables
+
+
+def _marks(tables: Sequence[Dataset]) -> list[frozenset[str]]:
+    """The words and numbers of each table's label that not all the others have."""
+    words = [frozenset(re.findall(r"[1-9]\d*|[A-Z]?[a-z]+|[^\W\d_]", label)) for label in _labels(tables)]
+    return [frozenset(map(str.lower, each - frozenset.intersection(*words))) for each in words]
+
+
 def _labels(tables: Sequence[Dataset]) -> list[str]:
     """The shortest names that tell the tables apart."""
     sources = [(PurePath(table.sources[0].path or "pasted"), table.sources[0].sheet) for table in tables]
@@ -82,7 +98,7 @@ def _labels(tables: Sequence[Dataset]) -> list[str]:
     return [str(number + 1) for number in range(len(tables))]
 
 
-def _joined(left: Dataset, right: Dataset) -> Dataset:
+def joined(left: Dataset, right: Dataset) -> Dataset:
     """Every realization of either table is kept, with no values from a table that lacks it."""
     places, ids, notices = _matched(left, right)
     count = max(left.row_count, int(places.max()) + 1)
@@ -142,17 +158,14 @@ def _matched(left: Dataset, right: Dataset) -> tuple[Ints, tuple[str, ...], list
             )
         ids = left.ids or right.ids
         numbers = [int(each) for each in ids if each.isdecimal() and len(each) < 19]
+        if numbers != sorted(numbers) and len(set(numbers)) == len(numbers):
+            text = (
+                f"Of {both}, {lacking} has no realization id, and the other is not in the order of its ids."
+            )
+            remedy = "Export both with ids, or if their rows do match, join by position (--id-column none)."
+            raise Refusal("unordered-rows", text, remedy)
         text = f"{both} are joined by position, as {lacking} has no realization id."
-        remedy = (
-            ""
-            if numbers == sorted(numbers)
-            else "The other is not in order of its ids: check that the rows match."
-        )
-        return (
-            np.arange(right.row_count),
-            ids,
-            [Notice("joined-by-position", text, remedy, "warning" if remedy else "info")],
-        )
+        return np.arange(right.row_count), ids, [Notice("joined-by-position", text)]
     notices = [Notice("joined", f"{both} are joined by realization id.")]
     if left.ids == right.ids:
         return np.arange(right.row_count), left.ids, notices

@@ -11,14 +11,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from sa_desktop.core.arrays import Flags, Floats
+from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.columns import Column
 from sa_desktop.tables.wording import spelled
 
 HUGE = "huge"  # magnitudes of 1e30 or more
 TEXT = "text"  # stray text in a column of numbers
 USUAL_CODES = (-999.0, -9999.0, -99999.0)
-CODE_LIKE = re.compile(r"-1|-9|-?99+(\.9+)?|-999\.25|-?8888+|-32768")
+CODE_LIKE = re.compile(r"-1|-9|-?99+(\.9+)?|-999\.25|-?8888+|-32768|-?10{9,}|-?(1|9\.9+)e\+\d\d")
 
 _found: WeakKeyDictionary[Column, tuple[bool, dict[str, Flags]]] = WeakKeyDictionary()
 
@@ -46,11 +46,13 @@ def blanked(values: Floats, answers: Mapping[str, bool]) -> Floats:
     return values
 
 
-def suspected_codes(columns: Iterable[Column], answers: Mapping[str, bool]) -> dict[str, tuple[str, ...]]:
-    """Values that look like codes and have no answer yet, with the results that hold each."""
+def suspected_codes(
+    columns: Iterable[Column], rows: Ints, answers: Mapping[str, bool]
+) -> dict[str, tuple[str, ...]]:
+    """Values that look like codes and have no answer yet in these rows, with the results that hold each."""
     holders: dict[tuple[str, bytes], list[str]] = defaultdict(list)
     for column in columns:
-        values = column.values[~failed(column, answers)]
+        values = column.values[rows[~failed(column, answers)[rows]]]
         if column.levels or len(np.unique(values)) < 10:
             continue
         for end in (values.min(), values.max()):

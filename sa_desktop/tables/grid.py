@@ -78,15 +78,19 @@ class GridBuilder:
         return self._codes.setdefault(word.strip(), len(self._codes))
 
     def add_rows(self, rows: Sequence[Sequence[float | str]], top: int | None = None, left: int = 0) -> None:
+        limits.check_extent(self.title, self.height + len(rows), left + max(map(len, rows), default=0))
+        self.add_block(*self.cells(rows), top, left)
+
+    def cells(self, rows: Sequence[Sequence[float | str]]) -> tuple[Floats, Ints]:
+        """The numbers in these rows, and the codes of their words."""
         width = max(map(len, rows), default=0)
-        limits.check_extent(self.title, self.height + len(rows), left + width)
         values, codes = np.full((len(rows), width), math.nan), np.zeros((len(rows), width), np.int32)
         for i, row in enumerate(rows):
             if str in set(map(type, row)):
                 codes[i, : len(row)] = [self.code(cell) if type(cell) is str else 0 for cell in row]
                 row = [math.nan if type(cell) is str else cell for cell in row]
             values[i, : len(row)] = row
-        self.add_block(values, codes, top, left)
+        return values, codes
 
     def add_block(self, values: Floats, codes: Ints | None, top: int | None = None, left: int = 0) -> None:
         top = max(self.height, top or 0)

@@ -11,7 +11,7 @@ from sa_desktop.tables.layout import Layout
 from sa_desktop.tables.orientation import counts_up
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.spelling import TEXT, split_unit
-from sa_desktop.tables.vocabulary import ID_NAME, RUN_LABEL
+from sa_desktop.tables.vocabulary import ID_NAME, ROW_COUNTER, RUN_LABEL
 from sa_desktop.tables.wording import counted, listed
 
 ID = "Realization"  # the name of an id column that has none
@@ -27,10 +27,12 @@ def id_position(layout: Layout, columns: Ints, names: list[str], request: Reques
         named = [name or ID for name in names]
         return named.index(request.id_column) if request.id_column in named else None
     grid, rows = layout.grid, layout.rows
-    for j, name in enumerate(names):
-        if ID_NAME.fullmatch(name) and looks_like_ids(
-            layout, int(columns[j]), 0.05 if name[0] in "rR" else 0.9
-        ):
+    # PEST++ numbers the runs of a sweep afresh, and keeps the ensemble's names in input_run_id.
+    named_so = [j for j, name in enumerate(names) if ID_NAME.fullmatch(name)]
+    for j in sorted(
+        named_so, key=lambda j: (names[j] != "input_run_id", bool(ROW_COUNTER.fullmatch(names[j])))
+    ):
+        if looks_like_ids(layout, int(columns[j]), 0.05 if names[j][0] in "rR" else 0.9):
             return j
     for j in np.flatnonzero(grid.kinds[rows[0], columns] == TEXT).tolist():
         some = grid.texts(rows[:100], columns[j])
@@ -44,6 +46,19 @@ def id_position(layout: Layout, columns: Ints, names: list[str], request: Reques
         (labels_rows or in_words) and looks_like_ids(layout, first)
     )
     return 0 if is_id and len(columns) > 1 else None
+
+
+def further_ids(layout: Layout, names: list[str]) -> list[int]:
+    """Where the first column's heading comes again above other ids, and so starts another table."""
+    grid, columns = layout.grid, layout.columns
+    if layout.header.names is None or not ID_NAME.fullmatch(names[0]):
+        return []
+    again = np.flatnonzero(
+        grid.codes[layout.header.names, columns] == grid.codes[layout.header.names, columns[0]]
+    )
+    return [
+        j for j in again[1:].tolist() if j + 1 < len(columns) and looks_like_ids(layout, int(columns[j]), 0.5)
+    ]
 
 
 def looks_like_ids(layout: Layout, column: int, distinct: float = 0.9) -> bool:

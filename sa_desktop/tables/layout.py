@@ -26,12 +26,14 @@ class Layout:
     statistics: dict[int, str] = field(default_factory=dict)  # the label of each such row
     skipped: tuple[int, ...] = ()  # other rows with content: titles, remarks, further tables
     questions: tuple[Question, ...] = ()
+    beside: tuple[int, ...] = ()  # columns with content that are not the table's
 
 
 def find_layout(grid: Grid, request: Request) -> Layout:
     grid, questions = oriented(grid, request)
-    top, left = _corner(grid, request.first_cell) or (None, _past_titles(grid))
-    bottom, right = _corner(grid, request.last_cell) or (None, grid.kinds.shape[1])
+    first, last = _between_notes(grid)
+    top, left = _corner(grid, request.first_cell) or (None, max(first, _past_titles(grid)))
+    bottom, right = _corner(grid, request.last_cell) or (None, last if left <= last else grid.kinds.shape[1])
     named = [line_index(row) for row in (request.names_row, request.units_row) if row not in ("auto", "none")]
     rows = Rows(grid, slice(left, right + 1), max([top or 0, *(row + 1 for row in named)]), bottom)
     blocks = rows.blocks()
@@ -68,7 +70,12 @@ def find_layout(grid: Grid, request: Request) -> Layout:
         used = np.union1d(used, left + np.flatnonzero(grid.kinds[header.names, left : right + 1] != EMPTY))
     told = np.append(body, np.array([*statistics, *header.rows], int))
     skipped = np.setdiff1d(np.flatnonzero(grid.kinds.max(axis=1) != EMPTY), told, assume_unique=True)
-    return Layout(grid, header, body, used, statistics, tuple(skipped.tolist()), tuple(questions))
+    beside = tuple(
+        j
+        for j in (*range(min(first, left)), *range(max(last, right) + 1, grid.kinds.shape[1]))
+        if grid.kinds[:, j].any()
+    )
+    return Layout(grid, header, body, used, statistics, tuple(skipped.tolist()), tuple(questions), beside)
 
 
 def _no_table(request: Request, cause: str) -> Refusal:
@@ -83,6 +90,26 @@ def _past_titles(grid: Grid) -> int:
         return 0
     filled = np.count_nonzero(grid.kinds[:, :50], axis=0)
     return int(np.argmax(filled > filled.max(initial=0) / 2)) if len(filled) else 0
+
+
+def _between_notes(grid: Grid) -> tuple[int, int]:
+    """The first and last column, without the few numbers, such as statistics, that stand apart at a side."""
+    first, last = 0, grid.kinds.shape[1]
+    filled = np.flatnonzero(grid.kinds.max(axis=0, initial=EMPTY) != EMPTY)
+    parts = np.split(filled, np.flatnonzero(np.diff(filled) > 1) + 1)
+    if len(parts) > 1:
+        heights = [np.count_nonzero(grid.kinds[:, part[0] : part[-1] + 1], axis=0).max() for part in parts]
+        tall = np.flatnonzero(np.array(heights) > max(heights) / 4)
+        for index, part in enumerate(parts):
+            if (
+                not tall[0] <= index <= tall[-1]
+                and grid.numeric(slice(None), slice(part[0], part[-1] + 1)).any()
+            ):
+                if index < tall[0]:
+                    first = int(part[-1]) + 1
+                else:
+                    last = min(last, int(part[0]) - 1)
+    return first, last
 
 
 def _corner(grid: Grid, cell: str) -> tuple[int, int] | None:

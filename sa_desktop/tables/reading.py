@@ -10,13 +10,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.tables import workbooks
 from sa_desktop.tables.grid import Grid
 from sa_desktop.tables.request import Question, Request
+from sa_desktop.tables.spelling import TEXT
 from sa_desktop.tables.text import read_text
 from sa_desktop.tables.wording import quoted
+
+Read = tuple[Grid, Request, list[Question]]
 
 
 def sheets(path: str | Path) -> tuple[str, ...]:
@@ -38,13 +43,10 @@ def sheets(path: str | Path) -> tuple[str, ...]:
     return names
 
 
-def read_grid(
-    request: Request, progress: Progress = SILENT, whole: bool = True
-) -> tuple[Grid, Request, list[Question]]:
+def read_grid(request: Request, progress: Progress = SILENT, whole: bool = True) -> Read:
     """The cells, the request with what was detected, and what could not be. The first sheet, by default."""
     if not request.path:
-        data = request.text.encode(errors="replace")
-        return read_text(io.BytesIO(data), len(data), replace(request, encoding="utf-8"), progress, whole)
+        return _read_string(request.text, request, progress, whole)
     path = Path(request.path)
     names = sheets(path)
     if names and request.sheet not in ("", *names):
@@ -56,9 +58,26 @@ def read_grid(
             with path.open("rb") as stream:
                 return read_text(stream, path.stat().st_size, request, progress, whole)
         if is_workbook(request.path):
-            return workbooks.read_sheet(request, progress, whole)
+            read = workbooks.read_sheet(request, progress, whole)
+            return _unsplit(read[0], request, progress) or read
         with zipfile.ZipFile(path) as archive, archive.open(request.sheet) as member:
             return read_text(member, archive.getinfo(request.sheet).file_size, request, progress, whole)
+
+
+def _read_string(text: str, request: Request, progress: Progress, whole: bool) -> Read:
+    data = text.encode(errors="replace")
+    return read_text(io.BytesIO(data), len(data), replace(request, encoding="utf-8"), progress, whole)
+
+
+def _unsplit(sheet: Grid, request: Request, progress: Progress) -> Read | None:
+    """Excel puts each line of a CSV into one cell where it expects another separator."""
+    if sheet.kinds.shape[1] != 1 or np.mean(sheet.kinds == TEXT) < 0.9:
+        return None
+    lines = sheet.texts(np.arange(len(sheet.kinds)), 0)
+    grid, request, questions = _read_string("\n".join(lines), request, progress, True)
+    if grid.numeric(slice(None)).sum() < 2 * len(lines):
+        return None
+    return replace(grid, complete=sheet.complete), request, questions
 
 
 def is_workbook(path: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import PurePath
 from typing import Literal
 
@@ -62,6 +62,7 @@ class Question:
         return Refusal("ambiguous", self.text, remedy)
 
 
+@cache
 def letters(column: int) -> str:
     """A spreadsheet's name for a column: 0 is A."""
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -125,6 +126,8 @@ class Sampler:
         if lacking[worst]:
             text += f" (“{worst}” has no value in {lacking[worst]:,} of {len(data.rows):,})"
         remedy = "Loosen the filters." if data.filters else "Export more realizations."
+        if lacking[worst] == len(data.rows) > 0:
+            remedy = "If the column holds formulas, open the workbook in Excel and save it again."
         return Refusal("too-few-rows", f"{text}; at least {FEWEST_ROWS} are needed.", remedy)
 
     def _notices(self, sample: Sample) -> Iterator[Notice]:
@@ -135,7 +138,7 @@ class Sampler:
             text = f"{data.left_out(lost)} {self._causes(sample, lost)}".strip()
             yield Notice("failed-runs", text, level="warning")
             yield from selective_failure(data, replace(sample, inputs=tuple(self._varying)))
-        for code in failures.suspected_codes([sample.response], data.codes):
+        for code in failures.suspected_codes([sample.response], data.rows, data.codes):
             text = f"“{response}” holds {code}, which looks like a failure code. It is used as a value."
             yield Notice("suspected-code", text, "Say in the data checks whether it is one.", "warning")
         if sample.left_out:
@@ -173,6 +176,26 @@ class Sampler:
         if sample.weight is not None and (sample.weight.values[lost] == 0).any():
             causes.append("A weight of zero leaves a realization out.")
         return " ".join(causes)
+
+
+def ignored(data: Dataset, proposed_only: bool = False) -> Iterator[tuple[Notice, list[str]]]:
+    """The ignored columns, reason by reason; or only those that the user did not set aside."""
+    by_reason = defaultdict(list)
+    for name in data.named("ignored"):
+        if name in data.reasons or not proposed_only:
+            by_reason[data.reasons.get(name, "was set aside by the user")].append(name)
+    for reason, names in by_reason.items():
+        text = (
+            f"{quoted(names)} is left out: it {reason}."
+            if len(names) == 1
+            else f"{len(names):,} columns are left out, as each {reason}: {quoted(names)}."
+        )
+        yield Notice("ignored", text), names
+
+
+def import_notices(data: Dataset) -> list[Notice]:
+    """All that the import did unasked."""
+    return [*data.notices, *(notice for notice, _ in ignored(data, proposed_only=True))]
 
 
 def selective_failure(data: Dataset, sample: Sample) -> Iterator[Notice]:

@@ -25,6 +25,7 @@ _NUMBER = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _USUAL = re.compile(r"-?[0-9]{1,20}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?")
+_OWED = re.compile(r"([$€£]?) ?\(((?=[$€£]|\d+[.,]\d|(?<=[$€£]\())[$€£]?[\d.,]+)\)")  # accountants' negatives
 _EITHER_MARK = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = {
     "point": re.compile(r"[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?"),
@@ -48,6 +49,8 @@ def meaning(word: str, decimal: Decimal) -> tuple[int, float, str]:
     if _USUAL.fullmatch(word) and not _EITHER_MARK.fullmatch(word):
         return NUMBER, float(word), ""
     plain = word if word.isascii() else _plain(word)
+    if owed := _OWED.fullmatch(plain):
+        plain = f"-{owed[1]}{owed[2]}"
     if (match := _NUMBER.fullmatch(plain)) and (digits := _digits(match, decimal)):
         unit = match["unit"] or match["currency"]
         power = match["power"] or match["bare"] or match["tens"] or "0"

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,11 +12,13 @@ from sa_desktop.core.notices import Notice
 from sa_desktop.tables import limits
 from sa_desktop.tables.alignment import aligned
 from sa_desktop.tables.columns import read_column
+from sa_desktop.tables.combining import joined
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.edits import texts, unknown
 from sa_desktop.tables.headers import column_names, labels_and_units, stated_unit
-from sa_desktop.tables.ids import ID, id_position, plain_id
+from sa_desktop.tables.ids import ID, further_ids, id_position, plain_id
 from sa_desktop.tables.layout import Layout
+from sa_desktop.tables.long import unstacked
 from sa_desktop.tables.parts import Aside, Role
 from sa_desktop.tables.request import Request, letters
 from sa_desktop.tables.timed import as_history, refuse_statistics_over_time
@@ -23,10 +27,30 @@ from sa_desktop.tables.wording import free_name, listed
 
 
 def tabulate(layout: Layout, request: Request) -> Dataset:
+    """Tables that stand side by side, each with its own ids, may be in different orders, and are joined."""
+    names, short = aligned(layout, column_names(layout.grid, layout.header, layout.columns), request.title)
+    starts = [] if request.id_column == "none" else further_ids(layout, names)
+    for start in starts:
+        names[start] = layout.grid.text(layout.header.names or 0, layout.columns[start])
+    whole, *others = (
+        _table(replace(layout, columns=layout.columns[start:end]), request, names[start:end], short)
+        for start, end in pairwise([0, *starts, len(names)])
+    )
+    for start, other in zip(starts, others, strict=True):
+        whole = joined(
+            whole,
+            replace(
+                other,
+                name=f"its table at {layout.grid.address(layout.rows[0], layout.columns[start])}",
+                notices=(),
+            ),
+        )
+    return whole
+
+
+def _table(layout: Layout, request: Request, names: list[str], short: tuple[int, ...]) -> Dataset:
     """Columns that the header does not name are called x1, x2... if it names none."""
     grid, columns = layout.grid, layout.columns
-    names = column_names(grid, layout.header, columns)
-    names, short = aligned(layout, names, request.title)
     kept = [j for j, column in enumerate(columns) if names[j] or grid.kinds[layout.rows, column].any()]
     columns, names = columns[kept], [names[j] for j in kept]
     refuse_statistics_over_time(names, request.title)
@@ -74,7 +98,7 @@ def tabulate(layout: Layout, request: Request) -> Dataset:
     if request.id_column not in ("auto", "none") and key is None:
         raise unknown(dataset, request.id_column)
     corner = "" if layout.header.names is None else grid.text(layout.header.names, columns[key or 0])
-    return as_history(dataset, layout, request, corner, units[0])
+    return as_history(unstacked(dataset, request), layout, request, corner, units[0])
 
 
 def _notices(layout: Layout, request: Request, id_name: str) -> Iterator[Notice]:
@@ -88,6 +112,10 @@ def _notices(layout: Layout, request: Request, id_name: str) -> Iterator[Notice]
         like_data = not chosen and (numbers >= max(2, len(layout.columns) - 1)).any()
         remedy = "If realizations are among them, set the first and the last cell." * bool(like_data)
         yield Notice("skipped-rows", text, remedy, "warning" if like_data else "info")
+    if layout.beside:
+        kind = ("row" if grid.turned else "column") + "s" * (len(layout.beside) > 1)
+        lines = listed([str(j + 1) if grid.turned else letters(j) for j in layout.beside], 8)
+        yield Notice("skipped-columns", f"Beside the table, and not read: {kind} {lines} of {request.title}.")
     if layout.header.names is None:
         yield Notice("no-names", f"{request.title} has no row of names, so its columns are numbered.")
     if id_name and request.id_column == "auto" and not ID_NAME.fullmatch(id_name):

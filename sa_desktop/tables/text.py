@@ -2,30 +2,30 @@
 
 import csv
 import io
-import math
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import IO
 
-import numpy as np
-
-from sa_desktop.core.arrays import Ints
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import Progress
 from sa_desktop.tables import limits
-from sa_desktop.tables.grid import Grid, GridBuilder
+from sa_desktop.tables.grid import Grid
+from sa_desktop.tables.lines import (
+    BLOCK,
+    FIRST_BLOCK,
+    SEPARATORS,
+    LineReader,
+    lines_of,
+    read_block,
+    split_line,
+    unix,
+)
 from sa_desktop.tables.request import Decimal, Question, Request, Separator
 from sa_desktop.tables.spelling import TEXT, decimal_mark, meaning
 
-SEPARATORS: dict[Separator, str] = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 HEAD = 500_000  # bytes on which detection and the preview rest
-_FIRST_BLOCK = 50_000  # holds the header, and so is read cell by cell
-_BLOCK = 8_000_000
 _BULK = 3_000_000  # from this size pandas' speed repays the time that it takes to import
 _NARROW, _WIDE = ["utf_8", "cp1252", "latin_1"], ["utf_32", "utf_16", "utf_16_le"]  # by preference
-_SPACED = re.compile(r"\"([^\"]*)\"|([^\s\[(]\S*(?: \[[^\]]*\]| \([^)]*\))?(?!\S)|\S+)")
 
 
 def read_text(
@@ -37,27 +37,28 @@ def read_text(
     stream.seek(0)
     if request.encoding == "auto":
         request = replace(request, encoding=_encoding(start, size))
+    if b"\0" in start.rstrip(b"\0") and request.encoding.replace("-", "_") in _NARROW:
+        raise _not_a_table(request)
     newline = "\n" if b"\n" in start else None  # translating line ends is slow, and pandas needs none of it
     try:
         with io.TextIOWrapper(stream, request.encoding, newline=newline) as text:
-            head = _unix(_block(text, HEAD, request.title)).removeprefix("\ufeff")
+            head = unix(read_block(text, HEAD, request.title)).removeprefix("\ufeff")
             if "\0" in head.rstrip("\0"):
-                raise Refusal("unreadable", f"{request.title} is not a table.", "Export it as CSV or xlsx.")
+                raise _not_a_table(request)
             request, questions = _dialect(head, request)
-            reader = _Reader(request)
+            reader = LineReader(request)
             if whole and _may_be_too_large(head, size, reader.separator):
                 _check_size(text, head, reader)
                 text.seek(0)
-                _block(text, HEAD, request.title)
+                read_block(text, HEAD, request.title)
             if whole and size > _BULK:
                 top = io.StringIO(head)
-                reader.add_cells(_block(top, _FIRST_BLOCK, request.title))
-                size_of_block = _BLOCK * (1 + min(7, reader.builder.width // 1000))  # pandas is slow a column
-                block = top.read() + _block(text, size_of_block, request.title)
+                reader.add_cells(read_block(top, FIRST_BLOCK, request.title))
+                block = top.read() + read_block(text, reader.block_size, request.title)
                 while block:
                     reader.add_bulk(block)
                     progress(min(1, stream.tell() / size), f"Reading {request.title}")
-                    block = _block(text, size_of_block, request.title)
+                    block = read_block(text, reader.block_size, request.title)
             else:
                 reader.add_cells(head + text.read() if whole else head)
             return reader.grid(complete=not text.read(1)), request, questions
@@ -69,104 +70,10 @@ def read_text(
         raise Refusal("unreadable", problem, "Check its separator and its quotation marks.") from error
 
 
-class _Reader:
-    def __init__(self, request: Request) -> None:
-        self.request = request
-        self.separator = SEPARATORS[request.separator]
-        self.builder = GridBuilder(request.title)
-        self.lengths: list[Ints] = []
-
-    def grid(self, complete: bool) -> Grid:
-        return self.builder.grid(self.request.decimal, np.concatenate(self.lengths), complete)
-
-    def add_cells(self, block: str) -> None:
-        rows = list(self.split(_unix(block)))
-        self.builder.add_rows([self._numbers(row) for row in rows])
-        self.lengths.append(np.array([len(row) for row in rows], int))
-
-    def add_bulk(self, block: str) -> None:
-        """The same as `add_cells`, several times faster where the rows are regular."""
-        import pandas as pd
-
-        comma, quoted = self.request.decimal == "comma", '"' in block
-        try:
-            frame = pd.read_csv(
-                io.BytesIO(block.encode()),
-                sep=r"\s+" if self.separator == " " else self.separator,
-                decimal="," if comma else ".",
-                header=None,
-                keep_default_na=False,
-                na_values=[""],
-                skip_blank_lines=False,
-                skipinitialspace=quoted,
-                low_memory=False,
-            )
-        except (ValueError, OverflowError):
-            frame = None
-        irregular = "\0" in block or (self.separator == " " and ("[" in block or "(" in block))
-        if frame is None or irregular or (quoted and len(frame) != len(_lines(block))):
-            return self._add_halves(block)
-        codes = None
-        if wordy := [j for j, dtype in enumerate(frame.dtypes.tolist()) if dtype.kind not in "fiu"]:
-            codes = np.zeros(frame.shape, np.int32, order="F")
-            for j in wordy:
-                which, distinct = pd.factorize(frame[j])
-                cells = [*self._numbers([str(cell) for cell in distinct.tolist()]), ""]
-                codes[:, j] = np.array([self.builder.code(c) if type(c) is str else 0 for c in cells])[which]
-                frame[j] = np.array([math.nan if type(c) is str else c for c in cells])[which]
-        values = frame.to_numpy(float)
-        lengths = np.full(len(values), values.shape[1])
-        open_ended = np.isnan(values[:, -1]) & (True if codes is None else codes[:, -1] == 0)
-        if open_ended.any():
-            lines = _lines(block)
-            lengths[open_ended] = [self._length(lines[i]) for i in np.flatnonzero(open_ended)]
-        self.builder.add_block(values, codes)
-        self.lengths.append(lengths)
-        return None
-
-    def split(self, block: str) -> Iterator[list[str]]:
-        lines = _lines(block)
-        if self.separator == " " or '"' not in block:
-            yield from (_split(line, self.separator) for line in lines)
-            return
-        reader = csv.reader(io.StringIO(block), delimiter=self.separator, skipinitialspace=True)
-        before, unpaired = 0, block.count('"') % 2
-        for row in reader:
-            if reader.line_num - before > (1 if unpaired and reader.line_num == len(lines) else 20):
-                place = f"line {self.builder.height + before + 1:,} of {self.request.title}"
-                raise Refusal("open-quote", f"A quotation mark on {place} is never closed.", "Remove it.")
-            before = reader.line_num
-            yield row
-
-    def _add_halves(self, block: str) -> None:
-        """Narrows down on the irregular lines."""
-        rest = io.StringIO(block)
-        first = _block(rest, len(block) // 2, self.request.title)
-        if len(block) < 10 * _FIRST_BLOCK or len(first) == len(block):
-            self.add_cells(block)
-        else:
-            self.add_bulk(first)
-            self.add_bulk(rest.read())
-
-    def _length(self, line: str) -> int:
-        return len(line.split()) if self.separator == " " else line.count(self.separator) + 1
-
-    def _numbers(self, cells: Sequence[str]) -> Sequence[float | str]:
-        """Plain numbers as such. Every other spelling is left to `spelling.meaning`."""
-        foreign, mark = (".", ",") if self.request.decimal == "comma" else (",", ".")
-
-        def number(cell: str) -> float | str:
-            try:
-                value = float(cell.replace(mark, ".").replace("D", "E"))
-            except ValueError:
-                return cell
-            return value if value - value == 0 and "_" not in cell and foreign not in cell else cell
-
-        if mark == "." and "_" not in "".join(cells):
-            with suppress(ValueError):
-                if math.isfinite(sum(row := list(map(float, cells)))):
-                    return row
-        return list(map(number, cells))
+def _not_a_table(request: Request) -> Refusal:
+    return Refusal(
+        "unreadable", f"{request.title} is not a table.", "Unpack it, or export it as CSV or xlsx."
+    )
 
 
 def _encoding(head: bytes, size: int) -> str:
@@ -180,55 +87,22 @@ def _encoding(head: bytes, size: int) -> str:
     )
 
 
-def _block(text: IO[str], size: int, title: str) -> str:
-    """Whole lines of about this size, not ending inside quotation marks."""
-    block = text.read(size) + (end := text.readline(limits.MOST_LINE_BYTES))
-    if len(end) == limits.MOST_LINE_BYTES:
-        raise limits.too_large(title, f"has a line of over {limits.MOST_LINE_BYTES:,} characters")
-    if '"' in block and block.count('"') % 2:
-        for _ in range(20):
-            block += (line := text.readline(limits.MOST_LINE_BYTES // 20))
-            if line.count('"') % 2:
-                break
-    return block
-
-
-def _unix(block: str) -> str:
-    return block.replace("\r\n", "\n").replace("\r", "\n") if "\r" in block else block
-
-
-def _lines(block: str) -> list[str]:
-    return _unix(block).removesuffix("\n").split("\n")
-
-
-def _split(line: str, separator: str) -> list[str]:
-    if separator != " ":
-        return (
-            next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            if '"' in line
-            else line.split(separator)
-        )
-    if '"' in line or "[" in line or "(" in line:
-        return [quoted or bare for quoted, bare in _SPACED.findall(line)]
-    return line.split()
-
-
 def _may_be_too_large(head: str, size: int, separator: str) -> bool:
     lines, scale = head.count("\n"), 2 * size / HEAD
     return lines * scale > limits.MOST_REALIZATIONS or head.count(separator) * scale > limits.MOST_CELLS
 
 
-def _check_size(text: IO[str], head: str, reader: _Reader) -> None:
+def _check_size(text: IO[str], head: str, reader: LineReader) -> None:
     """Counts the lines of a large file, so that one past the limits is refused before it fills the memory."""
     rows, title = head.count("\n"), reader.request.title
-    columns = max(len(_split(line, reader.separator)) for line in _lines(head)[-3:])
-    while block := text.read(_BLOCK):
+    columns = max(len(split_line(line, reader.separator)) for line in lines_of(head)[-3:])
+    while block := text.read(BLOCK):
         rows += block.count("\n")
         limits.check_extent(title, rows, columns)
 
 
 def _dialect(head: str, request: Request) -> tuple[Request, list[Question]]:
-    lines = [line for line in _lines(head) if line.strip()]
+    lines = [line for line in lines_of(head) if line.strip()]
     some = [line[:1000] for line in lines[:: max(1, len(lines) // 20)] if not line.startswith("!")]
     questions = []
     if request.separator == "auto":
@@ -243,9 +117,11 @@ def _dialect(head: str, request: Request) -> tuple[Request, list[Question]]:
                 questions.append(Question("separator", text, ("comma", "semicolon")))
     if request.decimal == "auto":
         separator = SEPARATORS[request.separator]
-        mark, doubtful = decimal_mark(cell.strip() for line in some for cell in _split(line, separator))
+        mark, doubtful = decimal_mark(cell.strip() for line in some for cell in split_line(line, separator))
         if doubtful and ("," in doubtful or separator == ";" or mark != "auto"):  # look further before asking
-            mark, doubtful = decimal_mark(cell.strip() for line in lines for cell in _split(line, separator))
+            mark, doubtful = decimal_mark(
+                cell.strip() for line in lines for cell in split_line(line, separator)
+            )
             questions += decimal_question(doubtful, request)
         usual: Decimal = "comma" if separator == ";" and "." not in doubtful else "point"
         request = replace(request, decimal=usual if mark == "auto" else mark)
@@ -261,7 +137,7 @@ def _separator(lines: list[str]) -> Separator:
     """The one that cuts the most lines into the largest share of values."""
 
     def score(name: Separator) -> float:
-        rows = [row for line in lines if len(row := _split(line, SEPARATORS[name])) > 1]
+        rows = [row for line in lines if len(row := split_line(line, SEPARATORS[name])) > 1]
         cells = [cell.strip() for row in rows for cell in row[:8] if cell.strip()]
         if not cells or len(rows) < len(lines) / 3:
             return 0

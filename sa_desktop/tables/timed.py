@@ -34,7 +34,7 @@ def as_history(dataset: Dataset, layout: Layout, request: Request, corner: str, 
     # GoldSim's table has rows for the result's label and unit, which are the same in every realization.
     stated = [column.levels[0] for column in takewhile(lambda column: len(column.levels) == 1, columns[:2])]
     columns = columns[len(stated) :]
-    if request.content == "table" or (request.content == "auto" and len(columns) < 3):
+    if dataset.histories or request.content == "table" or (request.content == "auto" and len(columns) < 3):
         return dataset
     read = [meaning(column.name, request.decimal) for column in columns]
     times, time_unit = np.array([each[1] for each in read]), read[0][2] if read else ""

@@ -12,8 +12,11 @@ _RUN = r"r[eé]ali[sz]ations?|real|rlz|run|iter(?:ation)?|trial|sample|sim(?:ula
 ID_NAME = _pattern(
     rf"(?:{_RUN}|scenario|experiment|row|obs|vector)[ _.-]*"
     r"(?:id|name|no\.?|nr\.?|num(?:ber)?|index|values|#)?|"
-    r"id|index|idx|no\.|nr\.?|#|unnamed: 0|(?:name|result|element) ?/ ?(?:iteration|realization)"
+    r"input_run_id|id|index|idx|no\.|nr\.?|#|unnamed: 0|(?:name|result|element) ?/ ?(?:iteration|realization)"
 )
+ROW_COUNTER = _pattern(
+    r"row.*|index|idx|no\.|nr\.?|#|unnamed: 0"
+)  # says where a row stands, not which run it is
 RUN_LABEL = _pattern(rf"(?:#|(?:{_RUN})[ _#:-]*) ?(\d{{1,15}})")
 STATISTIC = _pattern(
     r"(?:(?:grand|sample|standard|std\.?|st\.?|arithmetic|geometric) ?)?"
@@ -21,7 +24,7 @@ STATISTIC = _pattern(
     r"s\.? ?d\.?|std|dev(?:iation)?\.?|variance|var|skew(?:ness)?|kurtosis|c\.?v\.?|"
     r"coeff?\.? of varia\w+|mean std\.? error|errors|(?:least|greatest) result|(?:lower|upper) bound|"
     r"(?:p|q|percentile ?)\d{1,2}(?:\.\d+)?|\d{1,3}(?:[.,]\d+)? ?(?:%(?:ile)?|(?:st|nd|rd|th)?) ?"
-    r"(?:perc(?:entile)?\.?|quantile|%)|mittelwert|summe|moyenne|[eé]cart[ -]type):?"
+    r"(?:perc(?:entile)?\.?|quantile|%)|mittelwert|summe|moyenne|[eé]cart[ -]type|deterministic):?"
 )
 NAMES_CORNER = _pattern(r"(?:name|variable|parameter|result|label)s?:?")
 UNITS_CORNER = _pattern(r"[\[(]?(?:display )?units?[\])]?:?")
@@ -38,5 +41,6 @@ RESULT_NAME = _pattern(
 )
 RESULT_WORD = _pattern(r"dose(?![ _]?(?:conv|coef|fact))|peak|total|result|output|response|risk|effluent")
 BOOKKEEPING_NAME = _pattern(
-    r"interface|(?:random[ _]?)?seed|(?:input|failed|run)_flag|(?:run[ _])?status|(?:run|cpu|wall)[ _]?time"
+    r"interface|(?:random[ _]?)?seed|(?:input|failed|run)_flag|(?:run[ _])?status|(?:run|cpu|wall)[ _]?time|"
+    r"rank|cumulative[ _]prob(?:ability)?"
 )

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from sa_desktop.core.progress import Cancelled, Progress
-from sa_desktop.tables import limits, text, workbooks
+from sa_desktop.tables import limits, lines, text, workbooks
 from sa_desktop.tables.loading import load, preview
 from sa_desktop.tables.request import Request
 from tests.tables.files import NAMES, VALUES, body, loaded, matrix, refusal, workbook, written
@@ -16,8 +16,9 @@ from tests.tables.files import NAMES, VALUES, body, loaded, matrix, refusal, wor
 @pytest.fixture(params=["csv", "xlsx"])
 def large(request, tmp_path, monkeypatch):
     """A file of 1,500 rows, with the readers' pieces made small enough for it to be large."""
-    for name, size in {"HEAD": 3000, "_BULK": 0, "_FIRST_BLOCK": 200, "_BLOCK": 8000}.items():
+    for name, size in {"HEAD": 3000, "_BULK": 0, "FIRST_BLOCK": 200}.items():
         monkeypatch.setattr(text, name, size)
+    monkeypatch.setattr(lines.LineReader, "block_size", 8000)
     monkeypatch.setattr(workbooks, "_HEAD", 10_000)
     monkeypatch.setattr(workbooks, "_PIECE", 40_000)
     if request.param == "csv":

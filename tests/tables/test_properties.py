@@ -14,6 +14,7 @@ from sa_desktop.core.notices import Refusal
 from sa_desktop.tables import text as text_reader
 from sa_desktop.tables import workbooks
 from sa_desktop.tables.checks import check
+from sa_desktop.tables.lines import LineReader
 from sa_desktop.tables.loading import preview
 from sa_desktop.tables.request import Request
 from tests.tables.files import INPUTS, loaded, matrix, workbook
@@ -104,8 +105,9 @@ def reads_back(folder, seed, kind):
     names, units, values, cells = random_table(choose)
     with pytest.MonkeyPatch.context() as patch:
         if choose.random() < 0.4:  # the path of large files
-            for name, size in {"_BULK": 0, "_FIRST_BLOCK": 60, "_BLOCK": 700}.items():
+            for name, size in {"_BULK": 0, "FIRST_BLOCK": 60}.items():
                 patch.setattr(text_reader, name, size)
+            patch.setattr(LineReader, "block_size", 700)
             patch.setattr(workbooks, "_PIECE", 2000)
         path = (
             workbook(folder / "t.xlsx", Data=cells)

@@ -16,10 +16,10 @@ from sa_desktop.tables.checks.findings import MOST, Check, Fix, code_fix, role_f
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.dependence import MOST_ROWS, dependent_sets, thinned
 from sa_desktop.tables.results import results_among
-from sa_desktop.tables.sampling import varies
+from sa_desktop.tables.sampling import ignored, varies
 from sa_desktop.tables.wording import counted, listed, quoted, spelled
 
-__all__ = ["Check", "Fix", "check", "code_questions", "ignored_columns"]
+__all__ = ["Check", "Fix", "check", "code_questions"]
 
 POINT_MASS = 0.05  # the share of a response's runs at one value that is worth telling
 FEW_RUNS = 100
@@ -40,7 +40,7 @@ def check(dataset: Dataset, progress: Progress = SILENT) -> tuple[Check, ...]:
         missing_cells(dataset),
         failure_codes(dataset),
         failed_runs(dataset, samples),
-        ignored_columns(dataset),
+        _ignored_columns(dataset),
         _idle_columns(dataset),
         _categories(dataset),
         _inputs(dataset, samples, progress.part(0.85, 0.9)),
@@ -75,16 +75,8 @@ def _rows_left_out(dataset: Dataset) -> Iterator[Check]:
         yield Check("Rows left out", dataset.exclusions[-1], (fix,))
 
 
-def ignored_columns(dataset: Dataset) -> Iterator[Check]:
-    ignored = defaultdict(list)
-    for name in dataset.named("ignored"):
-        ignored[dataset.reasons.get(name, "was set aside by the user")].append(name)
-    for reason, names in ignored.items():
-        text = (
-            f"{quoted(names)} is left out: it {reason}."
-            if len(names) == 1
-            else f"{len(names):,} columns are left out, as each {reason}: {quoted(names)}."
-        )
+def _ignored_columns(dataset: Dataset) -> Iterator[Check]:
+    for notice, names in ignored(dataset):
         inputs = [
             name
             for name in names
@@ -92,7 +84,7 @@ def ignored_columns(dataset: Dataset) -> Iterator[Check]:
         ]
         yield Check(
             "Columns left out",
-            Notice("ignored", text),
+            notice,
             (role_fix("Put back as inputs", inputs, "input"),) * bool(inputs),
         )
 

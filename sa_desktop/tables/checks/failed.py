@@ -17,7 +17,7 @@ from sa_desktop.tables.wording import counted, quoted
 def code_questions(dataset: Dataset) -> Iterator[tuple[str, str]]:
     """Each value that looks like a failure code and has no answer yet, with the words that say so."""
     results = (dataset.column(name) for name in (*dataset.responses, *dataset.named("ignored")))
-    for code, names in failures.suspected_codes(results, dataset.codes).items():
+    for code, names in failures.suspected_codes(results, dataset.rows, dataset.codes).items():
         if set(names) & {*dataset.responses, *(part for each in dataset.derived for part in each.of)}:
             count = counted(int(np.sum(dataset.column(names[0]).values == float(code))), "realization")
             yield code, f"{code} stands apart from the other values of {quoted(names, 4)}, in {count}."
