@@ -38,7 +38,7 @@ class Measured:
 def mutual_information(sample: Sample, level: float, seed: int, progress: Progress) -> Findings:
     """Found on a coarse table, and for the inputs that pass, on finer ones for as long as that adds to it."""
     sample, y, notices = _independent(sample)
-    count = int(np.clip(round(0.7 * len(y) ** (1 / 3)), 2, 24))
+    count = _slice_count(len(y))
     found = _measure(sample, classes(y, count), count, _information, level, seed, progress.part(0, 0.8))
     value = np.maximum(found.value - found.chance, 0)
     finer = {
@@ -66,7 +66,7 @@ def mutual_information(sample: Sample, level: float, seed: int, progress: Progre
 def delta(sample: Sample, level: float, seed: int, progress: Progress) -> Findings:
     """Tested on a smooth, coarse table. Strong inputs are measured again on sharper ones."""
     sample, y, notices = _independent(sample)
-    count, response = int(np.clip(round(0.7 * len(y) ** (1 / 3)), 2, 24)), classes(y, 96)
+    count, response = _slice_count(len(y)), classes(y, 96)
     width = 0.35 * (len(y) / count) ** -0.2
     found = _measure(sample, response, count, _shift(response, width), level, seed, progress.part(0, 0.5))
     significant = found.tests["significant"]
@@ -108,6 +108,10 @@ def pawn(sample: Sample, slices: int, summary: str, level: float, seed: int, pro
     values = {f"pawn_{name}": np.array([of(each) for each in gaps]) for name, of in summaries.items()}
     values = {"pawn": values[f"pawn_{summary}"], "noise_floor": found.floor, **values, **found.tests}
     return _findings(sample, values, found, notices)
+
+
+def _slice_count(rows: int) -> int:
+    return int(np.clip(round(0.7 * rows ** (1 / 3)), 2, 24))
 
 
 def _measure(

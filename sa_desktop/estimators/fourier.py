@@ -69,9 +69,8 @@ def _power(y: Floats) -> Floats:
 
 
 def _indices(shares: Floats, frequency: int, harmonics: int) -> tuple[Floats, Floats]:
-    return shares[:, frequency - 1 : frequency * harmonics : frequency].sum(axis=1), shares[
-        :, frequency // 2 :
-    ].sum(axis=1)
+    first = shares[:, frequency - 1 : frequency * harmonics : frequency].sum(axis=1)
+    return first, shares[:, frequency // 2 :].sum(axis=1)
 
 
 def _resonates(shares: Floats, frequency: int) -> Flags:

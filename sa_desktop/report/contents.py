@@ -32,11 +32,6 @@ def jobs(study: Study, report: Report) -> tuple[Job, ...]:
     return tuple(job for job in wanted if job in known)
 
 
-def warnings(study: Study, report: Report) -> tuple[Notice, ...]:
-    """What should be seen to before the report is signed."""
-    return tuple(problem for subject in subjects(study, report) for problem in subject.problems)
-
-
 def subjects(study: Study, report: Report) -> tuple[Subject, ...]:
     chosen: dict[tuple[str, str], list[Job]] = {}
     for job in jobs(study, report):

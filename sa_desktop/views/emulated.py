@@ -14,9 +14,10 @@ from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.inputs import Input
 from sa_desktop.views.interactions import interactions
-from sa_desktop.views.ranking import inputs_of, leaders, ranking_bars, ranking_table
+from sa_desktop.views.ranking import inputs_of, leaders
 from sa_desktop.views.scatter import Cloud, scatter_figure
 from sa_desktop.views.sheet import sheets, titled
+from sa_desktop.views.standard import ranking_section
 from sa_desktop.views.wording import span, subject
 
 UNPRINTED = ("first_low", "first_high", "total_low", "total_high")
@@ -36,9 +37,9 @@ MOST_MEMBERS = 6  # panels for one group
 
 def sections(result: Result, display: Display) -> tuple[Section, ...]:
     detail = result.findings.detail
-    bars = Section("", (ranking_bars(result, display),), "bars")
-    table = ranking_table(result, display, COLUMNS, UNPRINTED, "Sensitivity indices", _note(result))
-    ranking = Section("Ranking", (bars, table), "ranking")
+    ranking = ranking_section(
+        result, display, COLUMNS, UNPRINTED, _note(result), caption="Sensitivity indices"
+    )
     if result.provisional or not isinstance(detail, Explanation):
         return (ranking,)
     ranges = _ranges(result, display)

@@ -14,6 +14,7 @@ from sa_desktop.views.glossary import statistic
 from sa_desktop.views.wording import counted, percent, subject
 
 INDISTINCT = "not distinguishable from zero"
+RANKING = "Ranking of the inputs"
 MOST_BARS = 30
 FEWEST_BARS, SHORTEST_BAR = 6, 0.005  # after the first few, a smaller SI is counted with all the others
 
@@ -61,7 +62,7 @@ def ranking_table(
     display: Display,
     keys: Sequence[str],
     unprinted: Sequence[str] = (),
-    caption: str = "Ranking of the inputs",
+    caption: str = RANKING,
     note: str = "",
 ) -> Table:
     """Every input, each group followed by its members. Paper has only those that are ranked, and lacks

@@ -25,10 +25,7 @@ class Cloud:
             evenly = np.linspace(0, len(raw) - 1, MOST_POINTS - 2 * EXTREMES).astype(int)
             self.rows = np.unique(np.argsort(raw)[np.r_[:EXTREMES, evenly, -EXTREMES:0]])
         self.place = Placement.of(raw)
-        self._labels = tuple(
-            f"Realization {sample.ids[row] if sample.ids else row + 1}"
-            for row in sample.rows[self.rows].tolist()
-        )
+        self._labels = tuple(f"Realization {sample.id(row)}" for row in self.rows.tolist())
 
     @property
     def remark(self) -> str:

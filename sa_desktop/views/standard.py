@@ -1,11 +1,11 @@
-"""The tabs that the methods without an emulator of their own have in common."""
+"""What the views of many methods have in common."""
 
 from collections.abc import Sequence
 
 from sa_desktop.blocks.document import Block, Section
 from sa_desktop.core.results import Result
 from sa_desktop.views.display import Display
-from sa_desktop.views.ranking import ranking_bars, ranking_table
+from sa_desktop.views.ranking import RANKING, ranking_bars, ranking_table
 
 
 def ranking_section(
@@ -15,9 +15,10 @@ def ranking_section(
     unprinted: Sequence[str] = (),
     note: str = "",
     opening: Sequence[Block] = (),
+    caption: str = RANKING,
 ) -> Section:
     bars = Section("", (ranking_bars(result, display),), "bars")
-    table = ranking_table(result, display, keys, unprinted, note=note)
+    table = ranking_table(result, display, keys, unprinted, caption, note)
     return Section("Ranking", (*opening, bars, table), "ranking")
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sa_desktop.blocks.document import Block, Section
-from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points, Rule
+from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Rule
 from sa_desktop.blocks.tables import Field, Table
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.results import Result, Timeline
@@ -23,7 +23,7 @@ def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
     panels, tables, terms = [], [], []
     for key, values in timeline.values.items():
         field = statistic(key)
-        marks = [mark for j in _drawn(values) for mark in _trace(times, values[:, j], j, titles[j])]
+        marks: list[Mark] = [Line(times, values[:, j], j, titles[j]) for j in _drawn(values)]
         if key == "si":
             marks.append(Line(times, timeline.r2, "ink", "R²", width=1, dashed=True))
         else:
@@ -41,19 +41,10 @@ def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
         caption += " The PRCC of a category has no sign."
     if np.isnan(timeline.r2).any():
         caption += " Lines break where the response does not vary, or varies in too few realizations."
-    return Figure(caption, tuple(panels), height=0.6 + 2.0 * len(panels)), Section(
-        "", tuple(tables), "diagnostics"
-    )
+    figure = Figure(caption, tuple(panels), height=0.6 + 2.0 * len(panels))
+    return figure, Section("", tuple(tables), "diagnostics")
 
 
 def _drawn(values: Floats) -> list[int]:
     """A group has no PRCC, and its members have no SI."""
     return np.flatnonzero(np.nan_to_num(values).any(axis=0)).tolist()
-
-
-def _trace(times: Floats, values: Floats, colour: int, name: str) -> list[Mark]:
-    """A value between two gaps would be no line at all, so it gets a dot."""
-    known = np.pad(np.isfinite(values), 1)
-    alone = known[1:-1] & ~known[:-2] & ~known[2:]
-    dots = [Points(times[alone], values[alone], colour, opacity=1)] * bool(alone.any())
-    return [Line(times, values, colour, name), *dots]

@@ -107,7 +107,7 @@ def test_an_out_of_date_result_marks_the_document_whatever_is_printed(study, top
     assert topic not in ("summary", "responses") or "out-of-date" in {
         n.code for n in every(document.sections, Notice)
     }
-    assert "out-of-date" in {notice.code for notice in contents.warnings(stale, Report())}
+    assert "out-of-date" in {notice.code for s in contents.subjects(stale, Report()) for notice in s.problems}
     assert not appendix(stale, Report(analyses=("Steps",))).subtitle
 
 

@@ -9,11 +9,11 @@ import re
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 from sa_desktop.blocks.tables import Cell
 from sa_desktop.report.writers.markup import MAIN, OFFICE, SCHEMAS, escaped
 from sa_desktop.report.writers.xlsx_styles import STYLE_NUMBERS, stylesheet
+from sa_desktop.tables.request import letters
 
 SHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 LONGEST_TEXT = 32767
@@ -52,11 +52,6 @@ class Sheet:
     def link(self, row: int, column: int, text: str, sheet: str) -> None:
         self.put(row, column, text, "link")
         self.links[f"{letters(column)}{row + 1}"] = sheet
-
-
-@cache
-def letters(column: int) -> str:
-    return (letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
 
 
 def span(top: int, left: int, bottom: int, right: int, fixed: str = "") -> str:
