@@ -255,7 +255,8 @@ def _computed(dataset: Dataset, derived: Derived) -> Column:
 def _rederived(dataset: Dataset) -> Dataset:
     """Derived responses follow the failure codes, and the peak of the mean the rows and weights."""
     for derived in dataset.derived:
-        new = _computed(dataset, derived).values
-        columns = (replace(old, values=new) if old.name == derived.name else old for old in dataset.columns)
-        dataset = replace(dataset, columns=tuple(columns))
+        old = dataset.column(derived.name)
+        new = replace(_computed(dataset, derived), label=old.label, unit=old.unit)
+        new = as_category(new) if old.levels else new
+        dataset = replace(dataset, columns=tuple(new if each is old else each for each in dataset.columns))
     return dataset

@@ -144,6 +144,13 @@ def test_responses_from_a_history():
     assert "from 0 to 30 yr" in refusal(derive, "at", 31.0)
 
 
+def test_a_derived_column_stays_the_same_category_when_the_rows_change():
+    dataset = edits.with_derived(dataset_of({"y": A}, a=A, b=5 + (B > 0.5)), Derived("kind", "sum", ("b",)))
+    before = edits.with_category(dataset, ["kind"])
+    after = edits.excluding(before, [0])
+    assert edits.texts(after.column("kind")) == edits.texts(before.column("kind"))
+
+
 def test_a_sum_fails_where_a_part_does_and_its_parts_are_no_inputs():
     dataset = edits.with_derived(
         dataset_of({"y": coded(-9999)}, a=A, b=B), Derived("total", "sum", ("y", "b"))
