@@ -95,7 +95,20 @@
   )
 }
 
-#let shown(item) = if item.kind == "Section" {
+#let whole-figure(item, width) = block(breakable: false, spacing: 16pt, width: 100%, {
+  anchor(item)
+  block(spacing: 0pt, width: 100%, align(center, image(item.page.at(0), page: item.page.at(1), width: width, alt: item.caption)))
+  block(above: 7pt, captioned(item))
+})
+
+// How far down its page the text so far has come.
+#let probed(act) = {
+  block(spacing: 0pt, height: 0pt)[#metadata(none)<probe>]
+  context act(query(selector(<probe>).before(here())).last().location().position().y)
+}
+
+// `led` is whether a heading or a lead-in must stay with it.
+#let shown(item, led) = if item.kind == "Section" {
   heading(level: item.level, numbering: if item.level < 4 { (..) => item.number }, breakable(item.title))
 } else if item.kind == "Paragraph" {
   for (index, line) in item.text.split(blank-line).enumerate() {
@@ -104,7 +117,7 @@
 } else if item.kind == "Bullets" {
   let split = calc.max(item.items.len() - 3, 0)
   if split > 0 { block(above: 0.9em, below: 0.9em, list(tight: false, ..item.items.slice(0, split).map(breakable))) }
-  block(breakable: false, above: 0.9em, list(tight: false, ..item.items.slice(split).map(breakable)))
+  block(breakable: false, above: 0.9em, below: 1.7em, list(tight: false, ..item.items.slice(split).map(breakable)))
 } else if item.kind == "Facts" {
   let long = item.pairs.any(pair => pair.at(0).len() > 36)
   block(spacing: 12pt, breakable: item.pairs.len() > 12, grid(
@@ -117,12 +130,15 @@
   notice(item)
 } else if item.kind == "Table" {
   whole-table(item)
-} else {
-  block(breakable: false, spacing: 16pt, {
-    anchor(item)
-    block(spacing: 0pt, image(item.page.at(0), page: item.page.at(1), width: 100%, alt: item.caption))
-    block(above: 7pt, captioned(item))
+} else if item.tall and not led {
+  // It shrinks by up to a fifth, rather than leave a small table alone on the page before it.
+  probed(y => {
+    let room = page.height - 0.85in - y
+    let height(share) = measure(whole-figure(item, share * 6.5in), width: 6.5in).height + 20pt
+    whole-figure(item, 6.5in * (1, 0.95, 0.9, 0.85, 0.8).filter(share => height(share) < room).at(0, default: 1))
   })
+} else {
+  whole-figure(item, 100%)
 }
 
 // The title page.
@@ -220,6 +236,10 @@
 #set page(numbering: paged("1"))
 #counter(page).update(1)
 #for (index, item) in doc.blocks.enumerate() {
-  if index in doc.starts { pagebreak(weak: true) }
-  if index in doc.lead-ins { block(sticky: true, spacing: 1.3em, shown(item)) } else { shown(item) }
+  if index in doc.starts {
+    // A chapter may follow the few last lines of the one before.
+    if item.level > 1 { pagebreak(weak: true) } else { probed(y => if y > 3in { pagebreak(weak: true) }) }
+  }
+  let body = shown(item, index - 1 in doc.lead-ins or doc.blocks.at(index - 1).kind == "Section")
+  if index in doc.lead-ins { block(sticky: true, spacing: 1.3em, body) } else { body }
 }

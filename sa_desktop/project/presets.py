@@ -53,6 +53,6 @@ PRESETS = (
         "WIPP",
         "Stepwise rank regression, with scatter plots, PRCC against time and replicates' concordance.",
         (Analysis("Stepwise rank regression", "stepwise", scale="rank"),),
-        ("commentary", "statistics", "ranking", "details", "scatter", "timeline"),
+        ("commentary", "ranking", "statistics", "details", "scatter", "timeline"),
     ),
 )

@@ -21,11 +21,11 @@ CHAPTERS = {
 }
 PARTS = {
     "commentary": "Commentary",
-    "statistics": "Statistics and exceedance curve",
     "ranking": "Table of indices",
     "bars": "Bar chart of indices",
     "second-scale": "Leading inputs on a second scale",
     "ranges": "Ranges of influence",
+    "statistics": "Statistics and exceedance curve",
     "details": "Other methods' tables and figures",
     "scatter": "Scatter plots",
     "highest": "Highest realizations",

@@ -75,7 +75,7 @@ def _responses(study: Study, report: Report, subjects: Sequence[Subject]) -> tup
     if len(notices) > 1:
         shared = {text: n for text, n in notices[0].items() if all(text in each for each in notices)}
     opening: list[Block] = (
-        [Paragraph("These notes hold for every response."), *shared.values()] if shared else []
+        [Paragraph("The following holds for every response."), *shared.values()] if shared else []
     )
     return (*opening, *(response_section(study, report, subject, shared) for subject in subjects))
 

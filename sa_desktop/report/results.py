@@ -45,7 +45,6 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
     display, lead = report.display, subject.lead
     if lead is None:
         return Section(subject.title, (*subject.problems, *_commentary(study, report, subject)), "response")
-    words = follow_up if "summary" in report.chapters else particulars
     sample = lead.sample
     offered = [
         *_commentary(study, report, subject),
@@ -55,7 +54,11 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
         *_realizations(lead, display),
     ]
     named = f"{next(iter(subject.results))}." if len(subject.jobs) > 1 else ""
-    blocks: list[Block] = [*subject.problems, Paragraph(brief(lead, display), named), *words(lead, display)]
+    blocks: list[Block] = [*subject.problems]
+    if "summary" in report.chapters:
+        blocks.append(Paragraph(follow_up(lead, display), named))
+    else:
+        blocks += [Paragraph(brief(lead, display), named), *particulars(lead, display)]
     blocks += [*_untold(lead.notices, told), *_chosen(offered, report)]
     told = {*told, *(notice.text for notice in lead.notices)}
     for name, result in list(subject.results.items())[1:]:

@@ -37,9 +37,9 @@ def overview(result: Result, display: Display) -> list[Bullets]:
     )
 
 
-def follow_up(result: Result, display: Display) -> list[Bullets]:
-    """For a reader who has seen the overview: what knowing the drivers would gain."""
-    return _bullets(*_gains(result, display))
+def follow_up(result: Result, display: Display) -> str:
+    """For a reader who has seen the overview: the drivers again, and what knowing them would gain."""
+    return " ".join([brief(result, display), *_gains(result, display)])
 
 
 def _bullets(*items: str) -> list[Bullets]:

@@ -124,7 +124,7 @@ def caveat(result: Result) -> list[str]:
     """A sentence for a summary, unless there were enough realizations."""
     answer = verdict(result).answer if judged(result) and result.ranking.significant else YES
     return [
-        f"There were {'not' if answer == NO else 'only partly'} enough realizations to settle the indices."
+        f"There were {'not' if answer == NO else 'only partly'} enough realizations for stable indices."
     ] * (answer != YES)
 
 

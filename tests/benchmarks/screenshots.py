@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from sa_desktop.core.files import bundled
@@ -16,7 +17,7 @@ from sa_desktop.project.example import example_dataset
 from sa_desktop.tables.edits import texts
 from sa_desktop.ui import app, preload, theme
 from sa_desktop.ui.wizard import ImportWizard
-from tests.ui.driving import click, finish_run, mark_responses, settle, spin, visit
+from tests.ui.driving import click, finish_run, mark_responses, settle, spin, until, visit
 
 SIZE = 1366, 840
 
@@ -25,7 +26,11 @@ def save(widget, name):
     spin(1)
     settle(widget)
     spin(1)
-    widget.grab().save(str(bundled("docs", "images", f"{name}.png")))
+    path = bundled("docs", "images", f"{name}.png")
+    widget.grab().save(str(path))
+    Image.open(path).convert("RGB").quantize(
+        dither=Image.Dither.NONE, method=Image.Quantize.MAXCOVERAGE, kmeans=4
+    ).save(path, optimize=True)
 
 
 def export_of(dataset, path):
@@ -68,7 +73,12 @@ def main():
         click(visit(window, "Intruder dose"), "Input curve")
         window.sidebar.setFocus()
         save(window, "results")
-        visit(window, "Appendix")
+        click(window.page, "Input curve")
+        tabs = visit(window, "Peak groundwater dose").tabs
+        tabs.bar.setCurrentIndex(tabs.titles.index("Sheet"))
+        save(window, "sheet")
+        preview = visit(window, "Appendix").preview
+        until(lambda: not preview.busy)
         save(window, "report")
         app.finish(window)
 

@@ -171,6 +171,15 @@ def test_a_table_of_few_but_tall_rows_may_break_between_them(tmp_path):
     assert len(letters) > 1 and sum(letters) == 1600 and not any(count % 80 for count in letters)
 
 
+@pytest.mark.parametrize(("rows", "shared"), [(4, True), (15, False)])
+def test_a_page_high_figure_shrinks_a_little_to_join_a_small_table(tmp_path, rows, shared):
+    table = Table("Small", (Field("Name"),), (("x",),) * rows)
+    export(holding(table, replace(CURVE, caption="Tall", height=8)), tmp_path / "a.pdf")
+    last = pages(tmp_path / "a.pdf")[-1]
+    assert "Tall" in last
+    assert ("Small" in last) == shared
+
+
 def test_a_wide_table_is_continued_under_its_names():
     fields = (Field("Input"), *(Field(f"Response {n}", "index") for n in range(30)))
     parts = printing.parts(Table("Wide", fields, (("Kd", *range(30)),)))

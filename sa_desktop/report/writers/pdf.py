@@ -18,6 +18,8 @@ from sa_desktop.report.writers.numbering import Entry, entries, lead_ins, page_s
 # Latin, Greek, Cyrillic and the usual signs are in the bundled fonts. Finding the system's is slow.
 BEYOND_OUR_FONTS = re.compile("[^\x00-\u052f\u1d00-\u22ff]")
 
+TALL = 4.0  # inches
+
 Page = tuple[str, int]  # a PDF file's name, and a page of it counted from 1
 
 
@@ -88,7 +90,7 @@ def _described(entry: Entry, pages: Iterator[Page]) -> dict[str, Any]:
             parts = [vars(part) for part in printing.parts(block)]
             return described | {"parts": parts, "note": printing.note(block)}
         case Figure():
-            return described | {"page": next(pages)}
+            return described | {"page": next(pages), "tall": block.height > TALL}
         case Notice():
             return described | {"text": str(block), "level": block.level, "word": block.word}
         case Paragraph() | Bullets() | Facts() | Equation():
