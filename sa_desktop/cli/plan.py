@@ -8,9 +8,9 @@ from sa_desktop.cli.outputs import add_setting
 from sa_desktop.cli.paths import check_paths
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.settings import configure, options
-from sa_desktop.designs import definitions
 from sa_desktop.designs.distributions import KINDS, Definition, hint
 from sa_desktop.designs.plans import PLANS, Seeded, count_runs
+from sa_desktop.tables import definitions
 from sa_desktop.tables.request import Request
 
 SETTINGS: dict[str, type] = {**PLANS, "any plan": Seeded}

@@ -11,10 +11,10 @@ from sa_desktop.core.columns import Column
 from sa_desktop.core.files import replacing
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import SILENT, Progress
-from sa_desktop.designs.definitions import as_rows
 from sa_desktop.designs.distributions import SAMPLED, Definition
 from sa_desktop.designs.plans import ID, Plan, make
 from sa_desktop.report.writers.xlsx import Sheet, package
+from sa_desktop.tables.definitions import as_rows
 
 MOST_WORKBOOK_CELLS = 2_000_000
 Rows = Iterable[Sequence[str | float]]

@@ -30,6 +30,7 @@ class LineReader:
         self.builder = GridBuilder(request.title)
         self.lengths: list[Ints] = []
         self._margins: tuple[int, int] | None = None if self.separator == " " else (0, 0)
+        self._gaps = False  # whether columns of numbers have had empty cells
 
     @property
     def block_size(self) -> int:
@@ -54,35 +55,35 @@ class LineReader:
 
     def _add_stream(self, block: str, left: int, right: int) -> bool:
         """Adds the block if it has only numbers between so many columns at its left and its right."""
-        separator, lines = self.separator, block.removesuffix("\n").split("\n")
-        outer = []
+        if any(mark in block for mark in '"\0\x1f'):
+            return False
+        lines = [line.rstrip(b"\r\n") for line in io.BytesIO(block.encode())]
+        separator, outer = self.separator.encode(), []
         for row, line in enumerate(lines if left or right else ()):
             *before, rest = line.split(separator, left)
             lines[row], *after = rest.rsplit(separator, right)
-            if len(before) + len(after) < left + right:
-                return False
-            outer.append(self._numbers([*before, *after]))
-        if any(mark in block for mark in '"\0\x1f') or (inner := self._stream(lines)) is None:
+            outer.append(before + after)
+        if any(len(cells) < left + right for cells in outer) or (inner := self._stream(lines)) is None:
             return False
         values, codes = inner, None
         if outer:
-            rim, its_codes = self.builder.cells(outer)
-            values = np.hstack([rim[:, :left], inner, rim[:, left:]])
+            columns = [self._numbers([cell.decode() for cell in cells]) for cells in zip(*outer, strict=True)]
+            rim, its_codes = self.builder.cells(columns)
+            values = np.hstack([rim[:left].T, inner, rim[left:].T])
             codes = np.zeros(values.shape, np.int32, order="F")
-            codes[:, np.r_[:left, -right:0]] = its_codes
+            codes[:, np.r_[:left, -right:0]] = its_codes.T
         self.builder.add_block(values, codes)
         self.lengths.append(np.full(len(values), values.shape[1]))
         return True
 
-    def _stream(self, lines: list[str]) -> Floats | None:
+    def _stream(self, lines: list[bytes]) -> Floats | None:
         """The numbers of equally long lines. As one long column, pandas reads them in half the time."""
         import pandas as pd
 
-        end = f"{self.separator}inf{self.separator}"  # marks the end of each line
-        text = end.join([*(line.removesuffix("\r") for line in lines), ""])
+        end = f"{self.separator}inf{self.separator}".encode()  # marks the end of each line
         try:
             numbers = pd.read_csv(
-                io.BytesIO(text.encode()),
+                io.BytesIO(end.join([*lines, b""])),
                 sep="\x1f",
                 lineterminator=self.separator,
                 decimal="," if self.request.decimal == "comma" else ".",
@@ -91,6 +92,7 @@ class LineReader:
                 dtype=float,
                 keep_default_na=False,
                 na_values=[""],
+                na_filter=self._gaps,
                 skip_blank_lines=False,
             )["cell"].to_numpy()
         except ValueError:
@@ -131,6 +133,7 @@ class LineReader:
                 frame[j] = np.array([math.nan if type(c) is str else c for c in cells])[which]
         self._margins = None if quoted else self._margins and _margins(self._margins, wordy, frame.shape[1])
         values = frame.to_numpy(float)
+        self._gaps = self._gaps or bool(np.delete(np.isnan(values).any(axis=0), wordy).any())
         lengths = np.full(len(values), values.shape[1])
         open_ended = np.isnan(values[:, -1]) & (True if codes is None else codes[:, -1] == 0)
         if open_ended.any():
@@ -172,6 +175,8 @@ class LineReader:
         foreign, mark = (".", ",") if self.request.decimal == "comma" else (",", ".")
 
         def number(cell: str) -> float | str:
+            if cell[:1] in "#":
+                return cell
             try:
                 value = float(cell.replace(mark, ".").replace("D", "E"))
             except ValueError:

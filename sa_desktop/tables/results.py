@@ -10,6 +10,8 @@ from statistics import NormalDist
 import numpy as np
 
 from sa_desktop.core.arrays import Flags, Floats, Ints
+from sa_desktop.core.sample import Sample
+from sa_desktop.designs.recognition import recognize
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.dependence import centred_ranks, thinned
 from sa_desktop.tables.vocabulary import RESULT_NAME, RESULT_WORD
@@ -20,6 +22,7 @@ PLAUSIBLY = 0.35  # enough for a column that stands beside a result, or that all
 _MOST_ROWS = 500
 _MOST_TERMS = 30
 _MOST_FITS = 150
+_MOST_PLANNED = 500_000  # cells; a larger plan has base points enough
 
 Fit = tuple[float, list[int]]  # the share of a column that is explained, and the columns that explain it
 
@@ -41,6 +44,8 @@ def results_among(dataset: Dataset) -> dict[str, str]:
         free[list(swaps)], free[list(swaps.values())] = False, True
         fits = table.fits(free, np.flatnonzero(~free & ~known))
     found = _with_neighbours(table, fits, ~free & ~known, known)
+    if found.any() and dataset.row_count * len(names) <= _MOST_PLANNED:
+        found &= ~_planned(dataset, names, ~found & ~known, found)
 
     def in_words(column: int) -> str:
         if not (fit := fits.get(column)) or not fit[1]:
@@ -50,6 +55,19 @@ def results_among(dataset: Dataset) -> dict[str, str]:
         return quoted(drivers, 3) + (f" (or else “{drivers[0]}” is the result)" if unsure else "")
 
     return {names[j]: in_words(j) for j in np.flatnonzero(found).tolist()}
+
+
+def _planned(dataset: Dataset, names: list[str], inputs: Flags, suspects: Flags) -> Flags:
+    """The suspects that belong to a sampling plan, whose few base points tie the inputs by chance."""
+
+    def is_plan(positions: Ints) -> bool:
+        columns = tuple(dataset.column(names[j]) for j in positions)
+        return recognize(Sample(columns, dataset.column(names[0]), dataset.rows, dataset.ids)) is not None
+
+    sure = np.flatnonzero(inputs)
+    if not is_plan(sure):
+        return np.zeros(len(names), bool)
+    return np.array([suspect and is_plan(np.append(sure, j)) for j, suspect in enumerate(suspects)])
 
 
 def _with_neighbours(table: "_Table", fits: dict[int, Fit], dependent: Flags, known: Flags) -> Flags:
@@ -98,7 +116,16 @@ def _odds(names: list[str], values: Floats, known: Flags) -> Floats:
         )
     uniform = astray.max(axis=1) < 1.2 / math.sqrt(some.shape[1])
     few_levels = np.count_nonzero(np.diff(some, axis=1), axis=1) < 8
-    return odds - 2 * uniform - 4 * few_levels
+    odds[[0, -1]] += 1
+    return odds - 2 * uniform - 4 * few_levels - 8 * _stratified(values)
+
+
+def _stratified(values: Floats) -> Flags:
+    """Whether each row's values are more evenly spaced than chance has them, as in a Latin hypercube."""
+    gaps = np.diff(np.sort(values / 4, axis=1), axis=1)
+    pairs = gaps[:, 1:] + gaps[:, :-1]
+    uneven = np.divide(np.abs(np.diff(gaps, axis=1)), pairs, out=np.ones_like(pairs), where=pairs > 0)
+    return uneven.mean(axis=1) < min(0.43, 0.5 - 0.8 / math.sqrt(values.shape[1]))  # by chance it is 1/2
 
 
 def _standard(rows: Floats) -> Floats:

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QMenu, QPushBu
 
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.settings import configure
-from sa_desktop.designs import definitions
 from sa_desktop.designs.distributions import SAMPLED, Definition, Marginal
 from sa_desktop.designs.plans import PLANS, Plan, Seeded, count_runs
 from sa_desktop.report.planfile import write_definitions, write_plan
+from sa_desktop.tables import definitions
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.wording import free_name

@@ -15,8 +15,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from sa_desktop.core.notices import Notice, Refusal
-from sa_desktop.designs.definitions import HEADINGS
 from sa_desktop.designs.distributions import KINDS, SAMPLED, Definition, Marginal, hint
+from sa_desktop.tables.definitions import HEADINGS
 from sa_desktop.ui import theme
 from sa_desktop.ui.items import TOP, Data, Index
 from sa_desktop.ui.widgets import Choice, tooltip

@@ -6,8 +6,8 @@ from scipy import stats
 
 from sa_desktop.core.notices import Refusal
 from sa_desktop.designs import plans
-from sa_desktop.designs.definitions import parsed, read_definitions
 from sa_desktop.designs.recognition import recognize
+from sa_desktop.tables.definitions import parsed, read_definitions
 from sa_desktop.tables.request import Request
 from tests.samples import sample_of
 

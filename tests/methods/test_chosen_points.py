@@ -11,9 +11,9 @@ from SALib.sample import sobol as sobol_sampler
 from sa_desktop import analyze
 from sa_desktop.core.notices import Refusal
 from sa_desktop.designs import plans
-from sa_desktop.designs.definitions import parsed
 from sa_desktop.methods import registry
 from sa_desktop.methods.analysis import analyze_sample
+from sa_desktop.tables.definitions import parsed
 from sa_desktop.views.display import Display
 from tests.samples import hypercube, sample_of
 

@@ -10,6 +10,7 @@ from sa_desktop.core.arrays import effective_size, tail_share
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.core.sample import Sample
+from sa_desktop.designs.recognition import recognize
 from sa_desktop.tables import edits, failures
 from sa_desktop.tables.checks.failed import code_questions, failed_runs, failure_codes, missing_cells
 from sa_desktop.tables.checks.findings import MOST, Check, Fix, code_fix, role_fix
@@ -151,6 +152,8 @@ def _inputs(dataset: Dataset, samples: list[Sample], progress: Progress) -> Iter
         [columns[j].name for j in its]
         for its in dependent_sets(x, None if weights is None else weights[some])
     ]
+    if sets and recognize(sample):  # a plan's pattern is no dependence
+        sets = []
     if len(columns) > 1 and len(rows) > 10 and (np.diff(x, axis=0) * np.sign(x[-1] - x[0]) >= 0).all():
         text = "Every input is in order of its value, so the rows are probably not realizations."
         yield Check("Dependent inputs", Notice("sorted", text, "Export the results unsorted.", "warning"))
