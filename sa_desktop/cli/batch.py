@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from functools import reduce
 
 import numpy as np
 
@@ -27,8 +28,7 @@ def complete(
         workers = pool if len(study.jobs) > 1 and pool.size > 1 else None
         runs = _run(study, jobs, workers)
         _say_if_reproduced(study, runs)
-        for run in runs:
-            study = study.with_run(run)
+        study = reduce(Study.with_run, runs, study)
         problems = [run for job in study.jobs if (run := study.run(job)) and run.problem]
         reasons = list(dict.fromkeys(str(run.problem) for run in problems))
         if len(problems) == len(study.jobs):

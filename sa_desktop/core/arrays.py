@@ -21,6 +21,7 @@ def variance(values: Floats, weights: Floats | None = None) -> float:
 
 def quantiles(values: Floats, shares: ArrayLike, weights: Floats | None = None) -> Floats:
     """Each value stands at the middle of its own share of the weight."""
+    mass: Floats
     if weights is None:
         ordered, mass = np.sort(values), np.ones(len(values))
     else:

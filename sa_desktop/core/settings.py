@@ -59,9 +59,13 @@ class Option:
         return self.kind not in (int, float) or (math.isfinite(value) and self.low <= value <= self.high)
 
 
-@cache
 def options(settings: type) -> tuple[Option, ...]:
     """The fields of a dataclass that were declared with `setting`."""
+    return _options(settings)
+
+
+@cache  # mypy does not take every class for hashable, so callers are spared this signature
+def _options(settings: type) -> tuple[Option, ...]:
     hints = get_type_hints(settings)
 
     def option(declared: Any) -> Option:

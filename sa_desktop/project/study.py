@@ -150,7 +150,7 @@ class Study:
 
     def add(self, item: Item) -> Study:
         """Appends the item, numbering its name if that is taken. Adding one again duplicates it."""
-        shelf = self._shelf(item)
+        shelf: tuple[Item, ...] = self._shelf(item)
         name = free_name(item.name, {other.name for other in shelf}, "{} {}")
         return self._shelved(item, (*shelf, replace(item, name=name)))
 
@@ -160,12 +160,13 @@ class Study:
 
     def rename(self, item: Item, name: str) -> Study:
         name = name.strip()
-        shelf = self._shelf(item)
-        if not name or any(other.name == name != item.name for other in shelf):
+        if not name or any(other.name == name != item.name for other in self._shelf(item)):
             raise Refusal(
                 "bad-name", f"The name “{name}” is {'taken' if name else 'empty'}.", "Choose another."
             )
-        renamed = tuple(replace(old, name=name) if old.name == item.name else old for old in shelf)
+        renamed = tuple(
+            replace(old, name=name) if old.name == item.name else old for old in self._shelf(item)
+        )
         return self._shelved(item, renamed)._redirected(item, name)
 
     def remove(self, item: Item) -> Study:
