@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from dataclasses import asdict, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Notice, Refusal
@@ -73,7 +73,7 @@ class Run:
         return Job(self.dataset, self.response, self.analysis)
 
 
-Item = TypeVar("Item", Dataset, Analysis, Report)
+Item = Dataset | Analysis | Report
 _SHELVES = {Dataset: "datasets", Analysis: "analyses", Report: "reports"}
 
 
@@ -150,7 +150,7 @@ class Study:
 
     def add(self, item: Item) -> Study:
         """Appends the item, numbering its name if that is taken. Adding one again duplicates it."""
-        shelf: tuple[Item, ...] = self._shelf(item)
+        shelf = self._shelf(item)
         name = free_name(item.name, {other.name for other in shelf}, "{} {}")
         return self._shelved(item, (*shelf, replace(item, name=name)))
 
