@@ -87,6 +87,7 @@ class Timeline:
     values: dict[str, Floats]
     r2: Floats
     scale: Scale = RAW
+    screened: bool = False  # whether PRCC allows only for the inputs that stepwise regression chose
 
 
 @record

@@ -60,7 +60,7 @@ def timeline_of(result: Result, progress: Progress) -> Timeline | None:
         return full
 
     tables = {key: np.column_stack([with_gaps(by.get(n)) for n in names]) for key, by in series.items()}
-    return Timeline(history.times[steps], tuple(names), tables, with_gaps(r2), scale)
+    return Timeline(history.times[steps], tuple(names), tables, with_gaps(r2), scale, found.screened)
 
 
 def _scale(sample: Sample, values: Floats) -> Scale:

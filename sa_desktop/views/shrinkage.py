@@ -21,7 +21,7 @@ def sections(result: Result, display: Display) -> tuple[Section, ...]:
 
 
 def definition(result: Result) -> tuple[Block, ...]:
-    settings = result.settings
+    settings, path = result.settings, result.findings.detail
     ridge = settings["penalty"] == "ridge"
     choice = (
         "the greatest whose held-out error is within one standard error of the least"
@@ -39,10 +39,10 @@ def definition(result: Result) -> tuple[Block, ...]:
             "minimize Σ (y − Σ βi xi)² / 2n + " + ("λ Σ βi² / 2" if ridge else "λ Σ |βi|"),
         ),
         Paragraph(
-            f"Of 50 values of λ, the one chosen is {choice} in five-fold cross-validation. Shrinkage is "
-            "shown as the sum of the coefficients' sizes over that sum without a penalty. A penalized fit "
-            "keeps some inputs that have no influence, so an input is ranked only if it also passes a "
-            "stepwise F test at 0.05 divided by the number of inputs."
+            f"Of 50 values of λ, the one chosen ({path.penalties[path.chosen]:.3g}) is {choice} in five-fold "
+            "cross-validation. Shrinkage is shown as the sum of the coefficients' sizes over that sum "
+            "without a penalty. A penalized fit keeps some inputs that have no influence, so an input is "
+            "ranked only if it also passes a stepwise F test at 0.05 divided by the number of inputs."
         ),
     )
 

@@ -39,9 +39,11 @@ def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
         caption += f" Of {len(history.times):,} times, {len(times)} are analyzed."
     if any(len(result.sample.column(n).levels) > 2 for n in timeline.names if n in result.sample.names):
         caption += " The PRCC of a category has no sign."
+    if timeline.screened:
+        caption += " With so many inputs, each PRCC allows only for those that stepwise regression chose."
     if np.isnan(timeline.r2).any():
         caption += " Lines break where the response does not vary, or varies in too few realizations."
-    figure = Figure(caption, tuple(panels), height=0.6 + 2.0 * len(panels))
+    figure = Figure(caption, tuple(panels), height=0.7 + 1.5 * len(panels))
     return figure, Section("", tuple(tables), "diagnostics")
 
 

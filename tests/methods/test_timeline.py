@@ -39,6 +39,13 @@ def test_a_regression_gets_prcc_alone_with_its_signs():
     assert prcc == pytest.approx({"x1": 1, "x2": -1}, abs=0.05)
 
 
+def test_the_figure_says_when_inputs_outnumber_the_runs():
+    x, t = hypercube(60, 80), np.array([1.0, 2.0])
+    values = np.outer(x[:, 0], t) + x[:, [1]]
+    result = analyze_sample(sample_of(x, values[:, 1], history=History("y", t, values)), "stepwise")
+    assert "only for those that stepwise" in timeline_blocks(result, result.timeline)[0].caption
+
+
 def test_one_log_floor_holds_at_every_time():
     result = analyze_sample(handover(12), "pce", scale="log")
     assert result.sample.scale.level == 0
