@@ -101,14 +101,13 @@
   block(above: 7pt, captioned(item))
 })
 
-// How far down its page the text so far has come.
+// How far down its page the text has come. Each probe that depends on another costs one of Typst's five passes.
 #let probed(act) = {
   block(spacing: 0pt, height: 0pt)[#metadata(none)<probe>]
   context act(query(selector(<probe>).before(here())).last().location().position().y)
 }
 
-// `led` is whether a heading or a lead-in must stay with it.
-#let shown(item, led) = if item.kind == "Section" {
+#let shown(item, fitted) = if item.kind == "Section" {
   heading(level: item.level, numbering: if item.level < 4 { (..) => item.number }, breakable(item.title))
 } else if item.kind == "Paragraph" {
   for (index, line) in item.text.split(blank-line).enumerate() {
@@ -130,7 +129,7 @@
   notice(item)
 } else if item.kind == "Table" {
   whole-table(item)
-} else if item.tall and not led {
+} else if fitted {
   // It shrinks by up to a fifth, rather than leave a small table alone on the page before it.
   probed(y => {
     let room = page.height - 0.85in - y
@@ -237,9 +236,10 @@
 #counter(page).update(1)
 #for (index, item) in doc.blocks.enumerate() {
   if index in doc.starts {
-    // A chapter may follow the few last lines of the one before.
-    if item.level > 1 { pagebreak(weak: true) } else { probed(y => if y > 3in { pagebreak(weak: true) }) }
+    // The results may follow the few last lines of the chapter before.
+    if index == doc.starts.first() { probed(y => if y > 3in { pagebreak(weak: true) }) } else { pagebreak(weak: true) }
   }
-  let body = shown(item, index - 1 in doc.lead-ins or doc.blocks.at(index - 1).kind == "Section")
+  let led = index - 1 in doc.lead-ins or doc.blocks.at(index - 1).kind == "Section"
+  let body = shown(item, index in doc.sheets and not led)
   if index in doc.lead-ins { block(sticky: true, spacing: 1.3em, body) } else { body }
 }

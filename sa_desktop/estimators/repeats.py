@@ -33,7 +33,8 @@ def repeats(labels: Ints) -> float:
 
 
 def shuffled(labels: Ints, seed: int) -> Ints:
-    return np.random.default_rng(seed).permutation(labels.max() + 1)[labels]
+    """Not by the seed's own stream: a hypercube drawn with that would have its first input in this order."""
+    return np.random.default_rng(seed).spawn(1)[0].permutation(labels.max() + 1)[labels]
 
 
 def folds(labels: Ints, seed: int) -> Ints:

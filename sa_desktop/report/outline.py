@@ -13,6 +13,7 @@ from sa_desktop.report import contents, provenance
 from sa_desktop.report.contents import Subject
 from sa_desktop.report.results import response_section, result_sections
 from sa_desktop.views import revisions, stability
+from sa_desktop.views.glossary import statistic
 from sa_desktop.views.summary import summary_blocks
 from sa_desktop.views.wording import listed
 
@@ -63,6 +64,8 @@ def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple
             "an emulator: a fast function, fitted to the realizations, that stands in for the simulator."
         )
         opening.append(Paragraph(text))
+    others_by = dict.fromkeys(result.ranking.by for result in results.values() if result.ranking.by != "si")
+    opening += [Paragraph(field.help, f"{field.heading}.") for field in map(statistic, others_by)]
     return (*stale, *opening, *summary_blocks(results, report.display), *others)
 
 

@@ -64,6 +64,8 @@ class Commands(QObject):
     def add_analysis(self) -> None:
         preload.wait()
         dialog = MethodDialog(self._window)
+        if any(each.method == dialog.method for each in self.session.study.analyses):
+            dialog.choose("rank-regression")  # the usual second opinion
         if _accepted(dialog):
             study = self.session.study.add(Analysis(registry.method(dialog.method).title, dialog.method))
             place = self._added(study, Place("analysis", study.analyses[-1].name))

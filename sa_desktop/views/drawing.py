@@ -17,7 +17,7 @@ def wants_log(values: Floats) -> bool:
     positive = values[values > 0]
     if len(positive) < 5 or (values < 0).any():
         return False
-    middle, high = np.quantile(positive, (0.5, 0.95))
+    middle, high = np.quantile(positive[:: 1 + len(positive) // 10_000], (0.5, 0.95))
     return bool(high > 5 * middle)
 
 

@@ -73,7 +73,10 @@ STATISTICS: dict[str, Field] = {
         "The square of the SRC: the share of the variance in the input's straight-line trend.",
     ),
     "srrc": Field(
-        "SRRC", "index", "Standardized rank regression coefficient: the SRC, with ranks in place of values."
+        "SRRC",
+        "index",
+        "Standardized rank regression coefficient: the change in the response's rank for one "
+        "standard deviation of the input's rank, in standard deviations.",
     ),
     "ssrrc": Field(
         "SSRRC", "index", "The square of the SRRC: the share of the variance of the response's ranks."

@@ -171,10 +171,11 @@ def test_a_table_of_few_but_tall_rows_may_break_between_them(tmp_path):
     assert len(letters) > 1 and sum(letters) == 1600 and not any(count % 80 for count in letters)
 
 
-@pytest.mark.parametrize(("rows", "shared"), [(4, True), (15, False)])
+@pytest.mark.parametrize(("rows", "shared"), [(2, True), (15, False)])
 def test_a_page_high_figure_shrinks_a_little_to_join_a_small_table(tmp_path, rows, shared):
     table = Table("Small", (Field("Name"),), (("x",),) * rows)
-    export(holding(table, replace(CURVE, caption="Tall", height=8)), tmp_path / "a.pdf")
+    response = Section("Dose", (table, replace(CURVE, caption="Tall", height=8)), "response")
+    export(holding(response), tmp_path / "a.pdf")
     last = pages(tmp_path / "a.pdf")[-1]
     assert "Tall" in last
     assert ("Small" in last) == shared

@@ -8,6 +8,7 @@ from sa_desktop.emulators.explanation import Stability
 from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.views.stability import NO, PARTLY, YES, chapter_blocks, concordance, verdict
 from tests.made_up import plain_sample, result_with, with_response
+from tests.samples import sample_of
 
 WHOLE = {"x1": 0.5, "x2": 0.25, "x3": 0.22}
 
@@ -65,6 +66,13 @@ def test_a_stepwise_regression_is_repeated_in_each_replicate(swapped, answer):
     assert result.findings.detail.stability.by_replicate[0] == pytest.approx([0.8, 0.2], abs=0.04)
     assert verdict(result).answer == answer
     assert (verdict(result).replicates == pytest.approx(1)) != swapped
+
+
+def test_the_parts_of_a_hypercube_drawn_with_the_same_seed_are_random():
+    rng = np.random.default_rng(0)
+    x = np.column_stack([rng.permutation(1000) for _ in range(3)]) / 1000
+    result = analyze_sample(sample_of(x, 2 * x[:, 0] + x[:, 1]), "stepwise", {"ranks": False})
+    assert result.findings.detail.stability.by_size[-2] == pytest.approx([0.8, 0.2], abs=0.06)
 
 
 def test_the_chapter_ends_with_the_answer_for_each_response():

@@ -11,6 +11,7 @@ from sa_desktop.blocks.figures import Figure
 from sa_desktop.blocks.tables import Table
 
 LINE = 90  # letters
+TALL = 5.0  # inches
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -47,20 +48,28 @@ def entries(document: Document) -> list[Entry]:
 
 
 def page_starts(listed: Sequence[Entry]) -> set[int]:
-    """The entries that begin a page: each response that has results, their chapter, and the next."""
-    filled = {each.headings[:2] for each in listed if isinstance(each.block, Table | Figure)}
-    responses = [
-        index
-        for index, entry in enumerate(listed)
-        if isinstance(entry.block, Section) and entry.block.topic == "response" and entry.headings in filled
-    ]
+    """The entries that begin a page: the chapter of responses, and what follows a response with a sheet."""
+    responses = [index for index, entry in enumerate(listed) if _is_response(entry)]
     if not responses:
         return set()
     chapter = next(i for i, each in enumerate(listed) if each.headings == listed[responses[0]].headings[:1])
-    later = [
-        i for i, each in enumerate(listed) if i > chapter and each.headings[0] != listed[chapter].headings[0]
-    ]
-    return {chapter, *responses[1:], *later[:1]}
+    ends = {listed[index].headings[:2] for index in sheets(listed)}
+    following = enumerate(pairwise(entry.headings[:2] for entry in listed), 1)
+    return {chapter, *(index for index, (one, other) in following if one in ends and other != one)}
+
+
+def sheets(listed: Sequence[Entry]) -> set[int]:
+    """The first figure of each response that all but fills a page."""
+    responses = {entry.headings for entry in listed if _is_response(entry)}
+    first: dict[tuple[str, ...], int] = {}
+    for index, entry in enumerate(listed):
+        if isinstance(entry.block, Figure) and entry.block.height > TALL and entry.headings[:2] in responses:
+            first.setdefault(entry.headings[:2], index)
+    return set(first.values())
+
+
+def _is_response(entry: Entry) -> bool:
+    return isinstance(entry.block, Section) and entry.block.topic == "response"
 
 
 def figures(document: Document) -> list[Figure]:

@@ -13,12 +13,18 @@ from sa_desktop.blocks.tables import Table, first_sentence
 from sa_desktop.core.files import bundled
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.report.writers import printing
-from sa_desktop.report.writers.numbering import Entry, entries, lead_ins, page_starts, printable, series
+from sa_desktop.report.writers.numbering import (
+    Entry,
+    entries,
+    lead_ins,
+    page_starts,
+    printable,
+    series,
+    sheets,
+)
 
 # Latin, Greek, Cyrillic and the usual signs are in the bundled fonts. Finding the system's is slow.
 BEYOND_OUR_FONTS = re.compile("[^\x00-\u052f\u1d00-\u22ff]")
-
-TALL = 4.0  # inches
 
 Page = tuple[str, int]  # a PDF file's name, and a page of it counted from 1
 
@@ -52,6 +58,7 @@ def _compiled(
         "blocks": [_described(entry, figure_pages) for entry in listed],
         "lead-ins": sorted(lead_ins(listed)),
         "starts": sorted(page_starts(listed)),
+        "sheets": sorted(sheets(listed)),
     }
     text = json.dumps(_printable(data), ensure_ascii=False)
     (folder / "document.json").write_text(text, "utf-8")
@@ -90,7 +97,7 @@ def _described(entry: Entry, pages: Iterator[Page]) -> dict[str, Any]:
             parts = [vars(part) for part in printing.parts(block)]
             return described | {"parts": parts, "note": printing.note(block)}
         case Figure():
-            return described | {"page": next(pages), "tall": block.height > TALL}
+            return described | {"page": next(pages)}
         case Notice():
             return described | {"text": str(block), "level": block.level, "word": block.word}
         case Paragraph() | Bullets() | Facts() | Equation():

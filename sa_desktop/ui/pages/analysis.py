@@ -46,6 +46,7 @@ class AnalysisPage(QWidget):
         self.responses.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.responses.setObjectName("plain")
         self.responses.setSpacing(2)
+        self.responses.ensurePolished()  # or rows added before it is shown lack their padding
         self.restore = button("Restore the defaults", self._restore, "link")
         forms = [form for form in (self.settings, self.common) if form.values()]
         settings = card(row(label("Settings", "heading"), None, self.restore), column(*forms, spacing=12))

@@ -22,6 +22,7 @@ class OrderedChoice(QWidget):
         super().__init__()
         self._titles: dict[Hashable, str] = {}
         self.list = QListWidget()
+        self.list.ensurePolished()  # or rows added before it is shown lack their padding
         self.list.setAccessibleName(title)
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
