@@ -67,9 +67,12 @@ def preview(request: Request) -> Preview:
     known: dict[int | None, Kind] = dict.fromkeys(layout.rows[:SHOWN_COLUMNS].tolist(), "data")
     known |= dict.fromkeys(layout.statistics, "statistics")
     known |= {layout.header.units: "units", layout.header.names: "names"}
+    lines = len(shown) if layout.grid.turned else height
+    if goldsim.is_history_export(grid):  # every column is read: the times, then the realizations
+        known, lines = dict.fromkeys(shown.tolist(), "data"), len(shown)
     return Preview(
         cells,
-        tuple(known.get(line, "skipped") for line in range(len(shown) if layout.grid.turned else height)),
+        tuple(known.get(line, "skipped") for line in range(lines)),
         _detected(request, table, layout),
         tuple(column.name for column in table.all_columns),
         tuple(column.unit for column in table.all_columns),

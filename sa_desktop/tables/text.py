@@ -54,7 +54,7 @@ def read_text(
             if whole and size > _BULK:
                 top = io.StringIO(head)
                 reader.add_cells(read_block(top, FIRST_BLOCK, request.title))
-                block = top.read() + read_block(text, reader.block_size, request.title)
+                block = top.read() or read_block(text, reader.block_size, request.title)
                 while block:
                     reader.add_bulk(block)
                     progress(min(1, stream.tell() / size), f"Reading {request.title}")

@@ -15,7 +15,7 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, Password
 
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import Progress
-from sa_desktop.tables import limits
+from sa_desktop.tables import limits, opendocument
 from sa_desktop.tables.grid import Grid, GridBuilder
 from sa_desktop.tables.request import Question, Request, line_index
 from sa_desktop.tables.spelling import decimal_mark
@@ -33,7 +33,7 @@ _ROW_NUMBER = re.compile(rb"row [^>]*?\br=\"(\d{1,9})\"")
 
 def sheet_names(path: Path) -> tuple[str, ...]:
     """The sheets that hold cells, hidden ones last."""
-    with _refusing(path.name), _opened(path) as book:
+    with _refusing(path.name), _opened(path)[0] as book:
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         return tuple(sheet.name for sheet in sorted(sheets, key=lambda s: "Hidden" in str(s.visible)))
 
@@ -85,17 +85,21 @@ def _refusing(name: str) -> Iterator[None]:
         ) from error
 
 
-def _opened(path: Path) -> CalamineWorkbook:
-    """Opened by its content, as a workbook may have the wrong suffix."""
+def _opened(path: Path, sheet: str = "", whole: bool = False) -> tuple[CalamineWorkbook, bool]:
+    """Opened by its content, as it may have the wrong suffix; and whether all of that sheet is there."""
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             if _BOOK in archive.namelist():
-                return _packed(_shared_parts(archive, path.name, strings=False))
+                return _packed(_shared_parts(archive, path.name, strings=False)), False
             limits.check_bytes(
                 path.name, sum(part.file_size for part in archive.infolist()), _MOST_SHARED_BYTES
             )
+            if opendocument.CONTENT in archive.namelist() and not whole:
+                parts, are_whole = opendocument.tops(path, _HEAD)
+                book = _packed(parts)
+                return book, dict(zip(book.sheet_names, are_whole, strict=False)).get(sheet, True)
     with path.open("rb") as stream:
-        return CalamineWorkbook.from_filelike(stream)
+        return CalamineWorkbook.from_filelike(stream), True
 
 
 def _pieces(path: Path, request: Request, size: int) -> Iterator[tuple[CalamineWorkbook, float]]:
@@ -105,7 +109,8 @@ def _pieces(path: Path, request: Request, size: int) -> Iterator[tuple[CalamineW
     takes little memory, and can be stopped at the limits.
     """
     if not _is_xlsx(path):
-        yield _opened(path), 1
+        book, is_whole = _opened(path, request.sheet, size == _PIECE)
+        yield book, float(is_whole)
         return
     with zipfile.ZipFile(path) as archive:
         parts = _shared_parts(archive, path.name, strings=True)

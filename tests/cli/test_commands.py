@@ -29,6 +29,14 @@ def test_without_an_output_option_the_leading_inputs_are_printed(cli, runs):
     assert [line.split()[0] for line in lines[2:4]] == ["a", "b"]
 
 
+def test_the_imports_notices_reach_the_json_and_never_precede_a_refusal(cli, runs):
+    runs.assign(Seed=range(7, 207)).to_csv("runs.csv", index=False)
+    assert "no limit" in cli(*ANALYZE, "--scale", "exceedance").refusal
+    outcome = cli(*ANALYZE, "--method", "regression", "--json", "-")
+    assert "“Seed” is left out" in outcome.err
+    assert "“Seed” is left out" in " ".join(outcome.results[0]["notices"])
+
+
 def test_a_methods_settings_are_options(cli, runs):
     (result,) = cli(*ANALYZE, "--method", "gbm", "--gbm-loss", "absolute", "--json", "-").results
     assert result["settings"]["loss"] == "absolute"

@@ -1,0 +1,41 @@
+"""The top of each sheet of an ods file. Calamine parses all of a file as it opens it."""
+
+import zipfile
+from functools import lru_cache
+from pathlib import Path
+
+CONTENT = "content.xml"
+_START, _ROW_END, _END = b"<table:table ", b"</table:table-row>", b"</table:table>"
+_PIECE = 1_000_000
+
+
+def tops(path: Path, size: int) -> tuple[dict[str, bytes], tuple[bool, ...]]:
+    """The parts of a file whose sheets end after about so many bytes, and whether each sheet is whole."""
+    status = path.stat()
+    return _tops(path, size, (status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(1)
+def _tops(path: Path, size: int, _version: tuple[int, int]) -> tuple[dict[str, bytes], tuple[bool, ...]]:
+    with zipfile.ZipFile(path) as archive, archive.open(CONTENT) as stream:
+        parts = {name: archive.read(name) for name in ("mimetype", "META-INF/manifest.xml")}
+        kept, whole, xml = [], [], b""
+        while xml := xml + stream.read(max(0, 2 * size - len(xml))):
+            start, end = xml.find(_START), xml.find(_END)
+            if end >= 0:
+                kept.append(xml[: end + len(_END)])
+                whole.append(True)
+            elif 0 <= start < (cut := xml.rfind(_ROW_END)):
+                kept.append(xml[: cut + len(_ROW_END)] + _END)
+                whole.append(False)
+                while (end := xml.find(_END)) < 0:
+                    if not (more := stream.read(_PIECE)):
+                        raise KeyError("the sheet ends early")
+                    xml = xml[-len(_END) :] + more
+            elif more := stream.read(len(xml)):
+                xml += more
+                continue
+            else:
+                break
+            xml = xml[end + len(_END) :]
+    return parts | {CONTENT: b"".join([*kept, xml])}, tuple(whole)
