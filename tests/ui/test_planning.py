@@ -43,7 +43,7 @@ def test_typed_inputs_become_a_plan_and_are_remembered(qtbot, opened, user, tmp_
     assert "above 1" in dialog.banner.notice.text
     type_into(qtbot, dialog, 0, 2, "10, 2")
     type_into(qtbot, dialog, 1, 2, "1, 3")
-    assert [dialog.model.index(0, k).data() for k in (6, 7, 8)] == ["3.2", "10", "31.3"]
+    assert [dialog.model.index(0, k).data() for k in (6, 7, 8)] == ["3.20", "10", "31.3"]
     dialog.kind.choose("morris")
     assert dialog.runs.text() == "60 runs"
 

@@ -198,6 +198,7 @@ def test_ticked_sheets_are_joined_by_id(qtbot, opened, tmp_path):
 
 def test_a_history_alone_asks_for_its_inputs_and_is_joined_to_them(opened, user):
     wizard = opened(INPUTS / "goldsim_history.txt")
+    assert set(wizard.tables.cells.model.preview.kinds) == {"data"}
     click(wizard, "Next")
     assert wizard.banner.notice.code == "no-inputs"
     click(wizard, "Back")

@@ -118,7 +118,7 @@ class ResponsePage(QWidget):
     def _draw(self, current: list[Job]) -> None:
         study, display, result = self._session.study, self._session.display, self._result
         dataset, name = study.dataset(self._place.name), self._place.response
-        facts = [dataset.name]
+        facts = [dataset.name, *["peak over time"] * bool(dataset.history(name))]
         if result:
             facts += [counted(result.rows_used, "realization"), str(result.sample.scale)]
             facts += [] if result.r2 is None else [f"R² {result.r2:z.3f}"]
