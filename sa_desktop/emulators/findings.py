@@ -8,7 +8,7 @@ import numpy as np
 
 from sa_desktop.core.arrays import Array, Floats
 from sa_desktop.core.progress import Progress
-from sa_desktop.core.results import Findings, Ranking
+from sa_desktop.core.results import Findings, Ranking, with_idle
 from sa_desktop.core.sample import Sample
 from sa_desktop.emulators.curves import Curves
 from sa_desktop.emulators.entries import Entry, entries_of, in_use, marginal_of
@@ -84,7 +84,7 @@ def _ranking(
 ) -> Ranking:
     """Entries that the emulator does not use get zeros."""
     names = dict.fromkeys(entry.name for entry in (*used, *entries))
-    values = {key: np.pad(column, (0, len(entries) - len(used))) for key, column in statistics.items()}
+    values = with_idle(statistics, len(entries) - len(used))
     return Ranking.of(list(names), values | {"significant": values["si"] > floor}, "si")
 
 

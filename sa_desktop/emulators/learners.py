@@ -15,6 +15,7 @@ from sa_desktop.emulators.taming import bounded
 from sa_desktop.emulators.trees import Trees, fit_boosting, fit_forest
 from sa_desktop.emulators.validation import Learner
 
+CHAOS, SPLINES, NETWORK = "Polynomial chaos", "MARS", "Neural network"
 _PROCESS_ROWS, _TUNING_ROWS, _BOOSTED_ROWS = 1200, 300, 30_000
 
 
@@ -92,12 +93,11 @@ def _process(screen: Screen, earlier: Sequence[Model]) -> Model:
     return training.tamed.restored(process, screen.network.misfit)
 
 
-CHAOS, SPLINES = "Polynomial chaos", "MARS"
 BLEND = (
     Learner(CHAOS, _expansion),
     Learner(SPLINES, _hinges),
     Learner("Product of curves", _separable),
     Learner("Gaussian process", _process),
-    Learner("Neural network", _network),
+    Learner(NETWORK, _network),
     boosting(400, 4, 0.1, 5),
 )

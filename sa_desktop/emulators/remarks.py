@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from sa_desktop.core.notices import Notice
-from sa_desktop.core.results import Ranking
+from sa_desktop.core.results import POOR_FIT, Ranking
 from sa_desktop.emulators.entries import Entry
 from sa_desktop.emulators.validation import Fit
 
-_POOR, _FAIR = 0.5, 0.8
+_FAIR_FIT = 0.8
 _REMEDY = (
     "Check that every uncertain input was exported. More realizations, or the log or rank scale, may help."
 )
@@ -18,13 +18,13 @@ def remarks(fit: Fit, entries: Sequence[Entry], ranking: Ranking) -> tuple[Notic
     if not ranking.significant:
         text = f"No input can be told from noise (held-out R² {fit.r2:z.2f}), so none is ranked."
         notices.append(Notice("no-fit", text, _REMEDY, "warning"))
-    elif fit.r2 < _POOR:
+    elif fit.r2 < POOR_FIT:
         text = (
             f"The fit explains only {fit.r2:.0%} of the variance. The ranked inputs do matter, but the rest "
             "of the variance could change their order, or belong to others."
         )
         notices.append(Notice("poor-fit", text, _REMEDY, "warning"))
-    elif fit.r2 < _FAIR:
+    elif fit.r2 < _FAIR_FIT:
         text = f"The fit leaves {1 - fit.r2:.0%} of the variance unexplained, which may belong to any input."
         notices.append(Notice("unexplained", text, _REMEDY))
     if linked := [entry.name for entry in entries if entry.dependent and entry.name in ranking.significant]:
