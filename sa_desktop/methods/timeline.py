@@ -14,7 +14,7 @@ from sa_desktop.core.scales import Scale, usual_floor
 from sa_desktop.emulators.entries import Entry, entries_of, in_use, marginal_of
 from sa_desktop.emulators.indices import noise_floor, shares_of
 from sa_desktop.emulators.integration import Base, decompose
-from sa_desktop.emulators.learners import BLEND, CHAOS
+from sa_desktop.emulators.learners import BLEND, CHAOS, NETWORK
 from sa_desktop.emulators.models import Model
 from sa_desktop.emulators.problem import Problem
 from sa_desktop.emulators.screening import Screen
@@ -112,7 +112,7 @@ def _at_one_time(
 
     r2, model = judged(CHAOS)
     if r2 < GOOD_FIT:
-        r2, model = max((r2, model), judged("Neural network"), key=lambda fit: fit[0])
+        r2, model = max((r2, model), judged(NETWORK), key=lambda fit: fit[0])
     si = np.zeros(len(entries))
     if r2 and (used := in_use(problem, entries, model)):
         marginals = [marginal_of(problem, entry.inputs, model) for entry in used]
