@@ -99,6 +99,8 @@ def _checks(kind: str) -> dict[str, Callable[[Any], bool]]:
 def _check(hint: Any) -> Callable[[Any], bool]:
     """A test of whether a value is of this type."""
     origin, arguments = get_origin(hint) or hint, get_args(hint)
+    if aliased := getattr(origin, "__value__", None):  # NDArray is a `type` statement from numpy 2.5
+        return _check(aliased)
     if origin is Any:
         return lambda value: True
     if origin is Literal:
