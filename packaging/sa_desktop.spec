@@ -1,5 +1,5 @@
 # PyInstaller: one folder with a windowed program and a console one. Run by build.py.
-import runpy
+import sys
 from pathlib import Path
 
 import pefile
@@ -8,7 +8,10 @@ from PyInstaller.utils.win32 import versioninfo as info
 
 PROJECT = Path(SPECPATH).parent
 PACKAGE = PROJECT / "sa_desktop"
-VERSION = runpy.run_path(str(PACKAGE / "core" / "__init__.py"))["__version__"]
+sys.path.insert(0, str(PROJECT))
+
+from sa_desktop.core import __version__ as VERSION
+from sa_desktop.core.versions import LIBRARIES
 
 # Methods and commands are imported by name, so all our modules are listed.
 OURS = [
@@ -16,8 +19,8 @@ OURS = [
     for path in PACKAGE.rglob("*.py")
     if path.name != "__main__.py"
 ]
-REPORTED = ["numpy", "scipy", "pandas", "scikit-learn", "SALib", "PySide6-Essentials", "pyqtgraph", "typst"]
-UNUSED_MODULES = ["matplotlib", "tkinter", "setuptools", "pytest", "sqlite3", "PySide6.QtQml", "PySide6.QtQuick"]
+UNUSED_MODULES = ["matplotlib", "PIL", "tkinter", "setuptools", "sqlite3", "PySide6.QtQml", "PySide6.QtQuick"]
+UNUSED_MODULES += ["pytest", "pyqtgraph.examples"]
 UNUSED_FILES = ["opengl32sw", "Qt6Qml", "Qt6Quick", "Qt6Pdf", "qpdf", "translations", "tls", "networkinformation"]
 
 analysis = Analysis(
@@ -29,7 +32,7 @@ analysis = Analysis(
         (str(PROJECT / "docs"), "sa_desktop/docs"),
         # Without this table scipy gives wrong Sobol points, and does not fail.
         *collect_data_files("scipy.stats", includes=["_sobol_direction_numbers.npz"]),
-        *(files for library in REPORTED for files in copy_metadata(library)),
+        *(files for library in LIBRARIES for files in copy_metadata(library)),
     ],
     excludes=UNUSED_MODULES,
 )
