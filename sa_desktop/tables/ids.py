@@ -1,5 +1,6 @@
 """Finding the column that names each realization."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -15,6 +16,7 @@ from sa_desktop.tables.vocabulary import ID_NAME, ROW_COUNTER, RUN_LABEL
 from sa_desktop.tables.wording import counted, listed
 
 ID = "Realization"  # the name of an id column that has none
+_REPEATABLE = re.compile("r[eéul]", re.IGNORECASE)  # realizations and runs start afresh in each replicate
 
 
 def plain_id(text: str) -> str:
@@ -32,7 +34,7 @@ def id_position(layout: Layout, columns: Ints, names: list[str], request: Reques
     for j in sorted(
         named_so, key=lambda j: (names[j] != "input_run_id", bool(ROW_COUNTER.fullmatch(names[j])))
     ):
-        if looks_like_ids(layout, int(columns[j]), 0.05 if names[j][0] in "rR" else 0.9):
+        if looks_like_ids(layout, int(columns[j]), 0.05 if _REPEATABLE.match(names[j]) else 0.9):
             return j
     for j in np.flatnonzero(grid.kinds[rows[0], columns] == TEXT).tolist():
         some = grid.texts(rows[:100], columns[j])

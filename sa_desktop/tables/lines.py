@@ -43,8 +43,8 @@ class LineReader:
     def add_cells(self, block: str) -> None:
         block = unix(padding.parted(block) if self.separator == " " else block)
         rows = list(self.split(block))
-        if self.separator == " " and not self.builder.height:
-            rows = padding.with_headings_in_place(lines_of(block), rows)
+        if not self.builder.height:
+            rows = padding.with_headings_in_place(lines_of(block), rows, self.separator == " ")
         self.builder.add_rows([self._numbers(row) for row in rows])
         self.lengths.append(np.array([len(row) for row in rows], int))
 

@@ -23,6 +23,7 @@ from sa_desktop.tables.reading import is_workbook, read_grid, refusing, sheets
 from sa_desktop.tables.request import Question, Request
 from sa_desktop.tables.roles import with_proposed_roles, with_weights
 from sa_desktop.tables.table import tabulate
+from sa_desktop.tables.unsound import without_unsound_rows
 
 __all__ = ["SUFFIXES", "Preview", "load", "preview", "sheets", "table_sheets"]
 
@@ -116,7 +117,7 @@ def load(requests: Sequence[Request], progress: Progress = SILENT) -> Dataset:
     dataset = combined(salib.named(tables))
     name = Path(each[0].path).stem if each[0].path else "Pasted table"
     dataset = replace(dataset, name=name, notices=(*dataset.notices, *aside_notices(dataset.aside)))
-    return with_proposed_roles(dataset)
+    return with_proposed_roles(without_unsound_rows(dataset))
 
 
 def _by_sheet(request: Request) -> list[Request]:

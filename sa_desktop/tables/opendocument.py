@@ -6,17 +6,11 @@ from pathlib import Path
 
 CONTENT = "content.xml"
 _START, _ROW_END, _END = b"<table:table ", b"</table:table-row>", b"</table:table>"
-_PIECE = 1_000_000
-
-
-def tops(path: Path, size: int) -> tuple[dict[str, bytes], tuple[bool, ...]]:
-    """The parts of a file whose sheets end after about so many bytes, and whether each sheet is whole."""
-    status = path.stat()
-    return _tops(path, size, (status.st_mtime_ns, status.st_size))
 
 
 @lru_cache(1)
-def _tops(path: Path, size: int, _version: tuple[int, int]) -> tuple[dict[str, bytes], tuple[bool, ...]]:
+def tops(path: Path, size: int, _version: object) -> tuple[dict[str, bytes], tuple[bool, ...]]:
+    """The parts of a file whose sheets end after about so many bytes, and whether each sheet is whole."""
     with zipfile.ZipFile(path) as archive, archive.open(CONTENT) as stream:
         parts = {name: archive.read(name) for name in ("mimetype", "META-INF/manifest.xml")}
         kept, whole, xml = [], [], b""
@@ -29,7 +23,7 @@ def _tops(path: Path, size: int, _version: tuple[int, int]) -> tuple[dict[str, b
                 kept.append(xml[: cut + len(_ROW_END)] + _END)
                 whole.append(False)
                 while (end := xml.find(_END)) < 0:
-                    if not (more := stream.read(_PIECE)):
+                    if not (more := stream.read(size)):
                         raise KeyError("the sheet ends early")
                     xml = xml[-len(_END) :] + more
             elif more := stream.read(len(xml)):

@@ -1,10 +1,11 @@
-"""Columns of fixed width, where splitting at every space is not enough."""
+"""Text that is laid out for the eye, where splitting at each separator is not enough."""
 
 import re
 
 _TOUCHING = re.compile(r"-(?:(?<=[EeDd][-+]\d\d-)|(?<=\d{3}-))(?=\d*\.\d)")
 _CELL = re.compile(r"\S+")
 _HEADING = re.compile(r"\S+(?: \S+)*")
+_LISTED = re.compile(r" *[,;\t] *")
 _MOST_HEADINGS = 200
 
 
@@ -13,18 +14,27 @@ def parted(block: str) -> str:
     return _TOUCHING.sub(" -", block)
 
 
-def with_headings_in_place(lines: list[str], rows: list[list[str]]) -> list[list[str]]:
-    """Names that hold spaces, and units with gaps, go by the numbers that they stand above."""
+def with_headings_in_place(lines: list[str], rows: list[list[str]], spaced: bool) -> list[list[str]]:
+    """The rows, with the headings cut so that each stands above its own numbers."""
     start = next((row for row, cells in enumerate(rows[:_MOST_HEADINGS]) if _is_data(cells)), 0)
-    if not start or any("\t" in line or '"' in line for line in lines[: start + 1]):
+    if not start or len(lines) != len(rows) or any('"' in line for line in lines[: start + 1]):
         return rows
+    headings, width = rows[:start], len(rows[start])
     spans = [cell.span() for cell in _CELL.finditer(lines[start])]
-    if len(spans) != len(rows[start]):
-        return rows
-    headings = [
-        cells if len(cells) == len(spans) else _placed(line, spans) or cells
-        for line, cells in zip(lines[:start], rows, strict=False)
-    ]
+    if spaced and len(spans) == width and not any("\t" in line for line in lines[: start + 1]):
+        for row, line in enumerate(lines[:start]):
+            if len(rows[row]) != width or len(line) == spans[-1][1]:
+                headings[row] = _placed(line, spans) or rows[row]
+    last, lone = lines[start - 1].lstrip("# "), len(headings[-1]) == 1
+    # A script may write its header with another separator, or line it up with further tabs.
+    for names in (
+        _LISTED.split(last) if lone or spaced else [],
+        last.split() if lone else [],
+        list(filter(None, headings[-1])) if len(headings[-1]) > width and "\t" in last else [],
+    ):
+        if len(names) == width and all(names) and all(rows[start]):
+            headings[-1] = names
+            break
     return headings + rows[start:]
 
 

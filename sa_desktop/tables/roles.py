@@ -8,26 +8,26 @@ import numpy as np
 
 from sa_desktop.core.columns import Column
 from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.edits import excluding, with_roles
+from sa_desktop.tables.edits import with_roles
 from sa_desktop.tables.parts import Role
 from sa_desktop.tables.results import results_among
-from sa_desktop.tables.sampling import MOST_LEVELS, varies
+from sa_desktop.tables.sampling import FEWEST_ROWS, MOST_LEVELS, varies
 from sa_desktop.tables.vocabulary import BOOKKEEPING_NAME, ID_NAME, REPLICATE_NAME, RESULT_NAME, WEIGHT_NAME
 
 EXPLAINED = "is nearly a function of "  # the start of a reason
-IDLE = _EMPTY, _EVEN = "is empty", "gives every realization the same weight"
+IDLE = _EMPTY, _SPARSE, _EVEN = "is empty", "is empty in most rows", "gives every realization the same weight"
 _IN_RESULTS = "is in the table of results"
 _RESULTS_FILE = re.compile(r"result|respon|outp|outc|(?<![a-z])(obs|out|y)(?![a-z])", re.IGNORECASE)
 _INPUTS_FILE = re.compile(r"input|param|experiment|sample|(?<![a-z])(par|inp?|x)(?![a-z])", re.IGNORECASE)
 
 
 def with_weights(table: Dataset) -> Dataset:
-    """A column is a weight if it is named so, is positive, and sums to one or to the number of rows."""
+    """A column is a weight if it is named so, is not negative, and sums to one or to the number of rows."""
     for column in table.columns if table.weight is None else ():
         if (
             WEIGHT_NAME.fullmatch(column.name)
             and not column.levels
-            and ((column.values > 0) & (column.values < 1e30)).all()
+            and ((column.values >= 0) & (column.values < 1e30)).all()
         ):
             sums = np.isclose(column.values.sum(), [1, table.row_count], rtol=1e-3)
             if sums.any():
@@ -39,8 +39,6 @@ def with_weights(table: Dataset) -> Dataset:
 def with_proposed_roles(dataset: Dataset) -> Dataset:
     if (weight := dataset.weight) is not None and not varies(weight, dataset.usable(weight.name)):
         dataset = _proposing(dataset, {weight.name: ("ignored", _EVEN)})
-    for flag in (column for column in dataset.columns if column.name.lower() == "failed_flag"):  # PEST++
-        dataset = excluding(dataset, np.flatnonzero(flag.values == 1), f"marked in “{flag.name}”")
     dataset = _proposing(
         dataset, {name: role for name in dataset.inputs if (role := _evident(dataset, name))}
     )
@@ -98,6 +96,8 @@ def _evident(dataset: Dataset, name: str) -> tuple[Role, str] | None:
     known = np.isfinite(column.values)
     if not known.any():
         return "ignored", _EMPTY
+    if not known.all() and _is_remark(dataset, column):
+        return "ignored", _SPARSE
     if BOOKKEEPING_NAME.fullmatch(name):
         return "ignored", "is the simulator's bookkeeping"
     if REPLICATE_NAME.fullmatch(name) and dataset.replicate is None and _few_levels(column):
@@ -107,6 +107,17 @@ def _evident(dataset: Dataset, name: str) -> tuple[Role, str] | None:
     if ID_NAME.fullmatch(name) and (column.values[known] % 1 == 0).all() and not _few_levels(column):
         return "ignored", "only numbers the realizations"
     return None
+
+
+def _is_remark(dataset: Dataset, column: Column) -> bool:
+    """Text, or a few numbers, in a small share of the rows that the columns of its table fill."""
+    count = np.isfinite(column.values).sum()
+    if count > (dataset.row_count / 4 if column.levels else FEWEST_ROWS):
+        return False
+    names = next((source.names for source in dataset.sources if column.name in source.names), ())
+    return 4 * count < np.median(
+        [count, *(np.isfinite(dataset.column(name).values).sum() for name in names[:20])]
+    )
 
 
 def _few_levels(column: Column) -> bool:

@@ -18,6 +18,7 @@ from sa_desktop.core.sample import Sample
 from sa_desktop.tables import failures, histories
 from sa_desktop.tables.dependence import drivers_of
 from sa_desktop.tables.parts import as_category, as_numbers
+from sa_desktop.tables.vocabulary import WEIGHT_LIKE_NAME
 from sa_desktop.tables.wording import counted, listed, quoted, spelled
 
 if TYPE_CHECKING:
@@ -147,6 +148,7 @@ class Sampler:
             size = effective_size(sample.weight.values[sample.rows])
             text = f"Weighted by “{sample.weight.name}”: the effective sample size is {size:,.0f}."
             yield Notice("weighted", text)
+        yield from doubtful_weights(data)
         if sample.history is not None:
             yield Notice(
                 "history-peak", f"The response is each realization's peak of “{response}” over time."
@@ -191,6 +193,15 @@ def ignored(data: Dataset, proposed_only: bool = False) -> Iterator[tuple[Notice
             else f"{len(names):,} columns are left out, as each {reason}: {quoted(names)}."
         )
         yield Notice("ignored", text), names
+
+
+def doubtful_weights(data: Dataset) -> Iterator[Notice]:
+    """Inputs that may be weights: by another name, in percent, or with some rows screened out."""
+    for name in filter(WEIGHT_LIKE_NAME.fullmatch, () if data.weight else data.inputs):
+        if 0 < (total := np.nansum(data.column(name).values)) < 1.001 or abs(total - 100) < 0.1:
+            text = f"“{name}” is used as an input, but may hold weights: it sums to {total:.3g}."
+            remedy = "If so, give it that role (--weights)."
+            yield Notice("doubtful-weights", text, remedy, "warning")
 
 
 def import_notices(data: Dataset) -> list[Notice]:

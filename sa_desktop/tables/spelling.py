@@ -25,7 +25,9 @@ _NUMBER = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _USUAL = re.compile(r"-?[0-9]{1,20}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?")
-_OWED = re.compile(r"([$€£]?) ?\(((?=[$€£]|\d+[.,]\d|(?<=[$€£]\()|(?<=[$€£] \())[$€£]?[\d.,]+)\)")  # accountants' negatives
+_OWED = re.compile(
+    r"([$€£]?) ?\(((?=[$€£]|\d+[.,]\d|(?<=[$€£]\()|(?<=[$€£] \())[$€£]?[\d.,]+)\)"
+)  # accountants' negatives
 _EITHER_MARK = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = {
     "point": re.compile(r"[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?"),

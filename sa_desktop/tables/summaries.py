@@ -4,7 +4,7 @@ import numpy as np
 
 from sa_desktop.core.arrays import Flags, Ints
 from sa_desktop.tables.rows import Rows
-from sa_desktop.tables.spelling import NUMBER, QUANTITY, TEXT
+from sa_desktop.tables.spelling import EMPTY, NUMBER, QUANTITY, TEXT
 from sa_desktop.tables.vocabulary import RUN_LABEL, STATISTIC
 
 
@@ -41,7 +41,13 @@ def statistic_label(rows: Rows, row: int, body: Ints) -> str:
         code = rows.codes[row, column]
         if STATISTIC.fullmatch(word := rows.grid.words[code]):
             among_values = rows.kinds[row, column] == QUANTITY and rows.holds_values(column)
-            if not among_values and np.count_nonzero(rows.codes[body, column] == code) <= 2:
+            after = rows.kinds[:, column + 1 : column + 2]  # the label of one number beside the table
+            aside = (
+                (after[row] == NUMBER).any()
+                and np.mean(after[body] == EMPTY) > 0.75
+                and (rows.kinds[row, :column] == NUMBER).sum() > 1
+            )
+            if not among_values and not aside and np.count_nonzero(rows.codes[body, column] == code) <= 2:
                 return word
     return ""
 

@@ -10,8 +10,8 @@ def _pattern(text: str) -> re.Pattern[str]:
 _RUN = r"r[eé]ali[sz]ations?|real|rlz|run|iter(?:ation)?|trial|sample|sim(?:ulation)?|case|eval(?:uation)?"
 
 ID_NAME = _pattern(
-    rf"(?:{_RUN}|scenario|experiment|row|obs|vector)[ _.-]*"
-    r"(?:id|name|no\.?|nr\.?|num(?:ber)?|index|values|#)?|"
+    rf"(?:(?:mc|monte[ _-]?carlo|lhs|model)[ _]?)?(?:{_RUN}|scenario|experiment|row|obs|vector|lauf)[ _.-]*"
+    r"(?:id|name|no\.?|nr\.?|num(?:ber)?|index|values|#)?(?: ?[\[(][-#]?[\])])?|"
     r"input_run_id|id|index|idx|no\.|nr\.?|#|unnamed: 0|(?:name|result|element) ?/ ?(?:iteration|realization)"
 )
 ROW_COUNTER = _pattern(
@@ -34,12 +34,16 @@ REMARKS_CORNER = _pattern(
 TIME = _pattern(r"(?:(?:elapsed )?time|t|date|years?|days?)? ?(?:[\[(]([^\])]{1,12})[\])])?")
 WEIGHT_NAME = _pattern(
     r"(?:(?:realization|run|sample|sampling|importance|probability|lhs)[ _-]?)?(?:weights?|wt|wgt)"
+    r"(?: ?[\[(]-?[\])])?"
 )
+WEIGHT_LIKE_NAME = _pattern(rf"{WEIGHT_NAME.pattern}|w|probability|likelihood")
 REPLICATE_NAME = _pattern(r"replicate|replication")
 RESULT_NAME = _pattern(
     r"y\d*|(?:response|result|output|outcome)s?(?:[ _]?(?:fn)?[ _]?\d+)?|obj_fn\w*|.*\\results?\\.*"
 )
 RESULT_WORD = _pattern(r"dose(?![ _]?(?:conv|coef|fact))|peak|total|result|output|response|risk|effluent")
+STATUS_NAME = _pattern(r"(?:run[ _])?status")
+FAILED_STATUS = _pattern(r"fail\w*|error|crash\w*|abort\w*|diverged|not converged|timed? ?out")
 BOOKKEEPING_NAME = _pattern(
     r"interface|(?:random[ _]?)?seed|(?:input|failed|run)_flag|(?:run[ _])?status|(?:run|cpu|wall)[ _]?time|"
     r"rank|cumulative[ _]prob(?:ability)?"

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -33,6 +34,17 @@ _ROW_NUMBER = re.compile(rb"row [^>]*?\br=\"(\d{1,9})\"")
 
 def sheet_names(path: Path) -> tuple[str, ...]:
     """The sheets that hold cells, hidden ones last."""
+    return _sheet_names(path, _version(path))
+
+
+def _version(path: Path) -> tuple[int, ...]:
+    """Part of a cache's key, so that a file is read again once it has changed."""
+    status = path.stat()
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+@lru_cache(8)
+def _sheet_names(path: Path, _version: object) -> tuple[str, ...]:
     with _refusing(path.name), _opened(path)[0] as book:
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         return tuple(sheet.name for sheet in sorted(sheets, key=lambda s: "Hidden" in str(s.visible)))
@@ -95,7 +107,7 @@ def _opened(path: Path, sheet: str = "", whole: bool = False) -> tuple[CalamineW
                 path.name, sum(part.file_size for part in archive.infolist()), _MOST_SHARED_BYTES
             )
             if opendocument.CONTENT in archive.namelist() and not whole:
-                parts, are_whole = opendocument.tops(path, _HEAD)
+                parts, are_whole = opendocument.tops(path, _HEAD, _version(path))
                 book = _packed(parts)
                 return book, dict(zip(book.sheet_names, are_whole, strict=False)).get(sheet, True)
     with path.open("rb") as stream:

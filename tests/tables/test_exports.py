@@ -5,6 +5,7 @@ import io
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 from SALib.sample import fast_sampler, sobol
 
@@ -111,6 +112,71 @@ def test_fixed_widths_with_touching_numbers_spaced_names_and_few_units():
     data = pasted(heading + "".join("".join(f"{v:12.5E}" for v in row) + "\n" for row in values))
     np.testing.assert_allclose(matrix(data, names), values)
     assert [data.column(name).unit for name in names] == ["m3/s", "", "kg", ""]
+
+
+@pytest.mark.parametrize(
+    ("header", "separator"),
+    [("# a,b,c,y", " "), ("a, b, c, y", " "), ("a b c y", ","), ("a\t\tb\t\tc\ty", "\t")],
+)
+def test_a_header_with_a_separator_of_its_own(header, separator):
+    np.testing.assert_array_equal(matrix(pasted(f"{header}\n{body(separator)}")), VALUES)
+
+
+def test_a_printed_data_frame_with_a_space_in_a_name():
+    names = ("a", "b c", "d", "y")
+    np.testing.assert_allclose(matrix(pasted(pd.DataFrame(VALUES, columns=names).to_string()), names), VALUES)
+
+
+@pytest.mark.parametrize("name", ["MC run", "Monte Carlo realization number", "Realization [-]", "Run (#)"])
+def test_other_names_of_the_id(name):
+    assert pasted(as_text([name, *NAMES], ROWS[::-1])).named("id") == (name,)
+
+
+def test_remarks_beside_the_rows_cost_no_realization():
+    notes = {
+        0: ["Mean", 2.1, ""],
+        1: ["Max", 3.9, ""],
+        **{i: ["", "", f"check {i % 2}"] for i in range(9, 15)},
+    }
+    rows = [[*row, *notes.get(i, [""] * 3)] for i, row in enumerate(ROWS)]
+    sample = pasted(as_text(["Run", *NAMES, "Statistic", "Value", "Comment"], rows)).sample("y")
+    assert (len(sample.rows), sample.names) == (30, ("a", "b", "c"))
+
+
+def test_unfilled_failed_and_copied_rows_are_left_out():
+    shifted = (VALUES + 1).tolist()
+    for names, rows, reason in (
+        (NAMES, [*shifted, *[[0] * 4] * 5], "zero in every column"),
+        (
+            [*NAMES, "Status"],
+            [[*row, "OK"] for row in shifted] + [[1, 1, 1, 0, "FAILED"]],
+            "marked in “Status”",
+        ),
+        (["Run", *NAMES], ROWS + ROWS[-5:], "a copy of an earlier row"),
+    ):
+        data = pasted(as_text(names, rows))
+        assert list(data.rows) == list(range(30))
+        assert reason in told(data.exclusions)
+    assert len(pasted(as_text(NAMES, [[0] * 4, *VALUES.tolist()])).rows) == 31  # as a Sobol' sequence starts
+
+
+def test_the_overlap_of_a_restarted_export_counts_once():
+    data = pasted(*(as_text(["Run", *NAMES], rows) for rows in (ROWS[:20], ROWS[15:])))
+    np.testing.assert_array_equal(matrix(data)[data.rows], VALUES)
+
+
+def test_runs_with_no_release_are_data():
+    results = [[row[0], *([row[4], row[4] / 2, 500 + row[0]] if row[0] % 3 else [0, 0, 0])] for row in ROWS]
+    inputs = as_text(["Run", "a", "b", "c"], [row[:4] for row in ROWS])
+    assert len(pasted(inputs, as_text(["Run", "Dose", "Flux", "Arrival"], results)).rows) == 30
+
+
+@pytest.mark.parametrize(("total", "role"), [(1, "weight"), (0.9, "input"), (100, "input")])
+def test_weights_that_do_not_sum_to_one_are_pointed_out(total, role):
+    shares = np.arange(30) * 7 % 30 / 435 * total
+    data = pasted(as_text(["Weight [-]", *NAMES], np.column_stack([shares, VALUES]).tolist()))
+    assert data.roles["Weight [-]"] == role
+    assert ("--weights" in told(data.sample("y").notices)) == (role == "input")
 
 
 def test_a_csv_that_excel_left_in_one_column(tmp_path):

@@ -17,7 +17,7 @@ from sa_desktop.tables.checks.findings import MOST, Check, Fix, code_fix, role_f
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.dependence import MOST_ROWS, dependent_sets, thinned
 from sa_desktop.tables.results import results_among
-from sa_desktop.tables.sampling import ignored, varies
+from sa_desktop.tables.sampling import doubtful_weights, ignored, varies
 from sa_desktop.tables.wording import counted, listed, quoted, spelled
 
 __all__ = ["Check", "Fix", "check", "code_questions"]
@@ -166,6 +166,7 @@ def _inputs(dataset: Dataset, samples: list[Sample], progress: Progress) -> Iter
 
 
 def _weights(dataset: Dataset) -> Iterator[Check]:
+    yield from (Check("Weights", notice) for notice in doubtful_weights(dataset))
     if (weight := dataset.weight) is not None and (
         values := weight.values[dataset.usable(weight.name)]
     ).any():
