@@ -63,7 +63,7 @@ class GridBuilder:
         self.title = title
         self.height = self.width = 0
         self._codes = {"": 0}
-        self._blocks: list[tuple[int, int, Floats, Ints | None]] = []
+        self._blocks: list[tuple[int, int, Floats, Ints, Ints]] = []
 
     @property
     def words(self) -> list[str]:
@@ -79,7 +79,9 @@ class GridBuilder:
 
     def add_rows(self, rows: Sequence[Sequence[float | str]], top: int | None = None, left: int = 0) -> None:
         limits.check_extent(self.title, self.height + len(rows), left + max(map(len, rows), default=0))
-        self.add_block(*self.cells(rows), top, left)
+        values, codes = self.cells(rows)
+        wordy = np.flatnonzero(codes.any(axis=0))
+        self.add_block(values, wordy, codes[:, wordy], top, left)
 
     def cells(self, rows: Sequence[Sequence[float | str]]) -> tuple[Floats, Ints]:
         """The numbers in these rows, and the codes of their words."""
@@ -92,11 +94,14 @@ class GridBuilder:
             values[i, : len(row)] = row
         return values, codes
 
-    def add_block(self, values: Floats, codes: Ints | None, top: int | None = None, left: int = 0) -> None:
+    def add_block(
+        self, values: Floats, wordy: Ints, codes: Ints, top: int | None = None, left: int = 0
+    ) -> None:
+        """`codes` has a column for each of the block's `wordy` columns."""
         top = max(self.height, top or 0)
         self.height, self.width = top + len(values), max(self.width, left + values.shape[1])
         limits.check_extent(self.title, self.height, self.width)
-        self._blocks.append((top, left, values, codes if codes is not None and codes.any() else None))
+        self._blocks.append((top, left, values, wordy, codes))
 
     def grid(self, decimal: Decimal, lengths: Ints | None = None, complete: bool = True) -> Grid:
         words, shape = self.words, (self.height, self.width)
@@ -106,20 +111,18 @@ class GridBuilder:
         codes: Array = np.zeros(shape, np.int32, order="F")
         bottom = self.height
         while self._blocks:
-            top, left, block, its_codes = self._blocks.pop()
+            top, left, block, wordy, its_codes = self._blocks.pop()
             if block.shape != (bottom - top, self.width):
                 values[top:bottom] = math.nan
             bottom = top
             place = np.s_[top : top + len(block), left : left + block.shape[1]]
             values[place] = block
             kinds[place] = finite = np.isfinite(block)
-            if not finite.all():
+            if finite.size - np.count_nonzero(finite) > np.count_nonzero(np.isnan(block[:, wordy])):
                 kinds[place][np.isinf(block)] = MISSING
-            if its_codes is not None:
-                wordy = np.flatnonzero(its_codes.any(axis=0))
-                rows, which = np.nonzero(its_codes[:, wordy])
-                where = rows, wordy[which]
-                codes[place][where] = found = its_codes[where]
-                values[place][where], kinds[place][where] = word_values[found], word_kinds[found]
+            rows, which = np.nonzero(its_codes)
+            where = rows, wordy[which]
+            codes[place][where] = found = its_codes[rows, which]
+            values[place][where], kinds[place][where] = word_values[found], word_kinds[found]
         values[:bottom] = math.nan
         return Grid(values, kinds, codes, words, [r[2] for r in read], decimal, lengths, complete)

@@ -65,14 +65,10 @@ class LineReader:
             outer.append(before + after)
         if any(len(cells) < left + right for cells in outer) or (inner := self._stream(lines)) is None:
             return False
-        values, codes = inner, None
-        if outer:
-            columns = [self._numbers([cell.decode() for cell in cells]) for cells in zip(*outer, strict=True)]
-            rim, its_codes = self.builder.cells(columns)
-            values = np.hstack([rim[:left].T, inner, rim[left:].T])
-            codes = np.zeros(values.shape, np.int32, order="F")
-            codes[:, np.r_[:left, -right:0]] = its_codes.T
-        self.builder.add_block(values, codes)
+        columns = [self._numbers([cell.decode() for cell in cells]) for cells in zip(*outer, strict=True)]
+        rim, codes = (part.reshape(-1, len(lines)).T for part in self.builder.cells(columns))
+        values = np.hstack([rim[:, :left], inner, rim[:, left:]]) if outer else inner
+        self.builder.add_block(values, np.r_[:left, values.shape[1] - right : values.shape[1]], codes)
         self.lengths.append(np.full(len(values), values.shape[1]))
         return True
 
@@ -123,23 +119,22 @@ class LineReader:
         irregular = "\0" in block or (self.separator == " " and ("[" in block or "(" in block))
         if frame is None or irregular or (quoted and len(frame) != len(lines_of(block))):
             return self._add_halves(block)
-        codes = None
-        if wordy := [j for j, dtype in enumerate(frame.dtypes.tolist()) if dtype.kind not in "fiu"]:
-            codes = np.zeros(frame.shape, np.int32, order="F")
-            for j in wordy:
-                which, distinct = pd.factorize(frame[j])
-                cells = [*self._numbers([str(cell) for cell in distinct.tolist()]), ""]
-                codes[:, j] = np.array([self.builder.code(c) if type(c) is str else 0 for c in cells])[which]
-                frame[j] = np.array([math.nan if type(c) is str else c for c in cells])[which]
+        wordy = [j for j, dtype in enumerate(frame.dtypes.tolist()) if dtype.kind not in "fiu"]
+        codes = np.zeros((len(frame), len(wordy)), np.int32, order="F")
+        for j, its_codes in zip(wordy, codes.T, strict=True):
+            which, distinct = pd.factorize(frame[j])
+            cells = [*self._numbers([str(cell) for cell in distinct.tolist()]), ""]
+            its_codes[:] = np.array([self.builder.code(c) if type(c) is str else 0 for c in cells])[which]
+            frame[j] = np.array([math.nan if type(c) is str else c for c in cells])[which]
         self._margins = None if quoted else self._margins and _margins(self._margins, wordy, frame.shape[1])
         values = frame.to_numpy(float)
         self._gaps = self._gaps or bool(np.delete(np.isnan(values).any(axis=0), wordy).any())
         lengths = np.full(len(values), values.shape[1])
-        open_ended = np.isnan(values[:, -1]) & (True if codes is None else codes[:, -1] == 0)
+        open_ended = np.isnan(values[:, -1]) & (codes[:, -1] == 0 if frame.shape[1] - 1 in wordy else True)
         if open_ended.any():
             lines = lines_of(block)
             lengths[open_ended] = [self._length(lines[i]) for i in np.flatnonzero(open_ended)]
-        self.builder.add_block(values, codes)
+        self.builder.add_block(values, np.array(wordy, int), codes)
         self.lengths.append(lengths)
         return None
 

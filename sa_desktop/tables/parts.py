@@ -75,7 +75,6 @@ class Aside:
     """A row of the table that is no realization, such as a mean, kept so that it can be put back."""
 
     label: str
-    reason: str
     values: dict[str, float] = field(default_factory=dict)
 
 

@@ -22,6 +22,7 @@ PLAUSIBLY = 0.35  # enough for a column that stands beside a result, or that all
 _MOST_ROWS = 500
 _MOST_TERMS = 30
 _MOST_FITS = 150
+_MOST_OFFERED = 600  # inputs to one fit
 _MOST_PLANNED = 500_000  # cells; a larger plan has base points enough
 
 Fit = tuple[float, list[int]]  # the share of a column that is explained, and the columns that explain it
@@ -98,6 +99,9 @@ def _varied(dataset: Dataset) -> tuple[list[str], Floats]:
     kept = lacking.mean(axis=1) < 0.5
     if (whole := ~lacking[kept].any(axis=0)).mean() > 0.6:
         values, lacking = values[:, whole], lacking[:, whole]
+    distinct = list({run.tobytes(): row for row, run in enumerate(np.ascontiguousarray(values.T))}.values())
+    if 20 <= len(distinct) < values.shape[1]:  # a repeated run is no further evidence
+        values, lacking = values[:, distinct], lacking[:, distinct]
     for j in np.flatnonzero(lacking.any(axis=1) & kept):
         values[j, lacking[j]] = np.median(values[j, ~lacking[j]])
     usual = np.sort(values[:, :21], axis=1)[:, [min(10, values.shape[1] // 2)]]
@@ -214,6 +218,8 @@ class _Table:
         rows, residual = self.rows, self.normal[column].copy()
         chosen = extra = np.empty((0, rows), np.float32)
         drivers: list[int] = []
+        if len(inputs) > _MOST_OFFERED:
+            inputs = inputs[np.argsort(-self.follows[column, inputs], kind="stable")[:_MOST_OFFERED]]
         terms = self.terms[np.concatenate([inputs + self.count * kind for kind in range(3)])]
         while len(inputs) and len(chosen) < min(_MOST_TERMS, rows // 4) and residual @ residual > 0.001:
             offers = []

@@ -75,7 +75,6 @@ def _table(layout: Layout, request: Request, names: list[str], short: tuple[int,
     aside = tuple(
         Aside(
             label,
-            "a statistic",
             {
                 c.name: v
                 for c, v in zip(read, grid.values[row, columns].tolist(), strict=True)
