@@ -6,6 +6,7 @@ from dataclasses import replace
 from sa_desktop.blocks.document import Block, Bullets, Paragraph, Section
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
+from sa_desktop.core.sample import Sample
 from sa_desktop.methods import registry
 from sa_desktop.project.reports import PARTS, Report
 from sa_desktop.project.study import Study
@@ -13,6 +14,7 @@ from sa_desktop.report.contents import Subject
 from sa_desktop.views import comparison, stability
 from sa_desktop.views.definitions import SCALES, settings_table
 from sa_desktop.views.display import Display
+from sa_desktop.views.histories import history_figure
 from sa_desktop.views.ranking import leading_inputs
 from sa_desktop.views.responses import distribution_blocks, exceedance_figure, highest_table, statistics_table
 from sa_desktop.views.scatter import scatter_figure
@@ -50,6 +52,7 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
         *_commentary(study, report, subject),
         Section("", (statistics_table(sample), exceedance_figure(sample)), "statistics"),
         *_printable(lead, display),
+        *_history(sample, report),
         *_time(next((result for result in subject.results.values() if result.timeline), lead)),
         *_realizations(lead, display),
     ]
@@ -94,6 +97,14 @@ def _printable(result: Result, display: Display) -> list[Block]:
         leaves = _leaves(_own_sections(result.also, short), "details")
         sections += [Section("", (block,), topics[topic]) for topic, block in leaves if topic in topics]
     return sections
+
+
+def _history(sample: Sample, report: Report) -> list[Section]:
+    """On paper only: the window has it on the data set's page."""
+    if sample.history is None or "timeline" not in report.parts:
+        return []
+    figure = history_figure(sample.history, sample.rows, sample.weights, each=False)
+    return [Section("", (figure,), "timeline")]
 
 
 def _time(result: Result) -> list[Section]:

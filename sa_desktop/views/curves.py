@@ -79,7 +79,8 @@ class Curves:
         start, end = np.log10([y.min(), y.max()]) if log else (y.min(), y.max())
         margin = (end - start) or abs(end) or 1.0
         start, end = start - margin * (0.15 if category else 0.04), end + margin * 0.04
-        if not log and y.min() >= (lowest := self.own_units(np.array(self._extent))[0]) + 0.02 * margin:
+        lowest = self.own_units(np.array(self._extent))[0]
+        if not log and (category or y.min() >= lowest + 0.02 * margin):
             start = max(start, lowest)  # no axis of doses should go below zero
 
         def at(share: Floats) -> Floats:

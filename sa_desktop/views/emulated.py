@@ -68,8 +68,10 @@ def input_figure(result: Result, name: str, realizations: bool = False) -> Figur
         marks = (*panel.marks, *(Rule(end, colour="accent") for end in ends))
         panels.append(titled(curves, curve.input, replace(panel, marks=marks)))
     caption = f"The {curves.quantity} for {subject(result)}."
+    if not (cloud or curves.probability):
+        caption += " The colours are its quartiles."
     if any(map(curves.strongest, chosen)):
-        caption += " The influence is strongest between the upright lines."
+        caption += " The influence is strongest between the dashed lines."
     if cloud:
         caption += cloud.remark if curves.probability else cloud.full_remark
     columns = min(len(panels), 2)

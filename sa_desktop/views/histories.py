@@ -21,8 +21,12 @@ def history_figure(
     log: bool | None = None,
     log_time: bool = False,
     progress: Progress = SILENT,
+    each: bool = True,
 ) -> Figure:
-    """These realizations, with the mean, the median and two bands. `weights` go with `rows`."""
+    """These realizations, with the mean, the median and two bands. `weights` go with `rows`.
+
+    Without `each`, the realizations themselves are not drawn.
+    """
     steps = history.times > 0 if log_time else slice(None)
     times, values = history.times[steps], history.values[rows][:, steps]
     values = np.where(np.isfinite(values), values, np.nan)
@@ -35,10 +39,10 @@ def history_figure(
     summary = bands(values, weights, progress.part(0, 0.5))
     low, lower, median, upper, high, average = np.where(summary >= floor, summary, np.nan)
     marks: tuple[Mark, ...]
-    if values.size <= MOST_SEGMENTS or len(times) < 2 or not np.isfinite(values).any():
+    if not each or values.size <= MOST_SEGMENTS or len(times) < 2 or not np.isfinite(values).any():
         filled = np.maximum(summary, floor)
         marks = (
-            _curves(times, np.where(values >= floor, values, np.nan)),
+            *([_curves(times, np.where(values >= floor, values, np.nan))] if each else []),
             Area(times, filled[0], filled[4], name="5% to 95%", opacity=0.15),
             Area(times, filled[1], filled[3], name="25% to 75%", opacity=0.3),
             Line(times, median, name="Median"),

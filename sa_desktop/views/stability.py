@@ -140,10 +140,11 @@ def result_blocks(result: Result) -> tuple[Block, ...]:
 def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
     """For results by the titles of their responses. It ends with the answer."""
     answers = {title: verdict(result).answer for title, result in results.items()}
+    replicated = any(verdict(result).replicates is not None for result in results.values())
     parts = []
     for answer, opening in (
         (YES, "Yes for {}: the indices have settled."),
-        (PARTLY, "Partly for {}: the indices are still rough, or the replicates disagree."),
+        (PARTLY, "Partly for {}: the indices are still rough" + ", or replicates differ" * replicated + "."),
         (NO, "No for {}: more realizations are needed, unless inputs are missing from the data."),
     ):
         if titles := [title for title in answers if answers[title] == answer]:

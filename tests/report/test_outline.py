@@ -6,7 +6,7 @@ import pytest
 from sa_desktop.blocks.document import Equation, Facts, Paragraph
 from sa_desktop.blocks.figures import Figure, Heatmap
 from sa_desktop.blocks.tables import Table
-from sa_desktop.core.columns import Column
+from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Notice
 from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.project.reports import CHAPTERS, PARTS, Report
@@ -39,6 +39,18 @@ def brought_up_to_date(study):
 def study():
     analyses = Analysis("Chaos", "pce"), Analysis("Steps", "stepwise")
     return brought_up_to_date(Study((dataset("Base", 0.5),), analyses))
+
+
+def test_a_history_is_printed_with_its_indices_against_time():
+    x, times = hypercube(100, 2), np.arange(1.0, 4)
+    inputs = Column("a", x[:, 0]), Column("b", x[:, 1])
+    history = History("Dose", times, x[:, :1] * times + x[:, 1:])
+    data = Dataset("Site", inputs, {"a": "input", "b": "input", "Dose": "response"}, histories=(history,))
+    found = captions(
+        chapter(brought_up_to_date(Study((data,), (Analysis("Steps", "stepwise"),))), "responses")
+    )
+    place = found.index("Dose over time in 100 realizations")
+    assert found[place + 1].startswith("PRCC against time")
 
 
 def chapter(study, topic, **settings):

@@ -77,6 +77,8 @@ class _PanelColumns:
         sheet, column, first = self.sheet, len(self.sheet.widths), self.top + 2
         named = bool(cells) and isinstance(cells[0], str)
         longest = max(len(str(cell)) for cell in cells) if named else 0
+        if isinstance(heading, str) and not _charted(self.panel):
+            longest = max(longest, min(len(heading), NAME_WIDTH))
         sheet.widths.append(min(max(COLUMN_WIDTH, 1.15 * longest + 3), 2.5 * NAME_WIDTH))
         sheet.put(self.top + 1, column, heading, "heading" if named else "heading right")
         for row, cell in enumerate(cells, first):

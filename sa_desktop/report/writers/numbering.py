@@ -92,11 +92,11 @@ def file_name(text: str) -> str:
 
 
 def lead_ins(listed: Sequence[Entry]) -> set[int]:
-    """The paragraphs that must stay on the page of what they introduce: a single line introduces anything."""
-    return {
-        index
-        for index, (entry, following) in enumerate(pairwise(listed))
-        if isinstance(entry.block, Paragraph)
-        and not isinstance(following.block, Section)
-        and (len(entry.block.text) < LINE or isinstance(following.block, Equation | Facts | Bullets))
-    }
+    """The blocks that must stay on the page of what they introduce: a single line introduces anything."""
+    return {index for index, (one, other) in enumerate(pairwise(listed)) if _leads(one.block, other.block)}
+
+
+def _leads(block: Block, following: Block) -> bool:
+    if isinstance(block, Paragraph) and not isinstance(following, Section):
+        return len(block.text) < LINE or isinstance(following, Equation | Facts | Bullets)
+    return isinstance(block, Facts) and isinstance(following, Table)

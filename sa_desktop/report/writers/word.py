@@ -19,13 +19,23 @@ from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.report.writers import printing, wordml
 from sa_desktop.report.writers.equations import office_math
 from sa_desktop.report.writers.markup import escaped
-from sa_desktop.report.writers.numbering import Entry, entries, lead_ins, page_starts, printable, series
+from sa_desktop.report.writers.numbering import (
+    Entry,
+    entries,
+    lead_ins,
+    page_starts,
+    printable,
+    series,
+    sheets,
+)
 from sa_desktop.report.writers.pdf import unreadable_logo
 from sa_desktop.report.writers.wordml import KEEP, field, paragraph, run
 
 PAPER = {"Letter": (Inches(8.5), Inches(11)), "A4": (Mm(210), Mm(297))}
 TAB = "<w:r><w:tab/></w:r>"
 NEW_PAGE = "<w:pageBreakBefore/>"
+SPACED = '<w:spacing w:after="220"/>'
+SHEET_WIDTH = 0.88  # of the text's, which leaves room for a small table on the same page
 
 
 def write(document: Document, pictures: Sequence[bytes], progress: Progress = SILENT) -> bytes:
@@ -50,7 +60,8 @@ def _elements(xml: str) -> list[Any]:
 class _File:
     def __init__(self, document: Document, listed: Sequence[Entry]) -> None:
         self.document, self.word = document, docx.Document()
-        self.starts, self.lead_ins = page_starts(listed) | {0}, lead_ins(listed)
+        self.starts = {0, *sorted(page_starts(listed))[1:]}  # a break before the results could strand a line
+        self.lead_ins, self.sheets = lead_ins(listed), sheets(listed)
         self.prefix = f"{document.letter.strip()}-" if document.letter.strip() else ""
         self.word.styles.element[:] = parse_xml(bundled("resources", "word-styles.xml").read_bytes())[:]
         self.word.part.numbering_part.element[:] = _elements(_numbering(document.letter.strip()))
@@ -159,7 +170,8 @@ class _File:
                 lead = run(f"{block.lead} ", "Strong") if block.lead else ""
                 self.add(paragraph(lead + run(block.text), look=KEEP * (index in self.lead_ins)))
             case Bullets():
-                self.add(*(paragraph(run(item), "ListBullet") for item in block.items))
+                for place, item in enumerate(block.items, 1):
+                    self.add(paragraph(run(item), "ListBullet", SPACED * (place == len(block.items))))
             case Facts() if block.pairs:
                 names = min(20 + 5.5 * max(len(name) for name, _ in block.pairs), 190)
                 rows = [
@@ -184,7 +196,8 @@ class _File:
                 )
             case Figure():
                 holder = self.word.add_paragraph(style="Figure")
-                picture = holder.add_run().add_picture(io.BytesIO(next(pictures)), width=Pt(printing.WIDTH))
+                width = Pt(printing.WIDTH * (SHEET_WIDTH if index in self.sheets else 1))
+                picture = holder.add_run().add_picture(io.BytesIO(next(pictures)), width=width)
                 picture._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
                 picture._inline.docPr.set("descr", printable(block.caption))
                 self.add(self._caption(entry, block.caption, index))

@@ -17,7 +17,7 @@ HELP: dict[Kind, str] = {
     "data": "data.md",
     "response": "window.md#a-response",
     "analysis": "methods.md",
-    "report": "appendix.md",
+    "report": "exports.md#the-report-builder",
 }
 
 
