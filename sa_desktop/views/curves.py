@@ -15,6 +15,7 @@ from sa_desktop.views.scatter import Cloud
 from sa_desktop.views.wording import number, percent, span
 
 DENSITY_HEIGHT = 0.22  # of the panel
+DENSITY_ROWS = 20_000  # more would not change an input's density as drawn
 SLIGHT_TURN = 0.1  # of a curve's range
 ALONE = 0.02  # of its total index: an input whose first-order index is less has a level curve
 EVEN = 0.38  # where half of a curve's change takes this much of its axis, no stretch of it stands out
@@ -95,7 +96,8 @@ class Curves:
             x_axis = replace(x_axis, categories=self._levels(shown, curve))
             marks.append(Bars(np.arange(len(y), dtype=float), y, base=bottom, width=0.55, low=low, high=high))
         else:
-            density = Density.of(shown.values, self.sample.weights, x_axis.log)
+            some, weights = slice(None, None, 1 + len(self.sample.rows) // DENSITY_ROWS), self.sample.weights
+            density = Density.of(shown.values[some], None if weights is None else weights[some], x_axis.log)
             outlines = [(density.x, density.height)] * bool(len(density.x)) + [
                 (sides.repeat(2), np.array([0, height, height, 0]))
                 for sides, height in zip(density.bar_edges, density.bar_heights, strict=True)
