@@ -9,14 +9,11 @@ from pathlib import PurePath
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
-from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.tables import limits
 from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.parts import Aside, Faults, as_category
+from sa_desktop.tables.stacking import stacked
 from sa_desktop.tables.wording import counted, free_name, listed, quoted
-
-REPLICATE = "Replicate"
 
 
 def combined(tables: Sequence[Dataset]) -> Dataset:
@@ -43,7 +40,7 @@ def combined(tables: Sequence[Dataset]) -> Dataset:
         if (first := origins.index(origin)) < index:
             text = f"The same table is given twice: {most[first].name} and {most[index].name}."
             raise Refusal("same-table", text, "Remove one.")
-    return replicates[0] if len(most) == 1 else _stacked(replicates, _labels(most))
+    return replicates[0] if len(most) == 1 else stacked(replicates, _labels(most))
 
 
 def renamed(table: Dataset, names: dict[str, str]) -> Dataset:
@@ -224,89 +221,3 @@ def _agree(left: Dataset, right: Dataset, name: str) -> bool:
     one, other = left.column(name).values, right.column(name).values
     known = np.isfinite(one) & np.isfinite(other)
     return np.allclose(one[known], other[known], rtol=1e-3, atol=0)
-
-
-def _stacked(tables: Sequence[Dataset], labels: Sequence[str]) -> Dataset:
-    first, counts = tables[0], [table.row_count for table in tables]
-    starts = np.cumsum([0, *counts]).tolist()
-    limits.check_table(first.name, sum(counts), len(first.columns))
-    common = {
-        name: role for name, role in first.roles.items() if all(name in table.roles for table in tables)
-    }
-    for table in tables:
-        if table.weight and table.weight.name not in common and np.ptp(table.weight.values) > 0:
-            text = f"{table.name} has weights, but not all tables that it is stacked with do."
-            raise Refusal("cannot-combine", text, "Export each with its weights.")
-    name = free_name(REPLICATE, first.roles)
-    replicate = Column(name, np.repeat(np.arange(len(tables), dtype=float), counts), levels=tuple(labels))
-    columns = [_stacked_column(tables, column.name) for column in first.columns if column.name in common]
-    faults: list[Faults] = []
-    aside: list[Aside] = []
-    excluded: dict[str, tuple[int, ...]] = defaultdict(tuple)
-    for index, (table, start) in enumerate(zip(tables, starts, strict=False)):
-        faults += [replace(each, rows=each.rows + start) for each in table.faults if each.column in common]
-        aside += [replace(row, values=row.values | {name: float(index)}) for row in table.aside]
-        for reason, rows in table.excluded.items():
-            excluded[reason] += tuple(row + start for row in rows)
-    text = f"{len(tables)} tables with the same columns are stacked: {quoted(labels)}."
-    notices = {str(notice): notice for table in tables for notice in table.notices}
-    return replace(
-        first,
-        columns=(*columns, replicate),
-        histories=tuple(_stacked_history(tables, history) for history in first.histories),
-        roles={n: "ignored" if role == "replicate" else role for n, role in common.items()}
-        | {name: "replicate"},
-        ids=tuple(
-            f"{table.id(row)} ({label})"
-            for table, label in zip(tables, labels, strict=True)
-            for row in range(table.row_count)
-        ),
-        sources=tuple({(s.path, s.sheet, s.sha256): s for table in tables for s in table.sources}.values()),
-        notices=(*notices.values(), Notice("stacked", text)),
-        faults=tuple(faults),
-        aside=tuple(aside),
-        excluded=dict(excluded),
-    )
-
-
-def _stacked_column(tables: Sequence[Dataset], name: str) -> Column:
-    parts = [table.column(name) for table in tables]
-    _check_units(tables, name)
-    if tables[0].roles[name] == "weight":  # each table counts by its size, whatever its weights sum to
-        return replace(
-            parts[0], values=np.concatenate([part.values / np.nanmean(part.values) for part in parts])
-        )
-    if not any(part.levels for part in parts):
-        return replace(parts[0], values=np.concatenate([part.values for part in parts]))
-    parts = [as_category(part) for part in parts]
-    levels = {
-        level: code for code, level in enumerate(sorted({level for part in parts for level in part.levels}))
-    }
-    recoded = [
-        np.array([*map(levels.get, part.levels), np.nan])[np.nan_to_num(part.values, nan=-1).astype(int)]
-        for part in parts
-    ]
-    return replace(parts[0], values=np.concatenate(recoded), levels=tuple(levels))
-
-
-def _stacked_history(tables: Sequence[Dataset], first: History) -> History:
-    _check_units(tables, first.name)
-    parts = []
-    for table in tables:
-        history = table.history(first.name)
-        if (
-            history is None
-            or history.time_unit != first.time_unit
-            or not np.array_equal(history.times, first.times)
-        ):
-            text = f"“{first.name}” has other times in {table.name} than in {tables[0].name}."
-            raise Refusal("cannot-combine", text, "Export both with the same time steps.")
-        parts.append(history.values)
-    return replace(first, values=np.concatenate(parts))
-
-
-def _check_units(tables: Sequence[Dataset], name: str) -> None:
-    units = {table.column(name).unit: table.name for table in tables if table.column(name).unit}
-    if len(units) > 1:
-        text = f"“{name}” is {listed([f'in {unit} in {title}' for unit, title in units.items()])}."
-        raise Refusal("cannot-combine", text, "Export each table with the same units.")

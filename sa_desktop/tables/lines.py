@@ -66,7 +66,8 @@ class LineReader:
         if any(len(cells) < left + right for cells in outer) or (inner := self._stream(lines)) is None:
             return False
         columns = [self._numbers([cell.decode() for cell in cells]) for cells in zip(*outer, strict=True)]
-        rim, codes = (part.reshape(-1, len(lines)).T for part in self.builder.cells(columns))
+        rim, codes = self.builder.cells(columns)
+        rim, codes = rim.reshape(-1, len(lines)).T, codes.reshape(-1, len(lines)).T
         values = np.hstack([rim[:, :left], inner, rim[:, left:]]) if outer else inner
         self.builder.add_block(values, np.r_[:left, values.shape[1] - right : values.shape[1]], codes)
         self.lengths.append(np.full(len(values), values.shape[1]))

@@ -128,7 +128,7 @@ class Sampler:
             text += f" (“{worst}” has no value in {lacking[worst]:,} of {len(data.rows):,})"
         remedy = "Loosen the filters." if data.filters else "Export more realizations."
         if lacking[worst] == len(data.rows) > 0:
-            remedy = "If the column holds formulas, open the workbook in Excel and save it again."
+            remedy = "Export it with its values. If it holds formulas, open it in Excel and save it."
         return Refusal("too-few-rows", f"{text}; at least {FEWEST_ROWS} are needed.", remedy)
 
     def _notices(self, sample: Sample) -> Iterator[Notice]:
