@@ -6,4 +6,4 @@ export WINEARCH=win64 WINEPREFIX=$tools/prefix WINEDEBUG=-all
 export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe,wbemprox=;ucrtbase=n,b'
 
 # Under Wine a crash can look like a hang, and a program needs a display and real pipes.
-windows() { xvfb-run -a timeout 1800 wine "$@" </dev/null 2>&1 | cat; }
+windows() { true | xvfb-run -a timeout 1800 wine "$@" 2>&1 | cat; }

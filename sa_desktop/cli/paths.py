@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from sa_desktop.core.files import check_replaceable
 from sa_desktop.core.notices import Refusal
 
 DOCUMENTS = {
@@ -22,9 +23,10 @@ def check_paths(written: Mapping[str, Path | None], read: Iterable[str | Path | 
         if option in DOCUMENTS and path.suffix.lower() != f".{option}":
             text = f"--{option} cannot write {path}."
             raise Refusal("bad-output", text, f"Give a name that ends in .{option}.")
-        if not path.parent.is_dir() or path.is_dir():
-            cause = "it is a folder" if path.is_dir() else "its folder does not exist"
-            raise Refusal("bad-output", f"{path} cannot be written: {cause}.", "Choose another path.")
+        check_replaceable(path)
+        if not path.parent.is_dir():
+            text = f"{path} cannot be written: its folder does not exist."
+            raise Refusal("bad-output", text, "Choose another path.")
         if use := taken.get(_identity(path)):
             text = f"--{option} would overwrite {path}, which {use}."
             raise Refusal("bad-output", text, "Choose another name.")

@@ -19,9 +19,19 @@ def bundled(*parts: str) -> Path:
     return (package if (package / "resources").is_dir() else package.parent).joinpath(*parts)
 
 
+def check_replaceable(target: Path) -> None:
+    """Only a file may give way to a file: not a folder, a device or a pipe."""
+    if os.path.exists(target) and not os.path.isfile(target):
+        kind = "a folder" if os.path.isdir(target) else "a device or a pipe"
+        raise Refusal(
+            "cannot-write", f"{target} cannot be written: it is {kind}.", "Give the name of a file."
+        )
+
+
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yields a sibling to write, which takes the target's place only if the block ends well."""
+    check_replaceable(target)
     place = Path(os.path.realpath(target))
     drafts = f"~sa{zlib.crc32(os.fsencode(place.name)):08x}"
     draft = place.with_name(f"{drafts}{uuid.uuid4().hex[:6]}.tmp")
@@ -29,7 +39,7 @@ def replacing(target: Path) -> Iterator[Path]:
         if place.exists() and not os.access(place, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         draft.touch(exist_ok=False)
-        if place.is_file():
+        if place.exists():
             shutil.copymode(place, draft)
         yield draft
         with draft.open("r+b") as written:

@@ -34,3 +34,11 @@ def test_a_file_held_by_another_program_is_left_whole(target, monkeypatch):
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(Refusal, match="folder does not exist"), replacing(tmp_path / "gone" / "a.pdf"):
         pass
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_device_or_pipe_is_never_replaced_by_a_file(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with pytest.raises(Refusal, match="a device or a pipe"), replacing(pipe):
+        pass
+    assert pipe.is_fifo()
