@@ -84,6 +84,9 @@ def _note(result: Result) -> str:
         return ""
     note = "Low and high bound the 95% interval. " if result.ranking.significant else ""
     note += f"The noise floor is an SI of {detail.noise_floor:.2g}."
+    if result.ranking.significant:
+        alone = result.ranking.values["first"].sum()
+        note += f" The first-order indices sum to {alone:.2f}; the rest of R² is interaction."
     if len(detail.members) > 1:
         each = "; ".join(f"{m.title} {f'{m.r2:.3f}' if m.r2 >= 0 else 'under 0'}" for m in detail.members)
         note += f" Held-out R² of each emulator: {each}."
