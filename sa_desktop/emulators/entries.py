@@ -11,8 +11,9 @@ from sa_desktop.emulators.models import Model
 from sa_desktop.emulators.problem import Problem
 from sa_desktop.tables.dependence import dependent_sets
 
-_GROUP_ROWS = 5000  # rows that stand for a group's joint distribution
-_GROUP_BINS = 64
+_GROUP_ROWS = 10_000  # rows that stand for a group's joint distribution
+_GROUP_SWEEP = 320_000  # predictions spent on learning how the group acts
+_GROUP_BINS, _GROUP_MODES = 64, 8
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,16 @@ def marginal_of(problem: Problem, inputs: tuple[int, ...], model: Model) -> Marg
         return Marginal(inputs, columns, values[:, None], z, values, mass / mass.sum(), len(values))
     rows = rows[np.argsort(problem.point[rows], kind="stable")[:_GROUP_ROWS]]
     z = problem.z[np.ix_(rows, columns)]
-    effect: Floats = model.sweeper(problem.z[rows[:64]])(columns, z).mean(axis=0)
+    mass = problem.weights[rows] / problem.weights[rows].sum()
+    swept = model.sweeper(problem.z[rows[: min(64, _GROUP_SWEEP // len(rows))]])(columns, z)
+    effect = swept.mean(axis=0)
     order = np.argsort(effect, kind="stable")
-    x, weights = problem.x[:, inputs][rows[order]], problem.weights[rows[order]]
-    return Marginal(inputs, columns, x, z[order], effect[order], weights / weights.sum(), _GROUP_BINS)
+    x, modes = problem.x[:, inputs][rows[order]], _modes(swept, mass)[order]
+    return Marginal(inputs, columns, x, z[order], effect[order], mass[order], _GROUP_BINS, modes)
+
+
+def _modes(swept: Floats, mass: Floats) -> Floats:
+    """The leading principal components of a group's effect at several settings of the other inputs."""
+    centred = swept - (swept @ mass)[:, None]
+    variances, axes = np.linalg.eigh((centred * mass) @ centred.T)
+    return centred.T @ axes[:, -_GROUP_MODES:] / np.sqrt(variances.sum() + 1e-100)

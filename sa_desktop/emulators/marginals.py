@@ -4,17 +4,20 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.optimize import nnls
 
 from sa_desktop.core.arrays import Array, Floats, Ints
 
 _BINS = 24  # with two nodes in each
+_STRICTNESS = 300  # how much more a missed moment counts than a changed weight
 
 
 @dataclass(frozen=True)
 class Marginal:
     """Distinct rows of the inputs, in the order of `key`, with their coordinates and probabilities.
 
-    The key is an input's own coordinate, or the effect that a group has on the response.
+    The key is an input's own coordinate, or the effect that a group has on the response. A group also
+    acts in ways that its mean effect hides, through interactions: `modes` has those, rows by modes.
     """
 
     inputs: tuple[int, ...]
@@ -24,6 +27,7 @@ class Marginal:
     key: Floats
     mass: Floats
     bins: int = _BINS
+    modes: Floats | None = None
 
     @cached_property
     def rule(self) -> tuple[Ints, Floats]:
@@ -49,7 +53,17 @@ class Marginal:
         low, high = self.key[rows]
         upper = np.divide(mean - low, high - low, out=np.full(len(mass), 0.5), where=high > low).clip(0, 1)
         weights: Array = np.bincount(rows.ravel(), np.concatenate([mass * (1 - upper), mass * upper]))
+        if self.modes is not None:
+            weights[weights > 0] = self._matched(self.modes, np.flatnonzero(weights), weights[weights > 0])
         return np.flatnonzero(weights), weights[weights > 0]
+
+    def _matched(self, modes: Floats, rows: Ints, weights: Floats) -> Floats:
+        """The nearest weights with which these rows give the modes the means and covariances of all rows."""
+        first, second = np.triu_indices(modes.shape[1])
+        moments = np.column_stack([np.ones(len(modes)), modes, modes[:, first] * modes[:, second]])
+        system = np.vstack([_STRICTNESS * moments[rows].T, np.diag(weights**-0.5)])
+        matched = nnls(system, np.concatenate([_STRICTNESS * (self.mass @ moments), weights**0.5]))[0]
+        return matched / matched.sum()
 
     @property
     def stratified(self) -> bool:

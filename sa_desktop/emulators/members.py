@@ -11,7 +11,7 @@ from sa_desktop.emulators.entries import Entry
 from sa_desktop.emulators.problem import Problem
 from sa_desktop.emulators.validation import Fit
 
-_ROWS = 5000
+_ROWS = 10_000
 _ORDERS = 24
 
 

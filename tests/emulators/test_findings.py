@@ -157,6 +157,14 @@ def test_a_group_of_the_users_own_holds_its_interaction():
     assert not result.ranking["Idle"]["significant"]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_member_that_acts_only_with_an_input_outside_its_group(seed):
+    x = 12**0.5 * (hypercube(2000, 3, seed) - 0.5)
+    result = analyzed(x, x[:, 0] + (x[:, 1] + 1) * x[:, 2], "pce", groups={"Cover": ("x1", "x2")})
+    found = [result.ranking[name][key] for name in ("Cover", "x3") for key in ("first", "total")]
+    assert found == pytest.approx([1 / 3, 2 / 3, 1 / 3, 2 / 3], abs=0.005)
+
+
 def test_importance_weights_enter_the_marginals():
     x = hypercube(600, 2)
     x[:, 0] **= 0.5  # drawn with density 2x
