@@ -14,18 +14,21 @@ _STEPS = 5  # in a round
 
 
 class Descent:
-    """Works in single precision, on one vector of all the parameters."""
+    """Works on one vector of all the parameters.
+
+    In single precision, rounding would grow over the steps until two processors reached different fits.
+    """
 
     def __init__(self, network: Network, training: Training, minor: Flags) -> None:
         """A `minor` coordinate gets to move only its linear weight, its first unit's and its first bend."""
         self.start, self.tick, y = network, training.tick, training.tamed.y
         values = training.values(network.columns)
-        self.shapes = network.warp.shapes(values).astype(np.float32)
-        self.values, self.y = values.astype(np.float32, order="C"), y.astype(np.float32)
+        self.shapes = network.warp.shapes(values)
+        self.values, self.y = np.ascontiguousarray(values), y
         parts = network.inner, network.outer, network.link, network.warp.amounts
         ends = np.cumsum([0, *(part.size for part in parts)])
         self.places = [(slice(a, b), part.shape) for a, b, part in zip(ends, ends[1:], parts, strict=False)]
-        self.parameters = np.concatenate([part.ravel() for part in parts], dtype=np.float32)
+        self.parameters = np.concatenate([part.ravel() for part in parts])
         count, units = len(values), len(network.outer)
         # Each parameter's place in `decay`. Biases and the link come last, and have a slight one.
         self.family = np.concatenate(
@@ -43,7 +46,7 @@ class Descent:
         self.family = self.family[self.moving]
         self.decay, self.damping, self.misfit = network.decay, 10.0, np.inf
         self.state = self._forward(self.parameters)
-        self.jacobian = self.sensitive = np.empty((len(self.parameters), len(y)), np.float32)
+        self.jacobian = self.sensitive = np.empty((len(self.parameters), len(y)))
 
     @property
     def residual(self) -> Floats:
@@ -51,7 +54,7 @@ class Descent:
 
     @property
     def network(self) -> Network:
-        inner, outer, link, amounts = self._unpacked(self.parameters.astype(float))
+        inner, outer, link, amounts = self._unpacked(self.parameters.copy())
         return Network(replace(self.start.warp, amounts=amounts), inner, outer, link, self.decay, self.misfit)
 
     @np.errstate(over="ignore", invalid="ignore")  # a wild step is simply refused
@@ -84,11 +87,11 @@ class Descent:
         return parameters
 
     def _penalty(self) -> Floats:
-        return np.append(self.decay, self.decay[-1] / 10).astype(np.float32)[self.family]
+        return np.append(self.decay, self.decay[-1] / 10)[self.family]
 
     def _forward(self, parameters: Floats) -> tuple[Floats, ...]:
         inner, outer, link, amounts = self._unpacked(parameters)
-        bent = np.ones((len(self.values) + 1, len(self.y)), np.float32)
+        bent = np.ones((len(self.values) + 1, len(self.y)))
         np.add(self.values, (amounts[:, None] @ self.shapes)[:, 0], out=bent[:-1])
         sums = inner @ bent
         hidden = ramp(sums[1:])
@@ -100,7 +103,7 @@ class Descent:
         by_inner, by_outer, by_link, by_bend = (self.jacobian[p].reshape(*s, -1) for p, s in self.places)
         bent, hidden, output, _ = self.state
         amount, sharpness, place = link[:, :, None]
-        sides, rate = np.array([[-1], [1]], np.float32), 3 * np.exp(sharpness.clip(-3, 6))
+        sides, rate = np.array([[-1], [1]]), 3 * np.exp(sharpness.clip(-3, 6))
         beyond = sides * output - 0.7 - place
         turned = amount * (1 + np.tanh(rate * beyond / 2)) / 2
         by_link[0] = softplus(rate * beyond) / rate
@@ -111,7 +114,7 @@ class Descent:
         np.multiply(hidden, slope, out=by_outer)
         np.multiply((inner[:, :-1].T @ slopes)[:, None], self.shapes, out=by_bend)
         self.sensitive = self.jacobian[self.moving]
-        return blas.ssyrk(1.0, self.sensitive.T, trans=1)
+        return blas.dsyrk(1.0, self.sensitive.T, trans=1)
 
     def _step(self, curvature: Floats) -> bool:
         penalty, before = self._penalty(), self.parameters[self.moving]
@@ -120,10 +123,10 @@ class Descent:
         for _ in range(10):
             factor, failed = _factored(curvature, penalty + self.damping)
             if not failed:
-                step = lapack.spotrs(factor, downhill)[0]
+                step = lapack.dpotrs(factor, downhill)[0]
                 # Transtrum and Sethna's second-order correction lets the step follow a curved valley.
                 curving = self._forward(self._moved(step / 2))[-1] - self.residual + step @ self.sensitive / 2
-                step += lapack.spotrs(factor, 4 * (self.sensitive @ curving))[0]
+                step += lapack.dpotrs(factor, 4 * (self.sensitive @ curving))[0]
                 state = self._forward(self._moved(step))
                 if state[-1] @ state[-1] + penalty @ (before + step) ** 2 < loss:
                     self.parameters, self.state, self.damping = self._moved(step), state, self.damping / 2.5
@@ -134,13 +137,13 @@ class Descent:
     def _revise(self, curvature: Floats) -> None:
         """The decays that make the data most likely, from how many parameters of each family it fixes."""
         penalty, rows = self._penalty(), len(self.y)
-        for jitter in (0, 1e-5, 1e-3):  # single precision can fail where the penalty is slight
+        for jitter in (0, 1e-5, 1e-3):  # factoring can fail where the penalty is slight
             factor, failed = _factored(curvature, penalty + jitter * curvature.diagonal())
             if not failed:
                 break
         else:
             return
-        fixed = (1 - penalty * (lapack.strtri(factor)[0] ** 2).sum(axis=1)).clip(0, 1)
+        fixed = (1 - penalty * (lapack.dtrtri(factor)[0] ** 2).sum(axis=1)).clip(0, 1)
         free = max(rows - fixed.sum(), rows / 10)
         noise = float(self.residual @ self.residual) / free
         sizes = np.bincount(self.family, self.parameters[self.moving] ** 2) + 1e-12
@@ -152,4 +155,4 @@ class Descent:
 def _factored(curvature: Floats, diagonal: Floats) -> tuple[Floats, int]:
     matrix = curvature.copy(order="F")
     matrix.ravel(order="F")[:: len(matrix) + 1] += diagonal + 3e-7 * curvature.diagonal()
-    return lapack.spotrf(matrix, overwrite_a=True, clean=True)
+    return lapack.dpotrf(matrix, overwrite_a=True, clean=True)

@@ -8,6 +8,7 @@ from sa_desktop.emulators.products import Term
 
 EXACT = 1e-7  # a share of the variance that is not worth explaining
 _DEPENDENT = 1e-6  # a candidate with less of its square outside the chosen terms adds nothing
+_TIE = 1e-5  # gains that differ by less are equal
 
 
 class Selection:
@@ -72,7 +73,9 @@ class Selection:
         for step in range(len(lower)):
             gains = np.where(norms > least, reach**2 / np.maximum(norms, least), 0)
             margins = gains - costs * self._noise(squares - gains, len(self.terms) + step + 1)
-            best = int(margins.argmax())
+            # The levels of a category often tie. Were rounding to choose, processors would disagree.
+            tied = np.flatnonzero(margins >= margins.max() - _TIE * gains[margins.argmax()])
+            best = min(tied.tolist(), key=terms.__getitem__)
             first = first or gains[best]
             # Far weaker terms wait for the next round, whose candidates may be better.
             if margins[best] <= 0 or gains[best] < weakest * first or squares <= self._enough:
