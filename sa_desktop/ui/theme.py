@@ -115,6 +115,7 @@ def apply(app: QApplication, dark: bool = False) -> None:
     app.setPalette(_palette(chosen))
     sheet = Template(bundled("resources", "window.qss").read_text("utf-8"))
     app.setStyleSheet(sheet.substitute(asdict(chosen), icons=bundled("resources", "icons").as_posix()))
+    app.setFont(app.font())  # on Windows, a new style gives menus and lists the system's fonts again
 
 
 def colours() -> Colours:
