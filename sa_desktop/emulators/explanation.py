@@ -46,12 +46,15 @@ class Surface:
 
 
 @record
-class ChaosTerm:
-    """A product of orthonormal polynomials, one in each input, and its share of the variance."""
+class ChaosTerms:
+    """Products of orthonormal polynomials, strongest first, and their shares of the variance.
 
-    inputs: tuple[str, ...]
-    degrees: tuple[int, ...]
-    share: float
+    `inputs` (positions in the sample) and `degrees` are terms by factors. A degree of 0 is no factor.
+    """
+
+    inputs: Ints
+    degrees: Ints
+    shares: Floats
 
 
 @record
@@ -77,4 +80,4 @@ class Explanation:
     pairs: tuple[Pair, ...] = ()  # strongest first
     surfaces: tuple[Surface, ...] = ()
     stability: Stability | None = None
-    terms: tuple[ChaosTerm, ...] = ()  # strongest first, where the emulator is one expansion
+    terms: ChaosTerms | None = None  # where the emulator is one expansion

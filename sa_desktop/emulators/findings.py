@@ -118,7 +118,7 @@ def _detailed(
     return replace(
         plain,
         curves=tuple(curves),
-        terms=() if any(entry.dependent for entry in used) else chaos_terms(fit),
+        terms=None if any(entry.dependent for entry in used) else chaos_terms(fit),
         pairs=tuple(Pair((names[a], names[b]), float(indices.pairs[a, b])) for a, b in pairs),
         surfaces=tuple(drawing.surface(*used[a].inputs, *used[b].inputs) for a, b in mapped[:_MOST_SURFACES]),
         stability=stability_of(fit, indices, names, leading, lambda: progress(0.3, "Checking stability")),

@@ -6,7 +6,7 @@ import numpy as np
 
 from sa_desktop.core.arrays import Floats
 from sa_desktop.emulators.entries import Entry
-from sa_desktop.emulators.explanation import ChaosTerm
+from sa_desktop.emulators.explanation import ChaosTerms
 from sa_desktop.emulators.indices import shares_of
 from sa_desktop.emulators.models import unmapped
 from sa_desktop.emulators.products import Products
@@ -39,15 +39,13 @@ def loss_of_fit(fit: Fit, used: Sequence[Entry]) -> Floats:
     return np.clip(explained(()) - np.array([explained(entry.inputs) for entry in used]), 0, 1)
 
 
-def chaos_terms(fit: Fit) -> tuple[ChaosTerm, ...]:
+def chaos_terms(fit: Fit) -> ChaosTerms | None:
     """The variance by term, where the only emulator tried was an expansion."""
     model, problem = fit.model.models[0], fit.problem
     if not (isinstance(model, Products) and model.basis is problem.polynomials):
-        return ()
-    shares, terms = max(fit.r2, 0) * shares_of(model.coefficients[1:] ** 2), []
-    for t in np.argsort(-shares):
-        numbers = model.terms[t + 1]
-        columns, degrees = model.factors[numbers[numbers >= 0]].astype(int).T
-        names = tuple(problem.sample.names[j] for j in problem.space.owner[columns])
-        terms.append(ChaosTerm(names, tuple(degrees.tolist()), float(shares[t])))
-    return tuple(terms)
+        return None
+    shares = max(fit.r2, 0) * shares_of(model.coefficients[1:] ** 2)
+    order = np.argsort(-shares)
+    numbers = model.terms[order + 1]
+    columns, degrees = np.moveaxis(model.factors[numbers].astype(int), -1, 0)
+    return ChaosTerms(problem.space.owner[columns], np.where(numbers >= 0, degrees, 0), shares[order])

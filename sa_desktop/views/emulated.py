@@ -149,9 +149,16 @@ def _members(result: Result, detail: Explanation) -> Table:
 
 
 def _terms(result: Result, detail: Explanation) -> list[Table]:
+    if (terms := detail.terms) is None:
+        return []
+    titles = [column.title for column in result.sample.inputs]
     rows = tuple(
-        (" × ".join(map(result.sample.title, term.inputs)), " × ".join(map(str, term.degrees)), term.share)
-        for term in detail.terms
+        (
+            " × ".join(titles[j] for j in inputs[degrees > 0]),
+            " × ".join(map(str, degrees[degrees > 0])),
+            share,
+        )
+        for inputs, degrees, share in zip(terms.inputs, terms.degrees, terms.shares.tolist(), strict=True)
     )
     fields = (Field("Inputs"), Field("Degrees"), Field("Share of the variance", "index"))
-    return [Table(f"Variance by term for {subject(result)}", fields, rows, printed=10)] if rows else []
+    return [Table(f"Variance by term for {subject(result)}", fields, rows, printed=10)]

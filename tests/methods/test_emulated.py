@@ -64,8 +64,8 @@ def test_pce_gives_the_variance_by_term():
     assert on_g("pce", 1000)[2] < PUBLISHED_ERROR / 2
     x = hypercube(100, 2)
     terms = analyze_sample(sample_of(x, 3 * x[:, 0] + x[:, 1]), "pce").findings.detail.terms
-    assert [(term.inputs, term.degrees) for term in terms] == [(("x1",), (1,)), (("x2",), (1,))]
-    assert [term.share for term in terms] == pytest.approx([0.9, 0.1], abs=0.01)
+    assert (terms.inputs.tolist(), terms.degrees.tolist()) == ([[0], [1]], [[1], [1]])
+    assert terms.shares == pytest.approx([0.9, 0.1], abs=0.01)
     additive = on_g("pce", 300, order=1)[0]
     assert not additive.findings.detail.pairs
 
