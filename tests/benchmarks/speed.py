@@ -50,5 +50,3 @@ if __name__ == "__main__":
     x, y = table(10_000, 500)
     few, more = in_r(x, y, 5), in_r(x, y, 30)
     compare(x, y, few + (more - few) * 995 / 25)
-    for rows, inputs in ((100, 20), (10_000, 50), (100_000, 50), (10_000, 1000)):
-        print(f"{rows:,} x {inputs}: auto {ours(*table(rows, inputs), 'auto')[1]:.1f} s", flush=True)
