@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from sa_desktop.core.notices import Notice, Refusal, out_of_memory
 from sa_desktop.core.progress import SILENT, Cancelled, Progress
 from sa_desktop.core.results import Result
+from sa_desktop.core.scales import ScaleChoice
 from sa_desktop.core.versions import versions
 from sa_desktop.core.workers import Workers
 from sa_desktop.methods.analysis import analyze_sample
@@ -21,7 +22,12 @@ log = logging.getLogger(__name__)
 def run_job(study: Study, job: Job, progress: Progress = SILENT, workers: Workers | None = None) -> Run:
     """A job that fails gives a run with a problem. Without workers it runs in this thread."""
     dataset, run = study.dataset(job.dataset), Run(*job, key="")
-    request = (dataset, study.response(job.dataset, job.response), study.analysis(job.analysis))
+    request = (
+        dataset,
+        study.response(job.dataset, job.response),
+        study.analysis(job.analysis),
+        study.scale(job),
+    )
     try:
         run = replace(run, key=study.key(job), build=versions())
         if workers is None:
@@ -41,9 +47,10 @@ def run_job(study: Study, job: Job, progress: Progress = SILENT, workers: Worker
     return replace(run, problem=problem)
 
 
-def _analyze(dataset: Dataset, response: Response, analysis: Analysis, progress: Progress) -> Result:
+def _analyze(
+    dataset: Dataset, response: Response, analysis: Analysis, scale: ScaleChoice, progress: Progress
+) -> Result:
     sample = dataset.sample(response.name, response.limit)
-    scale = response.scale or analysis.scale
     return analyze_sample(
         sample, analysis.method, analysis.settings, scale, response.floor, analysis.seed, progress=progress
     )
