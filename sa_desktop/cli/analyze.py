@@ -14,7 +14,7 @@ from sa_desktop.core.settings import Option, Value, options
 from sa_desktop.methods import registry
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Analysis, Response, Study
-from sa_desktop.tables.sampling import import_notices
+from sa_desktop.tables.dataset.sampling import import_notices
 
 SEED = next(option for option in options(Analysis) if option.name == "seed")
 

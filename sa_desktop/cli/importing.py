@@ -10,12 +10,12 @@ from typing import cast, get_args
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.settings import Value, configure, options
-from sa_desktop.tables import edits, roles
 from sa_desktop.tables.checks import code_questions
-from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.parts import Derived, Filter, Recipe, Role
+from sa_desktop.tables.dataset import Dataset, edits
+from sa_desktop.tables.dataset.parts import Derived, Filter, Recipe, Role
 from sa_desktop.tables.request import Request
-from sa_desktop.tables.results import results_among
+from sa_desktop.tables.structure import roles
+from sa_desktop.tables.structure.results import results_among
 from sa_desktop.tables.wording import quoted
 
 _REPEATABLE = {

@@ -81,7 +81,7 @@ def run(args: argparse.Namespace) -> int:
 def _inputs(args: argparse.Namespace) -> list[Definition]:
     sources: list[tuple[Definition, ...]] = []
     if args.like:
-        from sa_desktop.tables import edits
+        from sa_desktop.tables.dataset import edits
         from sa_desktop.tables.loading import load
 
         dataset = load([Request(str(path)) for path in args.like])

@@ -9,7 +9,7 @@ from sa_desktop.blocks.tables import formatted
 from sa_desktop.cli.details import details
 from sa_desktop.core.results import Ranking, Result, Timeline
 from sa_desktop.project.study import Study
-from sa_desktop.tables.sampling import import_notices
+from sa_desktop.tables.dataset.sampling import import_notices
 from sa_desktop.views.glossary import statistic
 
 MOST_PRINTED = 20

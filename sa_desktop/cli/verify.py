@@ -15,7 +15,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from sa_desktop.report.verification import verify
+    from sa_desktop.verification import verify
 
     check_paths({"pdf": args.pdf})
     passed, document = verify()

@@ -10,17 +10,17 @@ from sa_desktop.core.arrays import Array, Floats
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Ranking, with_idle
 from sa_desktop.core.sample import Sample
-from sa_desktop.emulators.curves import Curves
-from sa_desktop.emulators.entries import Entry, entries_of, in_use, marginal_of
 from sa_desktop.emulators.explanation import Curve, Explanation, Pair
-from sa_desktop.emulators.importance import chaos_terms
-from sa_desktop.emulators.indices import STATISTICS, Indices, indices_of, noise_floor, shares_of
-from sa_desktop.emulators.integration import Base, decompose
-from sa_desktop.emulators.members import member_shares
-from sa_desktop.emulators.problem import Problem
-from sa_desktop.emulators.remarks import remarks
-from sa_desktop.emulators.stability import stability_of
-from sa_desktop.emulators.validation import Fit, Learner, cross_validated
+from sa_desktop.emulators.fitting.cross_validation import Fit, Learner, cross_validated
+from sa_desktop.emulators.fitting.problem import Problem
+from sa_desktop.emulators.indices.curves import Curves
+from sa_desktop.emulators.indices.entries import Entry, entries_of, in_use, marginal_of
+from sa_desktop.emulators.indices.importance import chaos_terms
+from sa_desktop.emulators.indices.intervals import STATISTICS, Indices, indices_of, noise_floor, shares_of
+from sa_desktop.emulators.indices.members import member_shares
+from sa_desktop.emulators.indices.sobol import Base, decompose
+from sa_desktop.emulators.indices.stability import stability_of
+from sa_desktop.emulators.notices import remarks
 
 Statistic = Callable[[Fit, Sequence[Entry]], Floats]  # a method's own, for each entry in use
 

@@ -9,8 +9,8 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.distributions import FEW
 from sa_desktop.designs.points import sobol_points
-from sa_desktop.emulators.entries import marginal_of
-from sa_desktop.emulators.fitting import emulate
+from sa_desktop.emulators.emulation import emulate
+from sa_desktop.emulators.indices.entries import marginal_of
 
 CHUNK = 2048  # rows predicted between chances to cancel
 

@@ -7,7 +7,7 @@ from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Ranking
 from sa_desktop.core.sample import Sample
-from sa_desktop.emulators.parts import LEADING, repeated
+from sa_desktop.emulators.subsamples import LEADING, repeated
 from sa_desktop.estimators.details import StepwiseFit
 from sa_desktop.estimators.regression import correlations, poor_fit
 from sa_desktop.estimators.repeats import folds, points, repeats, shuffled

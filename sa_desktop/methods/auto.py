@@ -6,7 +6,7 @@ from sa_desktop.blocks.document import Block, Equation, Paragraph
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
-from sa_desktop.emulators import account
+from sa_desktop.emulators import description
 from sa_desktop.methods.contract import Method
 from sa_desktop.views import definitions, emulated
 
@@ -17,7 +17,8 @@ class Settings:
 
 
 def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Findings:
-    from sa_desktop.emulators import findings, learners
+    from sa_desktop.emulators import findings
+    from sa_desktop.emulators.fitting import learners
 
     return findings.explain(sample, learners.BLEND, seed, progress)
 
@@ -36,7 +37,7 @@ def definition(result: Result) -> tuple[Block, ...]:
         ),
         Equation("f(x) = sum_m w_m f_m (x)", "f(x) = Σₘ wₘ fₘ(x)"),
         *definitions.indices(result),
-        *account.procedure(),
+        *description.procedure(),
     )
 
 
@@ -48,12 +49,12 @@ METHOD = Method(
     sections=emulated.sections,
     definition=definition,
     references=(
-        account.STACKING,
-        account.SPARSE_CHAOS,
-        account.MARS,
-        account.PROCESSES,
-        account.BOOSTING,
-        *account.COMMON,
+        description.STACKING,
+        description.SPARSE_CHAOS,
+        description.MARS,
+        description.PROCESSES,
+        description.BOOSTING,
+        *description.COMMON,
     ),
     takes_weights=True,
 )

@@ -7,7 +7,7 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import setting
-from sa_desktop.emulators import account
+from sa_desktop.emulators import description
 from sa_desktop.methods.contract import Method
 from sa_desktop.views import definitions, emulated
 
@@ -26,7 +26,9 @@ class Settings:
 
 
 def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Findings:
-    from sa_desktop.emulators import findings, importance, learners
+    from sa_desktop.emulators import findings
+    from sa_desktop.emulators.fitting import learners
+    from sa_desktop.emulators.indices import importance
 
     return findings.explain(
         sample,
@@ -47,7 +49,7 @@ def definition(result: Result) -> tuple[Block, ...]:
         ),
         Equation("f(x) = 1/B sum_(b=1)^B h_b (x)", "f(x) = (1/B) Σ h(x)"),
         *definitions.indices(result),
-        *account.procedure(),
+        *description.procedure(),
     )
 
 
@@ -58,6 +60,6 @@ METHOD = Method(
     run=run,
     sections=emulated.sections,
     definition=definition,
-    references=("Breiman, L. (2001). Random forests. Machine Learning 45, 5–32.", *account.COMMON),
+    references=("Breiman, L. (2001). Random forests. Machine Learning 45, 5–32.", *description.COMMON),
     takes_weights=True,
 )

@@ -9,7 +9,7 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import setting
-from sa_desktop.emulators import account
+from sa_desktop.emulators import description
 from sa_desktop.methods.contract import Method
 from sa_desktop.views import definitions, emulated
 
@@ -36,7 +36,9 @@ class Settings:
 
 
 def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Findings:
-    from sa_desktop.emulators import findings, importance, learners
+    from sa_desktop.emulators import findings
+    from sa_desktop.emulators.fitting import learners
+    from sa_desktop.emulators.indices import importance
 
     absolute = settings.loss == "absolute"
     learner = learners.boosting(settings.trees, settings.depth, settings.rate, settings.leaf, absolute)
@@ -58,7 +60,7 @@ def definition(result: Result) -> tuple[Block, ...]:
         ),
         Equation("f(x) = f_0 + nu sum_(m=1)^M h_m (x)", "f(x) = f₀ + ν Σₘ hₘ(x)"),
         *definitions.indices(result),
-        *account.procedure(),
+        *description.procedure(),
     )
 
 
@@ -69,6 +71,6 @@ METHOD = Method(
     run=run,
     sections=emulated.sections,
     definition=definition,
-    references=(account.BOOSTING, account.NEPTUNE, *account.COMMON),
+    references=(description.BOOSTING, description.NEPTUNE, *description.COMMON),
     takes_weights=True,
 )

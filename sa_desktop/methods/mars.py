@@ -7,7 +7,7 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import setting
-from sa_desktop.emulators import account
+from sa_desktop.emulators import description
 from sa_desktop.methods.contract import Method
 from sa_desktop.views import definitions, emulated
 
@@ -19,7 +19,9 @@ class Settings:
 
 
 def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Findings:
-    from sa_desktop.emulators import findings, importance, learners
+    from sa_desktop.emulators import findings
+    from sa_desktop.emulators.fitting import learners
+    from sa_desktop.emulators.indices import importance
 
     return findings.explain(
         sample, [learners.hinges(**asdict(settings))], seed, progress, loss_of_fit=importance.loss_of_fit
@@ -40,7 +42,7 @@ def definition(result: Result) -> tuple[Block, ...]:
             "f(x) = Σₘ cₘ Πᵢ max(0, ±(xᵢ − tₘᵢ))",
         ),
         *definitions.indices(result),
-        *account.procedure(),
+        *description.procedure(),
     )
 
 
@@ -51,6 +53,6 @@ METHOD = Method(
     run=run,
     sections=emulated.sections,
     definition=definition,
-    references=(account.MARS, account.NEPTUNE, *account.COMMON),
+    references=(description.MARS, description.NEPTUNE, *description.COMMON),
     takes_weights=True,
 )

@@ -7,7 +7,7 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import setting
-from sa_desktop.emulators import account
+from sa_desktop.emulators import description
 from sa_desktop.methods.contract import Method
 from sa_desktop.views import definitions, emulated
 
@@ -20,7 +20,8 @@ class Settings:
 
 
 def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Findings:
-    from sa_desktop.emulators import findings, learners
+    from sa_desktop.emulators import findings
+    from sa_desktop.emulators.fitting import learners
 
     return findings.explain(sample, [learners.expansion(**asdict(settings))], seed, progress)
 
@@ -37,7 +38,7 @@ def definition(result: Result) -> tuple[Block, ...]:
         ),
         Equation("f(x) = sum_alpha c_alpha product_i psi_(alpha_i) (x_i)", "f(x) = Σ c Πᵢ ψ(xᵢ)"),
         *definitions.indices(result),
-        *account.procedure(),
+        *description.procedure(),
     )
 
 
@@ -48,6 +49,6 @@ METHOD = Method(
     run=run,
     sections=emulated.sections,
     definition=definition,
-    references=(account.SPARSE_CHAOS, *account.COMMON),
+    references=(description.SPARSE_CHAOS, *description.COMMON),
     takes_weights=True,
 )

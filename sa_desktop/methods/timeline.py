@@ -11,13 +11,13 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Result, Timeline
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.scales import Scale, usual_floor
-from sa_desktop.emulators.entries import Entry, entries_of, in_use, marginal_of
-from sa_desktop.emulators.indices import noise_floor, shares_of
-from sa_desktop.emulators.integration import Base, decompose
-from sa_desktop.emulators.learners import BLEND, CHAOS, NETWORK
-from sa_desktop.emulators.models import Model
-from sa_desktop.emulators.problem import Problem
-from sa_desktop.emulators.screening import Screen
+from sa_desktop.emulators.fitting.learners import BLEND, CHAOS, NETWORK
+from sa_desktop.emulators.fitting.problem import Problem
+from sa_desktop.emulators.fitting.screening import Screen
+from sa_desktop.emulators.indices.entries import Entry, entries_of, in_use, marginal_of
+from sa_desktop.emulators.indices.intervals import noise_floor, shares_of
+from sa_desktop.emulators.indices.sobol import Base, decompose
+from sa_desktop.emulators.models.model import Model
 from sa_desktop.estimators.prcc import prcc
 
 FITTED_TIMES, CORRELATED_TIMES = 20, 120  # the most times analyzed, with SI and without

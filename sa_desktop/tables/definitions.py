@@ -8,8 +8,8 @@ import numpy as np
 from sa_desktop.core.notices import Refusal
 from sa_desktop.designs.distributions import SAMPLED, Definition, spelled_kind
 from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.dataset.sampling import varies
 from sa_desktop.tables.request import Request
-from sa_desktop.tables.sampling import varies
 
 HEADINGS = {
     "name": "Name",
@@ -36,7 +36,7 @@ def parsed(text: str) -> Definition:
 
 def read_definitions(request: Request) -> tuple[Definition, ...]:
     """The columns of HEADINGS, in that order unless they are headed. Parameters may take several."""
-    from sa_desktop.tables.reading import read_grid
+    from sa_desktop.tables.readers.registry import read_grid
 
     grid = read_grid(request)[0]
     height, width = grid.kinds.shape

@@ -8,9 +8,8 @@ import numpy as np
 
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Refusal
-from sa_desktop.tables import edits
-from sa_desktop.tables.dataset import Dataset, Role
-from sa_desktop.tables.parts import as_numbers
+from sa_desktop.tables.dataset import Dataset, Role, edits
+from sa_desktop.tables.dataset.parts import as_numbers
 from sa_desktop.tables.wording import free_name, quoted
 
 

@@ -5,9 +5,8 @@ import re
 import numpy as np
 
 from sa_desktop.core.notices import Refusal
-from sa_desktop.tables import edits
-from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.reading import read_grid
+from sa_desktop.tables.dataset import Dataset, edits
+from sa_desktop.tables.readers.registry import read_grid
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.vocabulary import UNITS_CORNER
 from sa_desktop.tables.wording import quoted

@@ -11,19 +11,19 @@ import numpy as np
 
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import SILENT, Progress
-from sa_desktop.tables import goldsim, salib
-from sa_desktop.tables.combining import combined
+from sa_desktop.tables.combine.ids import id_notices
+from sa_desktop.tables.combine.joining import combined
 from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.edits import aside_notices
-from sa_desktop.tables.grid import Grid
-from sa_desktop.tables.ids import id_notices
-from sa_desktop.tables.layout import Layout, find_layout
-from sa_desktop.tables.parts import Source
-from sa_desktop.tables.reading import is_workbook, read_grid, refusing, sheets
+from sa_desktop.tables.dataset.edits import aside_notices
+from sa_desktop.tables.dataset.parts import Source
+from sa_desktop.tables.layout.detection import Layout, find_layout
+from sa_desktop.tables.layout.grid import Grid
+from sa_desktop.tables.readers import goldsim, salib
+from sa_desktop.tables.readers.registry import is_workbook, read_grid, refusing, sheets
 from sa_desktop.tables.request import Question, Request
-from sa_desktop.tables.roles import with_proposed_roles, with_weights
+from sa_desktop.tables.structure.invalid_rows import without_unsound_rows
+from sa_desktop.tables.structure.roles import with_proposed_roles, with_weights
 from sa_desktop.tables.table import tabulate
-from sa_desktop.tables.unsound import without_unsound_rows
 
 __all__ = ["SUFFIXES", "Preview", "load", "preview", "sheets", "table_sheets"]
 

@@ -10,18 +10,18 @@ import numpy as np
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Notice
 from sa_desktop.tables import limits
-from sa_desktop.tables.alignment import aligned
-from sa_desktop.tables.columns import read_column
-from sa_desktop.tables.combining import joined
+from sa_desktop.tables.combine.ids import ID, further_ids, id_position, plain_id
+from sa_desktop.tables.combine.joining import joined
 from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.edits import texts, unknown
-from sa_desktop.tables.headers import column_names, labels_and_units, stated_unit
-from sa_desktop.tables.ids import ID, further_ids, id_position, plain_id
-from sa_desktop.tables.layout import Layout
-from sa_desktop.tables.long import unstacked
-from sa_desktop.tables.parts import Aside, Role
+from sa_desktop.tables.dataset.edits import texts, unknown
+from sa_desktop.tables.dataset.parts import Aside, Role
+from sa_desktop.tables.layout.cell_counts import aligned
+from sa_desktop.tables.layout.columns import read_column
+from sa_desktop.tables.layout.detection import Layout
+from sa_desktop.tables.layout.headers import column_names, labels_and_units, stated_unit
+from sa_desktop.tables.layout.long_histories import unstacked
+from sa_desktop.tables.layout.wide_histories import as_history, refuse_statistics_over_time
 from sa_desktop.tables.request import Request, letters
-from sa_desktop.tables.timed import as_history, refuse_statistics_over_time
 from sa_desktop.tables.vocabulary import ID_NAME, TIME
 from sa_desktop.tables.wording import free_name, listed
 

@@ -13,8 +13,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QWidget
 from sa_desktop.methods import registry
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Analysis, Response, Study
-from sa_desktop.tables import edits
-from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.dataset import Dataset, edits
 from sa_desktop.ui import messages, places, preload, tasks
 from sa_desktop.ui.clipboard import copied_table, local_files
 from sa_desktop.ui.method_dialog import MethodDialog

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer
 from sa_desktop.core.workers import Workers
 from sa_desktop.methods import registry
 
-IN_WORKERS = ("sa_desktop.methods.analysis", "sa_desktop.tables.loading", "sa_desktop.emulators.fitting")
+IN_WORKERS = ("sa_desktop.methods.analysis", "sa_desktop.tables.loading", "sa_desktop.emulators.emulation")
 IN_BACKGROUND = ("sa_desktop.report.outline", "sa_desktop.tables.loading", "sa_desktop.tables.checks")
 # PySide makes its types when they are first named, and crashes if two threads do. So these load on the
 # GUI thread, one in each turn of the event loop.

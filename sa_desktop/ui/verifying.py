@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QDialog, QWidget
 
+from sa_desktop import verification
 from sa_desktop.blocks.document import Document
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.workers import Workers
 from sa_desktop.plots.export import export
-from sa_desktop.report import verification
 from sa_desktop.ui import manual, messages, places, tasks
 from sa_desktop.ui.blocks import BlocksView
 from sa_desktop.ui.widgets import button, column, label, row

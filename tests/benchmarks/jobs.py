@@ -24,7 +24,7 @@ from sa_desktop.methods import registry
 from sa_desktop.project import storage
 from sa_desktop.project.runner import run_job
 from sa_desktop.project.study import Analysis, Study
-from sa_desktop.tables.edits import with_roles
+from sa_desktop.tables.dataset.edits import with_roles
 from sa_desktop.tables.frames import from_frames
 from tests.samples import hypercube
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from sa_desktop.core.files import bundled
 from sa_desktop.project.example import example_dataset
-from sa_desktop.tables.edits import texts
+from sa_desktop.tables.dataset.edits import texts
 from sa_desktop.ui import app, preload, theme
 from sa_desktop.ui.wizard import ImportWizard
 from tests.ui.driving import click, finish_run, mark_responses, settle, spin, until, visit

@@ -11,7 +11,7 @@ from scipy.special import ndtr, ndtri
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import SILENT, Progress
-from sa_desktop.emulators.fitting import emulate
+from sa_desktop.emulators.emulation import emulate
 from sa_desktop.methods.analysis import analyze_sample
 from tests.samples import hypercube, sample_of
 

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sa_desktop.core.progress import SILENT
-from sa_desktop.emulators import learners
-from sa_desktop.emulators.entries import marginal_of
-from sa_desktop.emulators.integration import Base, decompose, shapley
-from sa_desktop.emulators.models import Blend
-from sa_desktop.emulators.problem import Problem
-from sa_desktop.emulators.screening import Screen
+from sa_desktop.emulators.fitting import learners
+from sa_desktop.emulators.fitting.problem import Problem
+from sa_desktop.emulators.fitting.screening import Screen
+from sa_desktop.emulators.indices.entries import marginal_of
+from sa_desktop.emulators.indices.sobol import Base, decompose, shapley
+from sa_desktop.emulators.models.model import Blend
 from tests.samples import hypercube, sample_of
 
 

@@ -10,9 +10,9 @@ from sa_desktop.methods import registry
 from sa_desktop.project import storage
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Analysis, Study
-from sa_desktop.tables import edits
+from sa_desktop.tables.dataset import edits
+from sa_desktop.tables.dataset.parts import Derived, Filter
 from sa_desktop.tables.loading import load
-from sa_desktop.tables.parts import Derived, Filter
 from sa_desktop.tables.request import Request
 from tests.project.studies import completed
 from tests.samples import hypercube

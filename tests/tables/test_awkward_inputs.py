@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
-from sa_desktop.tables.dependence import dependent_sets
+from sa_desktop.tables.structure.dependent_inputs import dependent_sets
 from tests.tables.files import INPUTS, commanded, loaded, refusal, told
 
 

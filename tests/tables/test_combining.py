@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sa_desktop.tables import edits
+from sa_desktop.tables.dataset import edits
 from tests.tables.files import VALUES, X, body, commanded, loaded, matrix, pasted, refusal, told, written
 
 INPUTS = "run,a,b,c\n" + body(first="{}", values=X)

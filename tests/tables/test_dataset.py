@@ -9,13 +9,12 @@ import pandas as pd
 import pytest
 
 from sa_desktop.core.columns import Column, History
-from sa_desktop.tables import edits
 from sa_desktop.tables.checks import check
-from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.combine.replacing import replaced
+from sa_desktop.tables.dataset import Dataset, edits
+from sa_desktop.tables.dataset.parts import Derived, Filter
 from sa_desktop.tables.frames import from_frames
 from sa_desktop.tables.labels import read_labels
-from sa_desktop.tables.parts import Derived, Filter
-from sa_desktop.tables.replacing import replaced
 from sa_desktop.tables.request import Request
 from sa_desktop.views.checks import check_blocks
 from tests.tables.files import INPUTS, VALUES, body, commanded, loaded, pasted, refusal, told, written

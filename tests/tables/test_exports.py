@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 from SALib.sample import fast_sampler, sobol
 
-from sa_desktop.tables import lines, text, workbooks
 from sa_desktop.tables.checks import check
+from sa_desktop.tables.layout.cells import TEXT, meaning
 from sa_desktop.tables.loading import preview
+from sa_desktop.tables.readers import lines, text, workbooks
 from sa_desktop.tables.request import Request
-from sa_desktop.tables.spelling import TEXT, meaning
 from tests.tables.files import (
     INPUTS,
     NAMES,

@@ -6,9 +6,9 @@ import zipfile
 import numpy as np
 import pytest
 
+from sa_desktop.tables.layout.cells import MISSING, TEXT, meaning
 from sa_desktop.tables.loading import load, preview, sheets, table_sheets
 from sa_desktop.tables.request import Request
-from sa_desktop.tables.spelling import MISSING, TEXT, meaning
 from tests.tables.files import (
     INPUTS,
     NAMES,

@@ -7,8 +7,9 @@ import openpyxl
 import pytest
 
 from sa_desktop.core.progress import Cancelled, Progress
-from sa_desktop.tables import limits, lines, text, workbooks
+from sa_desktop.tables import limits
 from sa_desktop.tables.loading import load, preview
+from sa_desktop.tables.readers import lines, text, workbooks
 from sa_desktop.tables.request import Request
 from tests.tables.files import NAMES, VALUES, body, loaded, matrix, refusal, workbook, written
 

@@ -11,11 +11,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from sa_desktop.core.notices import Refusal
-from sa_desktop.tables import text as text_reader
-from sa_desktop.tables import workbooks
 from sa_desktop.tables.checks import check
-from sa_desktop.tables.lines import LineReader
 from sa_desktop.tables.loading import preview
+from sa_desktop.tables.readers import text as text_reader
+from sa_desktop.tables.readers import workbooks
+from sa_desktop.tables.readers.lines import LineReader
 from sa_desktop.tables.request import Request
 from tests.tables.files import INPUTS, loaded, matrix, workbook
 from tests.tables.test_layouts import HISTORY, LAYOUTS

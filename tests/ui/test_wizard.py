@@ -7,7 +7,8 @@ from openpyxl import Workbook
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QLabel
 
-from sa_desktop.tables import edits, loading
+from sa_desktop.tables import loading
+from sa_desktop.tables.dataset import edits
 from sa_desktop.tables.request import Request
 from sa_desktop.ui.tasks import WaitDialog
 from sa_desktop.ui.wizard import ImportWizard

@@ -11,13 +11,12 @@ from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.recognition import recognize
-from sa_desktop.tables import edits, failures
 from sa_desktop.tables.checks.failed import code_questions, failed_runs, failure_codes, missing_cells
 from sa_desktop.tables.checks.findings import MOST, Check, Fix, code_fix, role_fix
-from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.dependence import MOST_ROWS, dependent_sets, thinned
-from sa_desktop.tables.results import results_among
-from sa_desktop.tables.sampling import doubtful_weights, ignored, varies
+from sa_desktop.tables.dataset import Dataset, edits, failures
+from sa_desktop.tables.dataset.sampling import doubtful_weights, ignored, varies
+from sa_desktop.tables.structure.dependent_inputs import MOST_ROWS, dependent_sets, thinned
+from sa_desktop.tables.structure.results import results_among
 from sa_desktop.tables.wording import counted, listed, quoted, spelled
 
 __all__ = ["Check", "Fix", "check", "code_questions"]

@@ -7,10 +7,9 @@ import numpy as np
 
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.sample import Sample
-from sa_desktop.tables import failures
 from sa_desktop.tables.checks.findings import MOST, Check, code_fix, role_fix
-from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.sampling import selective_failure
+from sa_desktop.tables.dataset import Dataset, failures
+from sa_desktop.tables.dataset.sampling import selective_failure
 from sa_desktop.tables.wording import counted, quoted
 
 

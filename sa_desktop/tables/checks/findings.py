@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from sa_desktop.core.notices import Notice
-from sa_desktop.tables import edits
-from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.parts import Role
+from sa_desktop.tables.dataset import Dataset, edits
+from sa_desktop.tables.dataset.parts import Role
 
 MOST = 8  # findings of one kind; a further one stands for the rest
 

@@ -9,8 +9,7 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QPushButton, QTableView
 
-from sa_desktop.tables import edits
-from sa_desktop.tables.dataset import Role
+from sa_desktop.tables.dataset import Role, edits
 from sa_desktop.tables.wording import counted
 from sa_desktop.ui.data.column_model import (
     FIELDS,

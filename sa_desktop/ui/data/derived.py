@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 from sa_desktop.blocks.document import Block
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import Progress
-from sa_desktop.tables import edits, histories
-from sa_desktop.tables.parts import Derived
+from sa_desktop.tables.dataset import edits, histories
+from sa_desktop.tables.dataset.parts import Derived
 from sa_desktop.tables.wording import counted, listed
 from sa_desktop.ui import messages
 from sa_desktop.ui.data.draft import Draft, Pane

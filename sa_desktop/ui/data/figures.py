@@ -11,8 +11,7 @@ from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import Progress
-from sa_desktop.tables import edits
-from sa_desktop.tables.dataset import Dataset, Role
+from sa_desktop.tables.dataset import Dataset, Role, edits
 from sa_desktop.ui.blocks import BlocksView
 from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.parts import NameChoice, Picker, WaitingBar, responses_first, search_box

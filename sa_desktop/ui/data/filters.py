@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
-from sa_desktop.tables import edits
-from sa_desktop.tables.parts import COMPARED, Filter
+from sa_desktop.tables.dataset import edits
+from sa_desktop.tables.dataset.parts import COMPARED, Filter
 from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.figures import plotted
 from sa_desktop.ui.data.parts import NameChoice, Stack

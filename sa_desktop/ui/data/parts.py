@@ -23,8 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from sa_desktop.core.notices import Notice
-from sa_desktop.tables import edits
-from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.dataset import Dataset, edits
 from sa_desktop.tables.loading import SUFFIXES
 from sa_desktop.ui import theme
 from sa_desktop.ui.tasks import Task

@@ -13,8 +13,7 @@ from PySide6.QtWidgets import QApplication, QTableView
 from sa_desktop.core.arrays import Flags
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Notice
-from sa_desktop.tables import edits
-from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.dataset import Dataset, edits
 from sa_desktop.tables.wording import counted, spelled
 from sa_desktop.ui import messages, theme
 from sa_desktop.ui.clipboard import clipping

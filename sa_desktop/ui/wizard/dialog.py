@@ -14,8 +14,8 @@ from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import Cancelled, Progress
 from sa_desktop.core.workers import Workers
 from sa_desktop.tables import loading
+from sa_desktop.tables.combine.replacing import replaced
 from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.replacing import replaced
 from sa_desktop.tables.request import Request
 from sa_desktop.ui import manual, tasks
 from sa_desktop.ui.clipboard import local_files

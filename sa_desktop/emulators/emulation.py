@@ -1,0 +1,40 @@
+"""The default emulator, for `auto` and for the methods that run on an emulator."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sa_desktop.core.arrays import Floats
+from sa_desktop.core.progress import Progress
+from sa_desktop.core.sample import Sample
+from sa_desktop.emulators.explanation import Member
+from sa_desktop.emulators.fitting.cross_validation import Fit, cross_validated
+from sa_desktop.emulators.fitting.learners import BLEND
+from sa_desktop.emulators.fitting.problem import Problem
+from sa_desktop.emulators.indices.entries import entries_of, in_use
+from sa_desktop.emulators.indices.intervals import noise_floor
+
+
+@dataclass(frozen=True)
+class Emulation:
+    """Inputs are given by position. `active` has those in use, and the rest of their groups."""
+
+    r2: float
+    active: tuple[int, ...]
+    groups: dict[str, tuple[int, ...]]
+    noise_floor: float  # as an SI
+    members: Sequence[Member]
+    fit: Fit
+
+    def predict(self, x: Floats) -> Floats:
+        """The response, on the scale of the analysis, at rows that have a value for every input."""
+        problem, active = self.fit.problem, list(self.active)
+        return problem.restored(self.fit.model.predict(problem.space.place(x[:, active], active)))
+
+
+def emulate(sample: Sample, seed: int, progress: Progress) -> Emulation:
+    problem = Problem.of(sample, seed, progress.part(0, 0.05))
+    entries = entries_of(problem)
+    fit = cross_validated(problem, BLEND, progress.part(0.05, 1))
+    active = tuple(sorted(j for entry in in_use(problem, entries, fit.model) for j in entry.inputs))
+    groups = {entry.name: entry.inputs for entry in entries if entry.grouped}
+    return Emulation(fit.r2, active, groups, noise_floor(problem, fit.r2), fit.members, fit)

@@ -1,0 +1,1 @@
+"""Transforms, screening, cross-validation and stacking."""

@@ -1,0 +1,151 @@
+"""A sample, made ready for fitting."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sa_desktop.core.arrays import Flags, Floats, Ints, effective_size, mean, quantiles, variance
+from sa_desktop.core.notices import Refusal
+from sa_desktop.core.progress import Progress
+from sa_desktop.core.sample import Sample
+from sa_desktop.emulators.fitting.coordinates import Space
+from sa_desktop.emulators.fitting.transforms import Crossing, Tamed
+from sa_desktop.emulators.models.model import Model
+from sa_desktop.emulators.models.pce import Search
+from sa_desktop.emulators.models.polynomials import Polynomials
+from sa_desktop.emulators.models.training import Training
+
+FOLDS = 5
+FEWEST_POINTS = 8
+_FEW_LEVELS = 20
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`y` is standardized. Rows with the same inputs are one `point`; points are numbered at random.
+
+    Emulators learn from each point's mean response, unweighted: weights change which inputs are
+    likely, not what the simulator does with them.
+    """
+
+    sample: Sample
+    x: Floats
+    space: Space
+    z: Floats
+    polynomials: Polynomials
+    y: Floats
+    centre: float
+    spread: float
+    weights: Floats
+    point: Ints
+    learned: Flags  # the rows that may be learned from
+    seed: int
+
+    @classmethod
+    def of(cls, sample: Sample, seed: int, progress: Progress) -> "Problem":
+        x, y = sample.matrix(), sample.y
+        weights = np.ones(len(y)) if (given := sample.weights) is None else given
+        space = Space.of(x, [bool(column.levels) for column in sample.inputs], progress.part(0, 0.5))
+        z = np.empty((len(y), len(space.owner)), order="F")
+        for j in progress.part(0.5, 0.6).each(range(x.shape[1]), "Preparing the inputs"):
+            z[:, space.owner == j] = space.encode(x[:, [j]], [j])
+        reach = np.abs(y).max()
+        centre, spread = (
+            reach * mean(y / reach, weights),
+            reach * variance(y / reach, weights) ** 0.5 or reach,
+        )
+        # Rounding makes the search take the same path whatever the response's unit.
+        unit = ((y - centre) / spread).round(7)
+        polynomials = Polynomials.of(z, progress.part(0.6, 1))
+        point = _points(sample, z, seed)
+        problem = cls(
+            sample, x, space, z, polynomials, unit, centre, spread, weights, point, weights >= 0, seed
+        )
+        if problem.points < FEWEST_POINTS:
+            raise Refusal(
+                "too-few-rows",
+                f"“{sample.response.name}” has only {problem.points} realizations with different inputs, and "
+                f"an emulator needs at least {FEWEST_POINTS}.",
+                "Run more realizations.",
+            )
+        return problem if given is None else problem._minding_weights(lambda: progress(1))
+
+    def _minding_weights(self, tick: Callable[[], None]) -> "Problem":
+        """Weights that follow an input which was not exported do change the mean response.
+
+        The rows are then thinned to their weights, which a quick fit each way decides.
+        """
+        typical = quantiles(self.weights, 0.5, self.weights)
+        kept = np.random.default_rng(self.seed).random(len(self.y)) * typical < self.weights
+        if len(np.unique(self.point[kept])) < 2 * FEWEST_POINTS:
+            return self
+        thinned = replace(self, learned=kept)
+        return thinned if thinned.quick_fit(tick)[1] > self.quick_fit(tick)[1] + 0.03 else self
+
+    def quick_fit(self, tick: Callable[[], None]) -> tuple[Model, float]:
+        """A small expansion on part of the rows, and its R² on some others."""
+        held = (self.folds == 0) & (self.point < 5000)
+        training = self.training(np.flatnonzero(~held), tick).first(2000)
+        model = Search(training, training.y, terms=80).run(patience=2)
+        return model, self.r2(model.predict(self.z[held]), np.flatnonzero(held))
+
+    @property
+    def points(self) -> int:
+        return int(self.point.max()) + 1
+
+    @property
+    def effective_points(self) -> float:
+        return effective_size(np.bincount(self.point, self.weights).astype(float))
+
+    @property
+    def folds(self) -> Ints:
+        return self.point % FOLDS
+
+    def training(self, rows: Ints, tick: Callable[[], None]) -> Training:
+        """What is learned from these rows."""
+        rows = rows[self.learned[rows]] if self.learned[rows].sum() > 4 else rows
+        _, first, point, counts = np.unique(self.point[rows], True, True, True)
+        means = np.bincount(point, self.y[rows]) / counts
+        scale = self.sample.scale
+        if scale.name == "exceedance":
+            raw = self.sample.raw
+            reach = np.abs(raw).max()
+            crossing = Crossing(scale.level / reach, float(self.y.min()), float(self.y.max()))
+            tamed = Tamed.of(np.bincount(point, raw[rows] / reach) / counts, crossing)
+        else:
+            tamed = Tamed.of(means)
+        return Training(self.z, self.polynomials, rows[first], means, tamed, self.seed, tick)
+
+    def r2(self, predicted: Floats, rows: Ints | slice = slice(None)) -> float:
+        """Of standardized predictions of these rows."""
+        y, weights = self.y[rows], self.weights[rows]
+        if not weights.any() or not (spread := variance(y, weights)):
+            return 0.0
+        return 1 - mean((y - predicted) ** 2, weights) / spread
+
+    def restored(self, values: Floats) -> Floats:
+        """Standardized responses, back on the scale of the analysis."""
+        return self.centre + self.spread * values
+
+
+def _points(sample: Sample, z: Floats, seed: int) -> Ints:
+    rng = np.random.default_rng(seed)
+    fingerprint = np.zeros(len(z))
+    for values, factor in zip(z.T, rng.random(len(z.T)), strict=True):
+        fingerprint += factor * values
+    _, first, point = np.unique(fingerprint, return_index=True, return_inverse=True)
+    if len(first) < len(z) and _fills_a_grid(sample):
+        first = point = np.arange(len(z))
+    return rng.permutation(len(z))[first].argsort().argsort()[point]
+
+
+def _fills_a_grid(sample: Sample) -> bool:
+    """Whether the inputs have so few combinations that any new realization would repeat one."""
+    cells = 1
+    for name in sample.names:
+        levels = len(np.unique(sample.values(name)))
+        cells *= levels
+        if (levels > _FEW_LEVELS and not sample.column(name).levels) or cells > len(sample.rows) / 2:
+            return False
+    return True

@@ -1,0 +1,1 @@
+"""Sobol' indices, Shapley effects, curves and intervals, from a fitted emulator."""

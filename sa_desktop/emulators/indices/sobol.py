@@ -1,0 +1,173 @@
+"""The variance decomposition of a fitted function.
+
+Each entry is swept over its quadrature nodes at every point of a quasi-random base. Main effects
+are therefore integrated almost exactly, and only interactions carry any sampling error.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.stats import qmc
+
+from sa_desktop.core.arrays import Array, Floats, Ints, variance
+from sa_desktop.emulators.indices.marginals import Marginal
+from sa_desktop.emulators.models.model import Model
+
+_SLIGHT = 0.004  # a share of the variance in interactions for which a few points are enough
+_FEW_POINTS = 512
+
+
+@dataclass(frozen=True)
+class Base:
+    """Points at which the entries are independent. Both arrays are entries by points."""
+
+    marginals: Sequence[Marginal]
+    nodes: Ints
+    ratios: Floats  # each node's probability over the chance with which it was drawn
+    width: int
+
+    @classmethod
+    def of(
+        cls,
+        marginals: Sequence[Marginal],
+        width: int,
+        points: int,
+        seed: int,
+        pilot: "Decomposition | None" = None,
+    ) -> "Base":
+        """After a `pilot`, points crowd where interactions are large, such as a response's far tail."""
+        shares = qmc.Sobol(len(marginals), seed=seed).random(points).T
+        chances = [marginal.weights for marginal in marginals]
+        if pilot:
+            shares = shares[np.argsort(np.argsort(pilot.first - pilot.total))]  # early dimensions are evenest
+            chances = [
+                c * (e + pilot.variance / 10) ** 0.8 for c, e in zip(chances, pilot.energies, strict=True)
+            ]
+        nodes, ratios = [], []
+        for marginal, chance, share in zip(marginals, chances, shares, strict=True):
+            nodes.append(np.searchsorted(np.cumsum(chance)[:-1], share * chance.sum()))
+            ratios.append((marginal.weights / chance)[nodes[-1]])
+        return cls(marginals, np.array(nodes), np.array(ratios), width)
+
+    def first(self, points: int) -> "Base":
+        return Base(self.marginals, self.nodes[:, :points], self.ratios[:, :points], self.width)
+
+    def weights(self, swept: int | None = None) -> Floats:
+        """Of the points, summing to one. It does not matter how a swept entry was drawn."""
+        logs = np.log(self.ratios).sum(axis=0) - (0 if swept is None else np.log(self.ratios[swept]))
+        weights = np.exp(logs - logs.max())
+        return weights / weights.sum()
+
+    def z(self) -> Floats:
+        z = np.zeros((self.nodes.shape[1], self.width), order="F")
+        for marginal, nodes in zip(self.marginals, self.nodes, strict=True):
+            z[:, marginal.columns] = marginal.nodes[nodes]
+        return z
+
+
+@dataclass(frozen=True)
+class Decomposition:
+    """Variances, one for each entry, in the units of the function."""
+
+    variance: float
+    first: Floats
+    total: Floats
+    effects: tuple[Floats, ...]  # the partial dependence at each entry's nodes
+    energies: tuple[Floats, ...]  # the mean square of all interactions at each entry's nodes
+    pairs: Floats  # entries by entries
+    values: Floats  # the function at each of the first few points
+    departures: Floats  # entries by those points: the function less its mean over that entry
+
+
+def decompose(
+    model: Model, base: Base, tick: Callable[[], None], pilot: Decomposition | None = None
+) -> Decomposition:
+    """A `pilot` says which entries need the whole base, and gets pairs worked out too."""
+    count = len(base.marginals)
+    busy = np.zeros(count, bool) if pilot is None else pilot.total - pilot.first > _SLIGHT * pilot.variance
+    few = base.first(_FEW_POINTS)
+    kept = np.arange(few.nodes.shape[1])
+    first, joint, paired = np.zeros(count), np.zeros(count), np.zeros((count, count))
+    values, departures = np.zeros(len(kept)), np.zeros((count, len(kept)))
+    found: dict[int, tuple[Array, ...]] = {}
+    for points, entries in ((few, np.flatnonzero(~busy)), (base, np.flatnonzero(busy))):
+        if not len(entries):
+            continue
+        sweep, cells = model.sweeper(points.z()), _Cells(points) if pilot else None
+        for j in entries.tolist():
+            tick()
+            marginal, weights = base.marginals[j], points.weights(j)
+            swept = sweep(marginal.columns, marginal.nodes)
+            means, effect = swept @ marginal.weights, weights @ swept
+            values = swept[kept, few.nodes[j]]
+            departures[j] = values - means[kept]
+            centred = effect - effect @ marginal.weights
+            swept -= means[:, None]
+            swept -= centred
+            squares = weights @ swept**2
+            first[j], joint[j] = centred**2 @ marginal.weights, squares @ marginal.weights
+            found[j] = effect, squares, means, weights
+            if cells:
+                paired[j] = cells.explained(swept * np.sqrt(marginal.weights))
+    effects = tuple(found[j][0] for j in range(count))
+    additive = np.array([effect[nodes] for effect, nodes in zip(effects, base.nodes, strict=True)])
+    everything, energies = additive.sum(axis=0), []
+    for j in range(count):
+        _, squares, means, weights = found[j]
+        energies.append(squares + variance(means - (everything - additive[j])[: len(means)], weights))
+    # Every sweep measures the interactions; that of an entry which takes part in most does it best.
+    measured = [energy @ marginal.weights for energy, marginal in zip(energies, base.marginals, strict=True)]
+    whole = max(first.sum() + np.average(measured, weights=joint**2 + 1e-100), 1e-100)
+    np.fill_diagonal(paired, 0)
+    paired = np.minimum((paired + paired.T) / 2, np.minimum.outer(joint, joint))
+    return Decomposition(whole, first, first + joint, effects, tuple(energies), paired, values, departures)
+
+
+def shapley(model: Model, base: Base, parts: Decomposition, seed: int, tick: Callable[[], None]) -> Floats:
+    """Each main effect, and an even share of every interaction.
+
+    Two points that share each other entry with a chance t, itself uniform, share the other d - 1
+    entries of an interaction with a chance 1/d. So the covariance of their sweeps is that share.
+    """
+    count, points = base.nodes.shape
+    joint = parts.total - parts.first
+    rng = np.random.default_rng(seed)
+    kept = rng.random((count, points)) < rng.permutation(np.arange(0.5, points)) / points
+    twin = replace(base, nodes=np.where(kept, base.nodes, rng.permuted(base.nodes, axis=1)))
+    sweeps = model.sweeper(base.z()), model.sweeper(twin.z())
+    portions = np.full(count, 0.5)
+    busy = np.flatnonzero(joint > _SLIGHT * parts.variance)
+    for j in busy.tolist():
+        tick()
+        marginal = base.marginals[j]
+        one, other = (sweep(marginal.columns, marginal.nodes) - parts.effects[j] for sweep in sweeps)
+        one, other = (swept - (swept @ marginal.weights)[:, None] for swept in (one, other))
+        portions[j] = 2 * ((one * other) @ marginal.weights).sum()
+        portions[j] /= ((one**2 + other**2) @ marginal.weights).sum() + 1e-100
+    paired = np.minimum(parts.pairs.sum(axis=1), joint)
+    shares = (portions * joint).clip(
+        paired / 2 + (joint - paired) / max(len(busy), 3), joint / 2 - (joint - paired) / 6
+    )
+    return parts.first + shares * max(parts.variance - parts.first.sum(), 0) / (shares.sum() + 1e-100)
+
+
+class _Cells:
+    """Smooth functions of each entry at the base points, to read pair interactions off a sweep."""
+
+    def __init__(self, base: Base) -> None:
+        tables, root = [], np.sqrt(base.weights())[:, None]
+        for marginal, nodes in zip(base.marginals, base.nodes, strict=True):
+            if len(marginal.weights) <= 12 or len(marginal.inputs) == 1 < len(marginal.columns):
+                shapes = np.eye(len(marginal.weights))
+            else:
+                places = np.linspace(0, 10, len(marginal.weights))
+                shapes = np.maximum(1 - np.abs(places[:, None] - np.arange(11)), 0)
+            vectors, sizes, _ = np.linalg.svd(shapes[nodes] * root, full_matrices=False)
+            tables.append(vectors[:, sizes > 1e-6])
+        self.vectors = np.hstack(tables) * root
+        self.owner = np.repeat(np.arange(len(tables)), [table.shape[1] for table in tables])
+
+    def explained(self, interaction: Floats) -> Array:
+        """The part of this interaction's variance that each entry accounts for."""
+        return np.bincount(self.owner, ((self.vectors.T @ interaction) ** 2).sum(axis=1))

@@ -1,0 +1,1 @@
+"""Each kind of emulator, with its paper."""

@@ -1,0 +1,134 @@
+"""Least squares that takes on terms greedily, for as long as each repays the cost of naming it."""
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.emulators.models.products import Term
+
+EXACT = 1e-7  # a share of the variance that is not worth explaining
+_DEPENDENT = 1e-6  # a candidate with less of its square outside the chosen terms adds nothing
+_TIE = 1e-5  # gains that differ by less are equal
+
+
+class Selection:
+    """Costs are chi-squared values: a gain in the sum of squares over the residual variance."""
+
+    def __init__(self, y: Floats, capacity: int) -> None:
+        self.y = y
+        self.capacity = capacity
+        self.terms: list[Term] = [()]
+        self.costs = [0.0]
+        self.residual = y - y.mean()
+        self._enough = EXACT * (self.residual @ self.residual)
+        self._values = np.empty((capacity, len(y)))
+        self._orthonormal = np.empty((capacity, len(y)))
+        self._values[0], self._orthonormal[0] = 1, len(y) ** -0.5
+        self._leverage = np.full(len(y), 1 / len(y))
+
+    @property
+    def values(self) -> Floats:
+        return self._values[: len(self.terms)]
+
+    @property
+    def orthonormal(self) -> Floats:
+        return self._orthonormal[: len(self.terms)]
+
+    @property
+    def finished(self) -> bool:
+        return len(self.terms) == self.capacity or self.residual @ self.residual <= self._enough
+
+    @property
+    def noise(self) -> float:
+        return self._noise(self.residual @ self.residual, len(self.terms))
+
+    def parents(self, count: int) -> list[Term]:
+        """What new terms may be built on: the constant, the strongest terms, and those less one factor."""
+        strongest = [self.terms[t] for t in np.argsort(-np.abs(self.orthonormal @ self.y))[:count]]
+        return [(), *strongest, *(term[:f] + term[f + 1 :] for term in strongest for f in range(len(term)))]
+
+    def admit(
+        self,
+        terms: list[Term],
+        values: Floats,
+        costs: Floats,
+        doubts: Floats,
+        most: int,
+        weakest: float = 0.02,
+    ) -> int:
+        """Takes the candidates that pay, best first.
+
+        One that rests on a few rows costs more, but at most its `doubts` times as much.
+        """
+        outside = values - (values @ self.orthonormal.T) @ self.orthonormal
+        least = _DEPENDENT * np.einsum("ij,ij->i", values, values) + 1e-300
+        costs = costs.copy()
+        doubted = doubts > 1
+        costs[doubted] *= np.minimum(self._fragility(outside[doubted]), doubts[doubted])
+        gram, reach = outside @ outside.T, outside @ self.residual
+        norms, squares = gram.diagonal().copy(), self.residual @ self.residual
+        lower = np.zeros((min(most, self.capacity - len(self.terms)), len(terms)))
+        taken: list[int] = []
+        first = 0.0
+        for step in range(len(lower)):
+            gains = np.where(norms > least, reach**2 / np.maximum(norms, least), 0)
+            margins = gains - costs * self._noise(squares - gains, len(self.terms) + step + 1)
+            # The levels of a category often tie. Were rounding to choose, processors would disagree.
+            tied = np.flatnonzero(margins >= margins.max() - _TIE * gains[margins.argmax()])
+            best = min(tied.tolist(), key=terms.__getitem__)
+            first = first or gains[best]
+            # Far weaker terms wait for the next round, whose candidates may be better.
+            if margins[best] <= 0 or gains[best] < weakest * first or squares <= self._enough:
+                break
+            lower[step] = (gram[best] - lower[:step, best] @ lower[:step]) / np.sqrt(norms[best])
+            reach = reach - lower[step] * reach[best] / np.sqrt(norms[best])
+            norms -= lower[step] ** 2
+            squares -= gains[best]
+            taken.append(best)
+        if taken:
+            added = np.linalg.inv(lower[: len(taken), taken].T) @ outside[taken]
+            rows = slice(len(self.terms), len(self.terms) + len(taken))
+            self._values[rows], self._orthonormal[rows] = values[taken], added
+            self.residual = self.residual - (added @ self.residual) @ added
+            self._leverage += np.einsum("ij,ij->j", added, added)
+            self.terms += [terms[t] for t in taken]
+            self.costs += costs[taken].tolist()
+        return len(taken)
+
+    def pruned(self) -> tuple[Ints, Floats]:
+        """The terms worth keeping, and their coefficients.
+
+        The search is cut where its leave-one-out error was least, and terms that later ones have
+        made needless are then taken out, one at a time.
+        """
+        reach = self.orthonormal @ self.y
+        residuals = self.y - np.cumsum(reach[:, None] * self.orthonormal, axis=0)
+        left_out = residuals / np.maximum(1 - np.cumsum(self.orthonormal**2, axis=0), 1e-3)
+        count = int(np.einsum("ij,ij->i", left_out, left_out).argmin()) + 1
+        root = solve_triangular(self.orthonormal[:count] @ self.values[:count].T, np.eye(count))
+        inverse, coefficients = root @ root.T, root @ reach[:count]
+        costs = np.array(self.costs[:count]) * self._noise(residuals[count - 1] @ residuals[count - 1], count)
+        kept = np.ones(count, bool)
+        while len(open_ := np.flatnonzero(kept)[1:]):
+            worth = coefficients[open_] ** 2 / inverse.diagonal()[open_] / costs[open_]
+            if worth.min() > 0.7:
+                break
+            worst = open_[worth.argmin()]
+            lean = inverse[worst] / inverse[worst, worst]
+            coefficients = coefficients - lean * coefficients[worst]
+            inverse = inverse - np.outer(lean, inverse[worst])
+            kept[worst] = False
+        return np.flatnonzero(kept), coefficients[kept]
+
+    def _noise(self, squares: Floats | float, terms: int) -> float:
+        """A chosen term uses up more than one degree of freedom."""
+        return np.maximum(squares, self._enough) / max(len(self.y) - 2 * terms, 1)
+
+    def _fragility(self, outside: Floats) -> Floats:
+        """How many times the jackknife variance of each coefficient exceeds the textbook one."""
+        norms = np.einsum("ij,ij->i", outside, outside)[:, None] + 1e-300
+        after = self.residual - outside * ((outside @ self.residual)[:, None] / norms)
+        shares = outside**2 / norms
+        left_out = after / np.maximum(1 - self._leverage - shares, 0.02)
+        textbook = self._noise(np.einsum("ij,ij->i", after, after), len(self.terms) + 1)
+        return np.maximum(np.einsum("ij,ij->i", shares, left_out**2) / textbook, 1)

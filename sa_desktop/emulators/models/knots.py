@@ -1,0 +1,111 @@
+"""Terms made of lines, hinges and steps, and moving their knots to fit.
+
+A factor is a coordinate, a knot and a shape. The shape's sign says on which side of the knot it is not zero.
+"""
+
+import numpy as np
+
+from sa_desktop.core.arrays import Floats
+from sa_desktop.emulators.models.products import Term
+
+LINE, HINGE, STEP = 0, 1, 2
+Values = dict[int, Floats]  # of each coordinate, at the training rows
+Knot = tuple[int, float, int]  # a coordinate, a place, and HINGE or STEP
+
+
+def basis(factors: Floats, values: Floats) -> Floats:
+    offsets, shapes = values - factors[:, 1:2], factors[:, 2:3]
+    stepped = (offsets > 0) == (shapes > 0)
+    return np.select(
+        [shapes == LINE, np.abs(shapes) == STEP], [offsets, stepped], np.maximum(shapes * offsets, 0)
+    )
+
+
+def evaluated(terms: list[Term], values: Values, rows: int) -> Floats:
+    table = np.ones((len(terms), rows))
+    for row, term in zip(table, terms, strict=True):
+        for column, knot, shape in term:
+            if abs(shape) == STEP:
+                row *= values[column] > knot if shape > 0 else values[column] <= knot
+            else:
+                row *= np.maximum(shape * (values[column] - knot), 0) if shape else values[column] - knot
+    return table
+
+
+class Knotted:
+    """Terms with their least-squares fit. A knot is shared by all the terms that have it."""
+
+    def __init__(self, terms: list[Term], values: Values, y: Floats) -> None:
+        self.terms, self.values, self.y = terms, values, y
+        self.table = evaluated(terms, values, len(y))
+        self.coefficients = _solved(self.table, y, 1e-12)
+        self.residual = y - self.coefficients @ self.table
+
+    def settled(self) -> "Knotted":
+        best = self
+        for kind in (STEP, HINGE):
+            for _ in range(5):
+                moves = best._step_moves() if kind == STEP else best._hinge_moves()
+                if not moves:
+                    break
+                terms = [
+                    tuple((c, moves.get((c, k, abs(s)), k), s) for c, k, s in term) for term in best.terms
+                ]
+                tried = Knotted(terms, self.values, self.y)
+                # A move must gain more than its knots would from noise alone.
+                if tried.residual @ tried.residual > best.residual @ best.residual * (
+                    1 - len(moves) / len(self.y)
+                ):
+                    break
+                best = tried
+        return best
+
+    def _amounts(self, kind: int) -> dict[Knot, Floats]:
+        """At each row, how the fit changes as a knot rises: by its slope for a hinge, at once for a step."""
+        amounts: dict[Knot, Floats] = {}
+        for term, coefficient in zip(self.terms, self.coefficients, strict=True):
+            for f, (column, knot, shape) in enumerate(term):
+                if abs(shape) == kind:
+                    side = [(column, knot, STEP * shape)] if kind == HINGE else []
+                    rest = evaluated([(*term[:f], *term[f + 1 :], *side)], self.values, len(self.y))[0]
+                    key = column, knot, kind
+                    amounts[key] = amounts.get(key, 0) - np.sign(shape) * coefficient * rest
+        return amounts
+
+    def _hinge_moves(self) -> dict[Knot, float]:
+        """One Gauss-Newton step."""
+        slopes = self._amounts(HINGE)
+        damping = np.repeat([1e-12, 1e-4], [len(self.terms), len(slopes)])
+        steps = _solved(np.vstack([self.table, *slopes.values()]), self.residual, damping)[len(self.terms) :]
+        moves = {key: key[1] + step for key, step in zip(slopes, steps.clip(-0.15, 0.15), strict=True)}
+
+        def allowed(key: Knot, knot: float) -> bool:
+            """A hinge needs rows on both sides, and two that nearly meet would make a cliff."""
+            crowded = any(
+                k != key and k[0] == key[0] and abs(place - knot) < 0.05 for k, place in moves.items()
+            )
+            return not crowded and 5 <= int((self.values[key[0]] > knot).sum()) <= len(self.y) - 5
+
+        return {key: knot for key, knot in moves.items() if allowed(key, knot)}
+
+    def _step_moves(self) -> dict[Knot, float]:
+        """Each step in turn goes to the best gap between two rows."""
+        moves, residual = {}, self.residual
+        for key, amounts in self._amounts(STEP).items():
+            z = self.values[key[0]]
+            order, above = np.argsort(z), z > key[1]
+            below = (
+                residual - amounts * above
+            )  # each row's residual with the knot above it, and then under it
+            losses = np.cumsum((below**2 - (below + amounts) ** 2)[order])[:-1]
+            gaps = np.flatnonzero(np.diff(z[order]) > 0)
+            tied = gaps[losses[gaps] <= losses[gaps].min() + 1e-12]
+            place = z[order[tied[len(tied) // 2] + np.arange(2)]].mean()
+            if ((z > place) != above).any():
+                moves[key], residual = place, below + amounts * (z > place)
+        return moves
+
+
+def _solved(table: Floats, target: Floats, damping: Floats | float) -> Floats:
+    gram = table @ table.T
+    return np.linalg.solve(gram + np.diag(damping * gram.diagonal() + 1e-12), table @ target)

@@ -1,0 +1,81 @@
+"""A constant plus one product of curves: the form of a chain of factors, zeros and signs included."""
+
+from functools import partial
+
+import numpy as np
+
+from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.emulators.models.polynomials import Polynomials
+from sa_desktop.emulators.models.products import Products
+from sa_desktop.emulators.models.training import Training
+
+_DEGREE = 6
+_KNOTS = 31
+_PASSES = 8
+
+
+def fit_separable(training: Training, columns: Ints, y: Floats) -> Products:
+    """Alternating least squares. Each curve is a polynomial and, where that pays, one kink."""
+    z = training.values(columns)
+    smooth = training.polynomials.table(columns, z, _DEGREE).transpose(1, 0, 2)
+    grids = np.quantile(z, np.linspace(0.03, 0.97, _KNOTS), axis=1).T
+    factors = np.zeros((len(columns), _DEGREE + 4))
+    factors[:, 0], factors[:, 1], factors[:, 3] = columns, grids[:, _KNOTS // 2], 1
+    curves, constant, before = np.ones_like(z), y.min(), np.inf
+    for done in range(_PASSES):
+        for c in range(len(columns)):
+            training.tick()
+            others = curves[:c].prod(axis=0) * curves[c + 1 :].prod(axis=0)
+            knots = np.append(grids[c], factors[c, 1])
+            # The constant is held at first, when it could not be told from a curve's own level.
+            factors[c, 1:], shift, squares = _curve(z[c], smooth[c], knots, others, y - constant, done > 1)
+            curves[c] = _curves(training.polynomials, factors[c : c + 1], z[c : c + 1])
+            constant += shift
+        if done > 1 and squares > 0.9 * before:
+            break
+        before = squares
+    terms = np.array([np.full(len(columns), -1), np.arange(len(columns))])
+    basis = partial(_curves, training.polynomials)
+    return Products(factors, terms, np.array([constant, 1]), basis, f"{len(columns)} curves")
+
+
+def _curves(polynomials: Polynomials, factors: Floats, values: Floats) -> Floats:
+    """For factors of a coordinate, a knot, the kink's amount, a level and the polynomials' amounts."""
+    table = polynomials.table(factors[:, 0].astype(int), values, _DEGREE)
+    kink = factors[:, 2:3] * np.abs(values - factors[:, 1:2])
+    return kink + factors[:, 3:4] + np.einsum("fd,dfn->fn", factors[:, 4:], table)
+
+
+def _curve(
+    z: Floats, smooth: Floats, knots: Floats, others: Floats, y: Floats, free: bool
+) -> tuple[Floats, float, float]:
+    """The best curve to multiply `others` by, the change in the constant, and the squared error left."""
+    plain = np.vstack([np.full(len(y), float(free)), others, smooth * others])
+    kinks = np.abs(z - knots[:, None]) * others
+    inverse = np.linalg.inv(np.linalg.cholesky(_gram(plain)))
+    reach, inside = inverse @ (plain @ y), inverse @ (plain @ kinks.T)
+    straight = y @ y - np.cumsum(reach**2)  # with more and more of the polynomials
+    norms = np.einsum("ij,ij->i", kinks, kinks)
+    outside = norms - np.cumsum(inside**2, axis=0)
+    gains = (kinks @ y - np.cumsum(inside * reach[:, None], axis=0)) ** 2
+    gains /= np.where(outside > 1e-6 * norms, outside, np.inf)
+    squares = np.maximum([straight, straight - gains.max(axis=1)], 1e-10 * len(y))
+    scores = len(y) * np.log(squares) + 5 * np.arange(len(plain)) + [[0], [10]]
+    kinked, last = np.unravel_index(scores[:, 1:].argmin(), (2, len(plain) - 1))
+    plain, knot, amount = plain[: last + 2], knots[gains[last + 1].argmax()], 0.0
+    if kinked:
+        moving = np.vstack([plain, np.abs(z - knot) * others, np.sign(knot - z) * others])
+        *_, size, moved = np.linalg.solve(_gram(moving), moving @ y)
+        knot += np.clip(moved / (size or 1), -0.05, 0.05)
+        plain = np.vstack([plain, np.abs(z - knot) * others])
+    found = np.linalg.solve(_gram(plain), plain @ y)
+    residual = y - found @ plain
+    if kinked:
+        amount, found = found[-1], found[:-1]
+    shape = np.concatenate([[knot, amount], found[1:], np.zeros(_DEGREE + 2 - len(found))])
+    return shape, found[0], residual @ residual
+
+
+def _gram(rows: Floats) -> Floats:
+    gram = rows @ rows.T
+    return gram + np.diag(1e-9 * gram.diagonal() + 1e-30)

@@ -1,0 +1,1 @@
+"""Ids, joins and replicates."""

@@ -1,0 +1,261 @@
+"""Changes to a data set. Each gives a new one, or a Refusal."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import TypeVar
+
+import numpy as np
+
+from sa_desktop.core.columns import Column, History
+from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.tables.dataset import Dataset, failures, histories
+from sa_desktop.tables.dataset.parts import Aside, Derived, Filter, Role, as_category, as_numbers
+from sa_desktop.tables.dataset.sampling import MOST_LEVELS
+from sa_desktop.tables.wording import counted, quoted, spelled
+
+BY_USER = "left out by the user"
+
+Quantity = TypeVar("Quantity", Column, History)
+
+
+def matching(dataset: Dataset, pattern: str) -> tuple[str, ...]:
+    """The column of exactly this name, or else those that a pattern fits. Only `*` is special.
+
+    Failing that, the pattern is tried on labels, and then in any letter case.
+    """
+    if pattern in dataset.roles:
+        return (pattern,)
+    for fold in (str, str.casefold):
+        for text in ("name", "title"):
+            fitting = (c.name for c in dataset.all_columns if _fits(fold(pattern), fold(getattr(c, text))))
+            if names := tuple(fitting):
+                return names
+    return ()
+
+
+def searching(dataset: Dataset, text: str) -> tuple[str, ...]:
+    """For a search box: the columns whose name or label contains the text, or fits it if it has a `*`."""
+    pattern = (text.strip() if "*" in text else f"*{text.strip()}*").casefold()
+    return tuple(
+        c.name for c in dataset.all_columns if any(_fits(pattern, t.casefold()) for t in (c.name, c.label))
+    )
+
+
+def unknown(dataset: Dataset, name: str) -> Refusal:
+    close = get_close_matches(name, dataset.roles, 3)
+    remedy = f"The closest: {quoted(close)}." if close else f"Its columns are {quoted(dataset.roles)}."
+    return Refusal("no-such-column", f"{dataset.name} has no column “{name}”.", remedy)
+
+
+def with_roles(dataset: Dataset, roles: Mapping[str, Role]) -> Dataset:
+    """There is one weight and one replicate at most: a column that had the role before is ignored."""
+    _require(dataset, roles)
+    merged = dict(dataset.roles)
+    for name, role in roles.items():
+        if dataset.history(name) and role not in ("response", "ignored"):
+            text = f"“{name}” is a time history, so it can only be a response."
+            raise Refusal("bad-role", text, "Derive a column from it first.")
+        if role in ("weight", "replicate"):
+            merged |= {other: "ignored" for other, its in merged.items() if its == role}
+        merged[name] = role
+    reasons = {name: why for name, why in dataset.reasons.items() if merged[name] == dataset.roles[name]}
+    changed = replace(dataset, roles=merged, reasons=reasons)
+    if changed.named("id") != dataset.named("id"):
+        changed = replace(changed, ids=next((texts(changed.column(n)) for n in changed.named("id")), ()))
+    return changed if changed.weight is dataset.weight else _rederived(changed)
+
+
+def with_labels(
+    dataset: Dataset, labels: Mapping[str, str] | None = None, units: Mapping[str, str] | None = None
+) -> Dataset:
+    """New report labels and units, by column name."""
+    new_labels, new_units = labels or {}, units or {}
+    _require(dataset, [*new_labels, *new_units])
+
+    def labelled(old: Quantity) -> Quantity:
+        label, unit = new_labels.get(old.name, old.label).strip(), new_units.get(old.name, old.unit).strip()
+        return old if (label, unit) == (old.label, old.unit) else replace(old, label=label, unit=unit)
+
+    columns, over_time = tuple(map(labelled, dataset.columns)), tuple(map(labelled, dataset.histories))
+    return replace(dataset, columns=columns, histories=over_time)
+
+
+def with_category(dataset: Dataset, names: Collection[str], category: bool = True) -> Dataset:
+    """Takes these columns as categories, or as numbers again."""
+    _require(dataset, names)
+    convert = as_category if category else as_numbers
+    changed = {name: convert(dataset.column(name)) for name in names}
+    for name, column in changed.items():
+        if len(column.levels) > MOST_LEVELS:
+            text = f"“{name}” has {len(column.levels):,} distinct values; a category may have {MOST_LEVELS}."
+            raise Refusal("too-many-levels", text, "Leave it as a number.")
+    return replace(dataset, columns=tuple(changed.get(old.name, old) for old in dataset.columns))
+
+
+def with_group(dataset: Dataset, name: str, members: Collection[str]) -> Dataset:
+    """Makes inputs one group, taking them out of any other. No members removes the group."""
+    _require(dataset, members)
+    if not name.strip() or name in dataset.roles:
+        raise Refusal("bad-name", f"A group cannot be named “{name}”.", "Choose a name that no column has.")
+    groups = {other: tuple(m for m in its if m not in members) for other, its in dataset.groups.items()}
+    groups[name] = tuple(dict.fromkeys(members))
+    return replace(dataset, groups={group: its for group, its in groups.items() if its})
+
+
+def regrouped(dataset: Dataset, names: Collection[str], group: str) -> Dataset:
+    """Adds these inputs to a group, new or not. The group "" takes them out of theirs."""
+    if group:
+        return with_group(dataset, group, [*dataset.groups.get(group, ()), *names])
+    for name, members in dataset.groups.items():
+        dataset = with_group(dataset, name, [member for member in members if member not in names])
+    return dataset
+
+
+def with_filters(dataset: Dataset, filters: Iterable[Filter]) -> Dataset:
+    """Replaces all filters. A realization must pass every one."""
+    filters = tuple(filters)
+    _require(dataset, [rule.column for rule in filters])
+    for rule in filters:
+        rule.keeps(dataset.column(rule.column))
+    return _rederived(replace(dataset, filters=filters))
+
+
+def with_derived(dataset: Dataset, derived: Derived) -> Dataset:
+    """Adds a derived response, which is given a name if it has none."""
+    _require(dataset, derived.of)
+    history = dataset.history(derived.of[0]) if len(derived.of) == 1 else None
+    if derived.recipe == "sum":
+        if not derived.of or any(map(dataset.history, derived.of)):
+            raise Refusal("bad-sum", "A sum is made of columns, not of time histories.", "Choose columns.")
+        if len(units := {dataset.column(part).unit for part in derived.of} - {""}) > 1:
+            text = f"The columns of this sum have different units: {quoted(sorted(units))}."
+            raise Refusal("bad-sum", text, "Choose columns with one unit.")
+        name = derived.name.strip() or " + ".join(derived.of)
+    elif history is None:
+        raise Refusal("no-history", f"{quoted(derived.of)} is not one time history.", "Choose a history.")
+    else:
+        name = derived.name.strip() or histories.proposed_name(
+            history, derived.recipe, derived.start, derived.end
+        )
+    if name in dataset.roles or name in dataset.groups:
+        raise Refusal("bad-name", f"The name “{name}” is taken.", "Choose another.")
+    derived = replace(derived, name=name)
+    parts: dict[str, Role] = {part: "ignored" for part in derived.of if dataset.roles[part] == "input"}
+    return replace(
+        dataset,
+        columns=(*dataset.columns, _computed(dataset, derived)),
+        roles=dataset.roles | parts | {name: "response"},
+        reasons=dataset.reasons | dict.fromkeys(parts, f"is a part of the response “{name}”"),
+        derived=(*dataset.derived, derived),
+    )
+
+
+def without_derived(dataset: Dataset, name: str) -> Dataset:
+    """Removes a derived response, with the filters on it and the sums that it is a part of."""
+    for other in dataset.derived:
+        if name in other.of:
+            dataset = without_derived(dataset, other.name)
+    return replace(
+        dataset,
+        columns=tuple(column for column in dataset.columns if column.name != name),
+        roles={other: role for other, role in dataset.roles.items() if other != name},
+        reasons={other: why for other, why in dataset.reasons.items() if other != name},
+        derived=tuple(other for other in dataset.derived if other.name != name),
+        filters=tuple(rule for rule in dataset.filters if rule.column != name),
+    )
+
+
+def with_code(dataset: Dataset, code: str, fails: bool) -> Dataset:
+    """Says whether a number, `failures.HUGE` or `failures.TEXT` marks a failed run."""
+    if code not in (failures.HUGE, failures.TEXT):
+        try:
+            number = float(code)
+        except ValueError:
+            raise Refusal("bad-code", f"“{code}” is no failure code.", "Give a number, or text.") from None
+        code = failures.HUGE if abs(number) >= 1e30 else spelled(number)
+    return _rederived(replace(dataset, codes=dataset.codes | {code: fails}))
+
+
+def excluding(dataset: Dataset, rows: Iterable[int], reason: str = BY_USER) -> Dataset:
+    merged = tuple(sorted({*dataset.excluded.get(reason, ()), *map(int, rows)}))
+    return _rederived(replace(dataset, excluded=dataset.excluded | {reason: merged})) if merged else dataset
+
+
+def including(dataset: Dataset, rows: Iterable[int]) -> Dataset:
+    """Puts excluded realizations back."""
+    back = set(map(int, rows))
+    left = {why: tuple(row for row in its if row not in back) for why, its in dataset.excluded.items()}
+    return _rederived(replace(dataset, excluded={why: its for why, its in left.items() if its}))
+
+
+def restoring(dataset: Dataset, label: str) -> Dataset:
+    """Makes realizations of the rows that were set aside under this label."""
+    back = [row for row in dataset.aside if row.label == label]
+    columns = tuple(
+        replace(
+            column, values=np.append(column.values, [row.values.get(column.name, np.nan) for row in back])
+        )
+        for column in dataset.columns
+    )
+    over_time = tuple(
+        replace(history, values=np.pad(history.values, ((0, len(back)), (0, 0)), constant_values=np.nan))
+        for history in dataset.histories
+    )
+    ids = (*map(dataset.id, range(dataset.row_count)), *[label] * len(back))
+    aside = tuple(row for row in dataset.aside if row.label != label)
+    notices = (*(old for old in dataset.notices if old.code != "statistics-rows"), *aside_notices(aside))
+    changed = replace(dataset, columns=columns, histories=over_time, ids=ids, aside=aside, notices=notices)
+    return _rederived(changed)
+
+
+def aside_notices(aside: Collection[Aside]) -> tuple[Notice, ...]:
+    labels = quoted(dict.fromkeys(row.label for row in aside))
+    text = (
+        f"{counted(len(aside), 'row')} of statistics {'is' if len(aside) == 1 else 'are'} left out: {labels}."
+    )
+    return (Notice("statistics-rows", text),) if aside else ()
+
+
+def texts(column: Column) -> tuple[str, ...]:
+    """Each value as text; empty where it is missing."""
+    spell = (lambda value: column.levels[int(value)]) if column.levels else spelled
+    return tuple(spell(value) if value == value else "" for value in column.values.tolist())
+
+
+def _fits(pattern: str, text: str) -> bool:
+    first, *rest = pattern.split("*")
+    if not rest or not text.startswith(first):
+        return text == pattern
+    place = len(first)
+    for piece in rest[:-1]:
+        if (place := text.find(piece, place)) < 0:
+            return False
+        place += len(piece)
+    return text[place:].endswith(rest[-1])
+
+
+def _require(dataset: Dataset, names: Iterable[str]) -> None:
+    for name in names:
+        if name not in dataset.roles:
+            raise unknown(dataset, name)
+
+
+def _computed(dataset: Dataset, derived: Derived) -> Column:
+    if derived.recipe != "sum" and (history := dataset.history(derived.of[0])):
+        mass = np.zeros(dataset.row_count)
+        mass[dataset.rows] = np.nan_to_num(dataset.weight.values[dataset.rows]) if dataset.weight else 1
+        return histories.summary(histories.cleaned(history, dataset.codes), derived, mass)
+    parts = [as_numbers(dataset.column(name)) for name in derived.of]
+    total = np.sum([failures.blanked(part.values, dataset.codes) for part in parts], axis=0)
+    return Column(derived.name, total, unit=max(part.unit for part in parts))
+
+
+def _rederived(dataset: Dataset) -> Dataset:
+    """Derived responses follow the failure codes, and the peak of the mean the rows and weights."""
+    for derived in dataset.derived:
+        old = dataset.column(derived.name)
+        new = replace(_computed(dataset, derived), label=old.label, unit=old.unit)
+        new = as_category(new) if old.levels else new
+        dataset = replace(dataset, columns=tuple(new if each is old else each for each in dataset.columns))
+    return dataset

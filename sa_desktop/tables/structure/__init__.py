@@ -1,0 +1,1 @@
+"""Roles, dependent inputs and dependent rows."""
