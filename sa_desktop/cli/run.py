@@ -1,6 +1,7 @@
 """sa-desktop run: a project's analyses, computed afresh."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from sa_desktop.cli import batch, outputs
@@ -20,4 +21,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     check_paths(outputs.files(args))
     check_paths(outputs.files(args) | {"save": None}, read=[args.project])
-    return batch.complete(storage.load(args.project), args, args.report, args.keep)
+    study = storage.load(args.project)
+    for lost in (run for run in study.runs if run.unreadable):
+        print(
+            f"The stored result of “{lost.response}” by “{lost.analysis}” could not be read.", file=sys.stderr
+        )
+    return batch.complete(study, args, args.report, args.keep)

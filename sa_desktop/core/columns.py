@@ -9,7 +9,7 @@ from sa_desktop.core.arrays import Floats
 from sa_desktop.core.records import record
 
 
-@record
+@record("column")
 class Column:
     """`name` is the header's own text. `values` is float64, NaN where missing, and never written to.
 
@@ -39,7 +39,7 @@ class Column:
         return digest.digest()
 
 
-@record
+@record("history")
 class History:
     """A result over time: `values` has a row for each realization and a column for each time."""
 

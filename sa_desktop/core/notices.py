@@ -5,7 +5,7 @@ from typing import Literal
 from sa_desktop.core.records import record
 
 
-@record
+@record("notice")
 class Notice:
     """Something the reader should know. `code` names its kind, such as "failed-runs"."""
 

@@ -30,7 +30,7 @@ def with_idle(values: Mapping[str, Array], count: int) -> dict[str, Array]:
     }
 
 
-@record
+@record("ranking")
 class Ranking:
     """Every input with its statistics, most influential first.
 
@@ -67,7 +67,7 @@ class Ranking:
         return {key: column[position].item() for key, column in self.values.items()}
 
 
-@record
+@record("findings")
 class Findings:
     """`detail` is the method's own record, which only its views read."""
 
@@ -78,7 +78,7 @@ class Findings:
     detail: Any = None
 
 
-@record
+@record("timeline")
 class Timeline:
     """Statistics against time: arrays of times by `names`, NaN where the response does not vary."""
 
@@ -90,7 +90,7 @@ class Timeline:
     screened: bool = False  # whether PRCC allows only for the inputs that stepwise regression chose
 
 
-@record
+@record("result")
 class Result:
     """A method's findings on one response, with all that is needed to show and to repeat them."""
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.clusters import Clusters
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.records import record
@@ -14,7 +15,7 @@ from sa_desktop.core.scales import Scale
 RAW = Scale()
 
 
-@record
+@record("sample")
 class Sample:
     """One response with its inputs. It shares a data set's whole columns, so it is cheap to keep.
 
@@ -34,6 +35,7 @@ class Sample:
     scale: Scale = RAW
     limit: float | None = None
     notices: tuple[Notice, ...] = ()
+    clusters: Clusters | None = None  # None where the realizations are independent
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -63,6 +65,13 @@ class Sample:
             return None
         used = self.weight.values[self.rows]
         return used / used.mean()
+
+    @property
+    def cluster(self) -> Ints:
+        """Each row's independent set, numbered from zero."""
+        if self.clusters is None:
+            return np.arange(len(self.rows))
+        return np.unique(self.clusters.labels[self.rows], return_inverse=True)[1]
 
     def column(self, name: str) -> Column:
         return self._by_name[name]

@@ -11,7 +11,7 @@ ScaleName = Literal["raw", "log", "rank", "exceedance"]
 ScaleChoice = Literal["auto", "raw", "log", "rank", "exceedance"]
 
 
-@record
+@record("scale")
 class Scale:
     """`level` is the floor of a log scale (0 for none), or the limit of an exceedance scale."""
 

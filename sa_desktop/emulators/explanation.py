@@ -4,7 +4,7 @@ from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.records import record
 
 
-@record
+@record("blend-member")
 class Member:
     """One of the emulators that were tried, with its weight in the blend."""
 
@@ -14,7 +14,7 @@ class Member:
     size: str = ""  # such as "412 trees" or "63 terms"
 
 
-@record
+@record("curve")
 class Curve:
     """The mean response against one input, with a 95% band. A category has a point for each level."""
 
@@ -27,7 +27,7 @@ class Curve:
     strongest: tuple[float, float] | None = None  # the range of x over which the influence is strongest
 
 
-@record
+@record("pair-index")
 class Pair:
     """The share of the variance that two entries of the ranking explain only together."""
 
@@ -35,7 +35,7 @@ class Pair:
     index: float
 
 
-@record
+@record("surface")
 class Surface:
     """Partial dependence on two inputs: `z[row, column]` is at (x[column], y[row])."""
 
@@ -45,7 +45,7 @@ class Surface:
     z: Floats
 
 
-@record
+@record("chaos-terms")
 class ChaosTerms:
     """Products of orthonormal polynomials, strongest first, and their shares of the variance.
 
@@ -57,7 +57,7 @@ class ChaosTerms:
     shares: Floats
 
 
-@record
+@record("stability")
 class Stability:
     """The SI of the leading entries, from part of the realizations and from each replicate alone."""
 
@@ -68,7 +68,7 @@ class Stability:
     by_replicate: Floats | None = None  # replicates by names
 
 
-@record
+@record("emulator-summary")
 class Explanation:
     """Goes with a ranking of si, si_low, si_high, first, first_low, first_high, total, total_low,
     total_high, shapley and significant; `gbm` and `forest` add relative_influence, and `mars` loss_of_fit."""

@@ -5,7 +5,7 @@ from sa_desktop.core.records import record
 from sa_desktop.emulators.explanation import Member, Stability
 
 
-@record
+@record("assumption")
 class Assumption:
     """The check of one assumption of a regression. `p` is NaN where the check is a threshold."""
 
@@ -17,7 +17,7 @@ class Assumption:
     consequence: str
 
 
-@record
+@record("coefficients")
 class Coefficients:
     """In original units, the intercept first. A term is the product of the inputs in its `factors`."""
 
@@ -28,7 +28,7 @@ class Coefficients:
     p: Floats
 
 
-@record
+@record("regression-fit")
 class RegressionFit:
     """`r2` is that of the fitted rows, as a statistics package prints it."""
 
@@ -45,7 +45,7 @@ class RegressionFit:
     assumptions: tuple[Assumption, ...]
 
 
-@record
+@record("stepwise-fit")
 class StepwiseFit:
     """For each step: the input, +1 if it entered and -1 if it left, its p value, and R² afterwards."""
 
@@ -59,7 +59,7 @@ class StepwiseFit:
     stability: Stability | None  # of the squared coefficients, if any input entered
 
 
-@record
+@record("shrinkage-path")
 class ShrinkagePath:
     """From most shrinkage to least. `coefficients` is penalties by `inputs`."""
 
@@ -73,7 +73,7 @@ class ShrinkagePath:
     unpenalized: bool  # False where there are too few rows for that fit, and the path's end stands in
 
 
-@record
+@record("conditionals")
 class Conditionals:
     """The response's distribution over slices of one input: `shares[slice, k]` lie at or below `y[k]`."""
 
@@ -84,14 +84,14 @@ class Conditionals:
     overall: Floats
 
 
-@record
+@record("distribution-fit")
 class DistributionFit:
     slices: int
     permutations: int
     conditionals: tuple[Conditionals, ...]
 
 
-@record
+@record("tornado")
 class Tornado:
     """The response at the base point (NaN for pairs), and what each entry's low and high are called."""
 
@@ -99,7 +99,7 @@ class Tornado:
     ends: dict[str, tuple[str, str]]
 
 
-@record
+@record("second-order-indices")
 class Interactions:
     """Second-order indices, and their standard errors, of each two of `names`.
 
@@ -112,7 +112,7 @@ class Interactions:
     classic: Floats
 
 
-@record
+@record("spectra")
 class Spectra:
     """For the curve of each of `names`, the share of the variance at the frequencies 1, 2, 3 and so on."""
 
@@ -122,7 +122,7 @@ class Spectra:
     harmonics: int
 
 
-@record
+@record("design-run")
 class Survey:
     """How a method of chosen points was run: on the design of this kind, or if that is empty on `members`.
 

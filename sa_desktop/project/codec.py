@@ -3,8 +3,10 @@
 A value is a JSON scalar, or `[n]` for the earlier node n. What is shared in memory is stored once.
 """
 
+from __future__ import annotations
+
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from functools import cache
 from types import NoneType, UnionType
@@ -13,19 +15,26 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import numpy as np
 
 from sa_desktop.core.arrays import Array
-from sa_desktop.core.records import RECORDS
+from sa_desktop.core.records import RECORDS, TAGS
 
 SCALARS = frozenset({NoneType, bool, int, float, str})
 
 
-class Encoder:
-    """`arrays` gathers, for each element type, the pieces that make up one long array."""
+Upgrade = Callable[[str, dict[str, Any]], tuple[str, dict[str, Any]]]
 
-    def __init__(self) -> None:
+
+class Encoder:
+    """`arrays` gathers, for each element type, the pieces that make up one long array.
+
+    What an `earlier` encoder holds is referred to, and nodes are numbered on from its last.
+    """
+
+    def __init__(self, earlier: Encoder | None = None) -> None:
         self.nodes: list[Any] = []
         self.arrays: dict[str, list[Array]] = {}
+        self._first = len(earlier.nodes) if earlier else 0
         self._lengths: dict[str, int] = {}
-        self._references: dict[int, list[int]] = {}
+        self._references: dict[int, list[int]] = dict(earlier._references) if earlier else {}
 
     def encode(self, value: Any) -> Any:
         if type(value) in SCALARS:
@@ -34,11 +43,10 @@ class Encoder:
             if isinstance(value, np.generic):
                 return value.item()
             self.nodes.append(self._node(value))
-            reference = self._references[id(value)] = [len(self.nodes) - 1]
+            reference = self._references[id(value)] = [self._first + len(self.nodes) - 1]
         return reference
 
     def _node(self, value: Any) -> list[Any]:
-        kind = type(value).__name__
         if isinstance(value, tuple | list):
             return ["tuple", value if SCALARS.issuperset(map(type, value)) else [*map(self.encode, value)]]
         if isinstance(value, dict) and all(isinstance(key, str) for key in value):
@@ -47,9 +55,9 @@ class Encoder:
             return ["array", self._append(value)]
         if isinstance(value, bytes):
             return ["bytes", self._append(np.frombuffer(value, np.uint8))]
-        if RECORDS.get(kind) is type(value):
-            return [kind, {name: self.encode(getattr(value, name)) for name in _checks(kind)}]
-        raise TypeError(f"A project cannot hold this {kind}")
+        if tag := TAGS.get(type(value)):
+            return [tag, {name: self.encode(getattr(value, name)) for name in _checks(tag)}]
+        raise TypeError(f"A project cannot hold this {type(value).__name__}")
 
     def _append(self, array: Array) -> list[Any]:
         kind = array.dtype.str[1:]
@@ -59,41 +67,61 @@ class Encoder:
         return [kind, start, array.shape]
 
 
-def decode(nodes: Iterable[Any], arrays: Mapping[str, Array]) -> Any:
-    """The value of the last node. Anything malformed raises a built-in error."""
-    values: list[Any] = []
+class Decoder:
+    """Reads only the nodes that are asked for. Anything malformed raises a built-in error.
 
-    def resolved(items: Iterable[Any]) -> list[Any]:
-        return [item if type(item) in SCALARS else values[item[0]] for item in items]
+    `upgrade` brings a record's tag and fields from the stored format to today's.
+    """
 
-    def array(kind: str, start: int, shape: list[int]) -> Array:
-        return arrays[kind][start : start + math.prod(shape)].reshape(shape)
+    def __init__(
+        self,
+        nodes: Sequence[Any],
+        arrays: Mapping[str, Array],
+        upgrade: Upgrade,
+        earlier: Decoder | None = None,
+    ) -> None:
+        self._nodes, self._arrays, self._upgrade, self._earlier = nodes, arrays, upgrade, earlier
+        self._first = len(earlier._nodes) if earlier else 0
+        self._values: dict[int, Any] = {}
 
-    for kind, content in nodes:
+    def last(self) -> Any:
+        return self.value(self._first + len(self._nodes) - 1)
+
+    def value(self, number: int) -> Any:
+        if self._earlier and number < self._first:
+            return self._earlier.value(number)
+        if number not in self._values:
+            self._values[number] = self._decoded(number, *self._nodes[number - self._first])
+        return self._values[number]
+
+    def _decoded(self, number: int, kind: str, content: Any) -> Any:
+        def resolved(items: Iterable[Any]) -> list[Any]:
+            return [
+                item if type(item) in SCALARS else self.value(range(number).index(item[0])) for item in items
+            ]
+
         if kind == "tuple":
-            values.append(tuple(resolved(content)))
-        elif kind == "array":
-            values.append(array(*content))
-        elif kind == "bytes":
-            values.append(array(*content).tobytes())
-        else:
-            named = dict(zip(content, resolved(content.values()), strict=True))
-            values.append(named if kind == "dict" else _record(kind, named))
-    return values[-1]
+            return tuple(resolved(content))
+        if kind in ("array", "bytes"):
+            element, start, shape = content
+            array = self._arrays[element][start : start + math.prod(shape)].reshape(shape)
+            return array if kind == "array" else array.tobytes()
+        named = dict(zip(content, resolved(content.values()), strict=True))
+        return named if kind == "dict" else _record(*self._upgrade(kind, named))
 
 
-def _record(kind: str, named: dict[str, Any]) -> Any:
-    checks = _checks(kind)
+def _record(tag: str, named: dict[str, Any]) -> Any:
+    checks = _checks(tag)
     for name, value in named.items():
         if not checks[name](value):
-            raise TypeError(f"{kind}.{name} holds the wrong kind of value")
-    return RECORDS[kind](**named)
+            raise TypeError(f"{tag}.{name} holds the wrong kind of value")
+    return RECORDS[tag](**named)
 
 
 @cache
-def _checks(kind: str) -> dict[str, Callable[[Any], bool]]:
-    hints = get_type_hints(RECORDS[kind])
-    return {field.name: _check(hints[field.name]) for field in fields(RECORDS[kind])}
+def _checks(tag: str) -> dict[str, Callable[[Any], bool]]:
+    hints = get_type_hints(RECORDS[tag])
+    return {field.name: _check(hints[field.name]) for field in fields(RECORDS[tag])}
 
 
 def _check(hint: Any) -> Callable[[Any], bool]:

@@ -40,7 +40,7 @@ PARTS = {
 USUAL_PARTS = tuple(part for part in PARTS if part not in ("bars", "network", "diagnostics", "second-sheet"))
 
 
-@record
+@record("report")
 class Report:
     """Each tuple holds what is included, in order. None includes all that the study has, now and later."""
 

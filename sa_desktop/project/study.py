@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from dataclasses import asdict, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -14,14 +13,21 @@ from sa_desktop.core.results import Result
 from sa_desktop.core.scales import ScaleChoice
 from sa_desktop.core.settings import Value, configure, setting
 from sa_desktop.methods import registry
+from sa_desktop.project.keys import Recipe
 from sa_desktop.project.reports import Report
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.wording import free_name
 
 Status = Literal["not run", "current", "out of date", "failed"]
+UNREADABLE = Notice(
+    "unreadable-result",
+    "The stored result could not be read from the project file. The rest of the project is intact.",
+    "Run the analysis again.",
+    "warning",
+)
 
 
-@record
+@record("response")
 class Response:
     """What the engineer has said of one response. A `scale` overrides that of every analysis."""
 
@@ -34,7 +40,7 @@ class Response:
     commented_on: dict[str, str] = field(default_factory=dict)  # the key of each analysis's result
 
 
-@record
+@record("analysis")
 class Analysis:
     """A method with its settings, run on every response but those `skipped` (data set, response)."""
 
@@ -56,7 +62,7 @@ class Job(NamedTuple):
     analysis: str
 
 
-@record
+@record("run")
 class Run:
     """How a job ended. `key` is the hash of all that went into it."""
 
@@ -72,12 +78,16 @@ class Run:
     def job(self) -> Job:
         return Job(self.dataset, self.response, self.analysis)
 
+    @property
+    def unreadable(self) -> bool:
+        return self.problem is not None and self.problem.code == UNREADABLE.code
+
 
 Item = Dataset | Analysis | Report
 _SHELVES = {Dataset: "datasets", Analysis: "analyses", Report: "reports"}
 
 
-@record
+@record("study")
 class Study:
     datasets: tuple[Dataset, ...] = ()
     analyses: tuple[Analysis, ...] = ()
@@ -122,7 +132,7 @@ class Study:
         return _relabelled(run.result, self.dataset(job.dataset)) if run and run.result else None
 
     def status(self, job: Job) -> Status:
-        if (run := self.run(job)) is None:
+        if (run := self.run(job)) is None or run.unreadable:
             return "not run"
         if run.key != self.key(job):
             return "out of date"
@@ -131,16 +141,22 @@ class Study:
     def scale(self, job: Job) -> ScaleChoice:
         return self.response(job.dataset, job.response).scale or self.analysis(job.analysis).scale
 
-    def key(self, job: Job) -> str:
-        """A hash of the data, rows, response, settings and algorithm version."""
+    def recipe(self, job: Job) -> Recipe:
         analysis, response = self.analysis(job.analysis), self.response(job.dataset, job.response)
         method = registry.method(analysis.method)
-        recipe = (
+        return Recipe(
             self.dataset(job.dataset).digest(job.response),
-            (analysis.method, method.version, asdict(configure(method.settings, analysis.settings))),
-            (self.scale(job), response.floor, response.limit, analysis.seed),
+            analysis.method,
+            method.version,
+            asdict(configure(method.settings, analysis.settings)),
+            self.scale(job),
+            response.floor,
+            response.limit,
+            analysis.seed,
         )
-        return hashlib.sha256(repr(recipe).encode()).hexdigest()
+
+    def key(self, job: Job) -> str:
+        return self.recipe(job).key()
 
     def commentary_is_stale(self, dataset: str, name: str) -> bool:
         """Whether a result has changed since the commentary under it was written or confirmed."""

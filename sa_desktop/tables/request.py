@@ -14,7 +14,7 @@ Separator = Literal["auto", "comma", "semicolon", "tab", "space", "bar"]
 Decimal = Literal["auto", "point", "comma"]
 
 
-@record
+@record("import-request")
 class Request:
     """One table: a file, a sheet of one, or pasted `text`. "auto" and "" leave a choice to detection."""
 

@@ -86,16 +86,37 @@ def test_opening_runs_nothing_that_the_file_holds(path, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_damaged_bytes_are_refused_or_change_nothing(study, path):
-    whole, expected, chance, refused = path.read_bytes(), plain(study), random.Random(0), 0
+def test_damaged_bytes_are_refused_or_cost_only_a_result_or_change_nothing(study, path):
+    whole, chance, noticed = path.read_bytes(), random.Random(0), 0
     for _ in range(200):
         at = chance.choice([chance.randrange(len(whole)), len(whole) - chance.randrange(1, 400)])
         path.write_bytes(whole[:at] + chance.choice([b"", chance.randbytes(1) + whole[at + 1 :]]))
         try:
-            assert plain(storage.load(path)) == expected
+            opened = storage.load(path)
         except Refusal:
-            refused += 1
-    assert refused > 150
+            noticed += 1
+            continue
+        runs = [old if new.unreadable else new for old, new in zip(study.runs, opened.runs, strict=True)]
+        assert plain(replace(opened, runs=tuple(runs))) == plain(study)
+        noticed += any(run.unreadable for run in opened.runs)
+    assert noticed > 150
+
+
+@pytest.mark.parametrize("member", ["project.json", "f8.npy"])
+def test_a_result_that_cannot_be_read_is_not_run_and_says_so(study, path, member):
+    rewrite(path, lambda index, members: members.update({f"results/0/{member}": b"spoiled"}))
+    opened, lost = storage.load(path), study.runs[0].job
+    assert opened.pending == (lost,)
+    assert opened.status(lost) == "not run"
+    assert "could not be read" in opened.run(lost).problem.text
+    assert plain(replace(opened, runs=opened.runs[1:])) == plain(replace(study, runs=study.runs[1:]))
+    assert not completed(opened).commentary_is_stale("Runs", "y")
+
+
+def test_a_setting_that_this_version_lacks_is_named(study, path):
+    storage.save(replace(study, analyses=(replace(study.analyses[0], settings={"novel": 1}),)), path)
+    with pytest.raises(Refusal, match=r"saved by SA Desktop .*no setting “novel”"):
+        storage.load(path)
 
 
 def test_altered_contents_are_refused_or_give_a_working_study(path):

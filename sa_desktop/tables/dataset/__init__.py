@@ -19,7 +19,7 @@ from sa_desktop.tables.wording import counted, listed
 __all__ = ["Dataset", "Role", "Source"]
 
 
-@record
+@record("dataset")
 class Dataset:
     """`roles` has an entry for each column and each history. Derived responses are among `columns`."""
 

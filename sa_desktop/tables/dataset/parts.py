@@ -35,7 +35,7 @@ COMPARED = {
 }
 
 
-@record
+@record("source")
 class Source:
     """A file or sheet that was read, with the `request` that reads it again and the `names` it supplied."""
 
@@ -48,7 +48,7 @@ class Source:
     units: dict[str, str] = field(default_factory=dict)  # as the file states them
 
 
-@record
+@record("cell-faults")
 class Faults:
     """The cells of one column that hold no number: empty or error values, or else (`stray`) other text.
 
@@ -70,7 +70,7 @@ class Faults:
         return f"{listed(shown, 6, int(wanted.sum()))} of {self.table}" if shown else ""
 
 
-@record
+@record("set-aside-row")
 class Aside:
     """A row of the table that is no realization, such as a mean, kept so that it can be put back."""
 
@@ -78,7 +78,7 @@ class Aside:
     values: dict[str, float] = field(default_factory=dict)
 
 
-@record
+@record("filter")
 class Filter:
     """Keeps the realizations in which `column` compares so with `value`, a number or a category's level."""
 
@@ -112,7 +112,7 @@ class Filter:
             raise Refusal("bad-filter", f"The filter “{self}” cannot be applied.", remedy) from None
 
 
-@record
+@record("derived-column")
 class Derived:
     """A response made from others: the sum of the columns `of`, or a summary of the one history `of`.
 

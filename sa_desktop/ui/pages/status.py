@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sa_desktop.core.notices import Notice
-from sa_desktop.project.study import Job
+from sa_desktop.project.study import UNREADABLE, Job
 from sa_desktop.ui.messages import Banner
 from sa_desktop.ui.session import Session
 from sa_desktop.views.wording import counted
@@ -23,7 +23,8 @@ def show_job(banner: Banner, session: Session, job: Job) -> None:
         text = "Analyzing this response." if state == "running" else "This response is waiting for its turn."
         banner.show_notice(Notice(state, text + earlier * (session.study.status(job) != "current")))
     elif state == "not run":
-        banner.show_notice(Notice("not-run", "This response has not been analyzed yet."), "Run", run)
+        new = Notice("not-run", "This response has not been analyzed yet.")
+        banner.show_notice(UNREADABLE if ended and ended.unreadable else new, "Run", run)
     elif state == "out of date":
         text = "Out of date: the data or the settings have changed since this was run."
         banner.show_notice(Notice("out-of-date", text, level="warning"), "Run again", run)
@@ -38,7 +39,10 @@ def show_jobs(banner: Banner, session: Session, jobs: Sequence[Job]) -> bool:
         stale, new = states["out of date"], states["not run"]
         parts = [f"{counted(stale, 'result')} {'is' if stale == 1 else 'are'} out of date"] * bool(stale)
         parts += [f"{counted(new, 'result')} {'has' if new == 1 else 'have'} not been run yet"] * bool(new)
-        notice = Notice("pending", ", and ".join(parts) + ".", level="warning" if stale else "info")
+        text = ", and ".join(parts) + "."
+        if lost := sum(run.unreadable for run in session.study.runs if run.job in pending):
+            text += f" {counted(lost, 'stored result')} could not be read from the project file."
+        notice = Notice("pending", text, level="warning" if stale or lost else "info")
         banner.show_notice(notice, "Run", lambda: session.run(pending))
     elif states["running"] or states["waiting"]:
         text = "Analyzing. Results appear as they finish, and you can look at them meanwhile."
