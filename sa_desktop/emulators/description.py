@@ -1,6 +1,9 @@
 """What every emulator method does alike, in words for the report, and the sources of the methods."""
 
 from sa_desktop.blocks.document import Block, Equation, Paragraph
+from sa_desktop.core.results import Result
+
+VERSION = 1  # of every method that fits an emulator
 
 BOOSTING = (
     "Friedman, J. H. (2001). Greedy function approximation: a gradient boosting machine. "
@@ -8,8 +11,8 @@ BOOSTING = (
 )
 MARS = "Friedman, J. H. (1991). Multivariate adaptive regression splines. Annals of Statistics 19, 1–67."
 SPARSE_CHAOS = (
-    "Blatman, G. and Sudret, B. (2011). Adaptive sparse polynomial chaos expansion based on least angle "
-    "regression. Journal of Computational Physics 230, 2345–2367."
+    "Blatman, G. and Sudret, B. (2010). An adaptive algorithm to build up sparse polynomial chaos expansions "
+    "for stochastic finite element analysis. Probabilistic Engineering Mechanics 25, 183–197."
 )
 PROCESSES = (
     "Oakley, J. E. and O'Hagan, A. (2004). Probabilistic sensitivity analysis of complex models: a Bayesian "
@@ -28,6 +31,19 @@ COMMON = (
     "Apley, D. W. and Zhu, J. (2020). Visualizing the effects of predictor variables in black box supervised "
     "learning models. Journal of the Royal Statistical Society B 82, 1059–1086.",
 )
+BLEND_REFERENCES = (STACKING, SPARSE_CHAOS, MARS, PROCESSES, BOOSTING, *COMMON)
+
+
+def blend(result: Result) -> tuple[Block, ...]:
+    """The emulators of the default method."""
+    return (
+        Paragraph(
+            "Several kinds of emulator are fitted, and blended with the weights w, none negative and summing "
+            "to one, that give the least held-out error.",
+            "Emulator.",
+        ),
+        Equation("f(x) = sum_m w_m f_m (x)", "f(x) = Σₘ wₘ fₘ(x)"),
+    )
 
 
 def procedure() -> tuple[Block, ...]:

@@ -1,7 +1,8 @@
 """What every emulator method keeps beside its ranking. Responses are on the scale of the analysis."""
 
-from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.records import record
+from sa_desktop.emulators.emulator import Emulator
 
 
 @record("blend-member")
@@ -23,8 +24,9 @@ class Curve:
     y: Floats
     low: Floats
     high: Floats
-    local: bool = False  # accumulated local effects, for a dependent input; otherwise partial dependence
+    local: bool = False  # accumulated local effects, in results of version 1
     strongest: tuple[float, float] | None = None  # the range of x over which the influence is strongest
+    conditional: bool = False  # the conditional mean, for a dependent input; otherwise partial dependence
 
 
 @record("pair-index")
@@ -81,3 +83,5 @@ class Explanation:
     surfaces: tuple[Surface, ...] = ()
     stability: Stability | None = None
     terms: ChaosTerms | None = None  # where the emulator is one expansion
+    emulator: Emulator | None = None  # None in results of version 1
+    leads: Flags | None = None  # of the significant entries: whether a row leads a column, at 95%

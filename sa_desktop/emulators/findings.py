@@ -10,6 +10,7 @@ from sa_desktop.core.arrays import Array, Floats
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Ranking, with_idle
 from sa_desktop.core.sample import Sample
+from sa_desktop.emulators.emulation import emulator_of
 from sa_desktop.emulators.explanation import Curve, Explanation, Pair
 from sa_desktop.emulators.fitting.cross_validation import Fit, Learner, cross_validated
 from sa_desktop.emulators.fitting.problem import Problem
@@ -37,7 +38,9 @@ def explain(
         progress.provisional(_first_look(problem, entries, lambda: progress(0.05, "Taking a first look")))
     fit = cross_validated(problem, learners, progress.part(0.06, 0.75))
     floor = noise_floor(problem, fit.r2)
-    explanation = Explanation(problem.restored(fit.predicted), fit.members, floor)
+    explanation = Explanation(
+        problem.restored(fit.predicted), fit.members, floor, emulator=emulator_of(fit, entries)
+    )
     statistics: dict[str, Array] = dict.fromkeys((*STATISTICS, *own), np.zeros(0))
     shares: dict[str, Floats] = {
         entry.name: np.zeros((2, len(entry.inputs))) for entry in entries if entry.grouped

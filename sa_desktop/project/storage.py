@@ -121,7 +121,7 @@ def _with_result(run: Run, read: Callable[[], Any]) -> Run:
 
 def _newer(path: Path, index: dict[str, Any], cause: str = "") -> Refusal:
     text = f"{path} was saved by SA Desktop {index['program']}, and this is {__version__}.{cause}"
-    return Refusal("newer-project", text, "Open it with the version that saved it.")
+    return Refusal("newer-project", text, "Open it with that newer version.")
 
 
 def _check(study: object) -> None:
@@ -131,7 +131,9 @@ def _check(study: object) -> None:
     for dataset in study.datasets:
         if any(column.values.shape != (dataset.row_count,) for column in dataset.columns):
             raise ValueError("Columns of unequal length")
-        if not dataset.roles.keys() <= {each.name for each in (*dataset.columns, *dataset.histories)}:
+        if not dataset.roles.keys() <= {c.name for c in dataset.columns} | {
+            h.name for h in dataset.histories
+        }:
             raise ValueError("A role without a column")
     for run in study.runs:
         study.dataset(run.dataset), study.analysis(run.analysis)

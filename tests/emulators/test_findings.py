@@ -13,6 +13,8 @@ from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.emulators.emulation import emulate
 from sa_desktop.methods.analysis import analyze_sample
+from sa_desktop.project import storage
+from tests.project.studies import completed, small_study
 from tests.samples import hypercube, sample_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -247,3 +249,20 @@ def test_any_sample_gives_orderly_indices(method, rows, shapes, response, seed):
         assert ((low >= 0) & (low <= table[key]) & (table[key] <= high) & (high <= 1)).all()
     for drawn in result.findings.detail.curves:
         assert ((drawn.low <= drawn.y) & (drawn.y <= drawn.high)).all()
+
+
+@pytest.mark.parametrize("method", ["auto", "gbm", "forest", "mars", "pce"])
+def test_the_emulator_is_stored_with_its_result(method, tmp_path):
+    study = completed(small_study(method=method))
+    storage.save(study, tmp_path / "study.saproj")
+    result = storage.load(tmp_path / "study.saproj").runs[0].result
+    emulator = result.findings.detail.emulator
+    x = np.column_stack([result.sample.values(name) for name in emulator.inputs])
+    assert emulator.inputs == ("a", "b")
+    np.testing.assert_array_equal(
+        emulator.predict(x), study.runs[0].result.findings.detail.emulator.predict(x)
+    )
+    np.testing.assert_allclose(emulator.predict(x), x @ [3, 1], atol=0.6)
+    swept = emulator.sweep(x[:5], fold=2)([1], x[7:8, 1:])
+    x[:5, 1] = x[7, 1]
+    np.testing.assert_allclose(swept[:, 0], emulator.predict(x[:5], fold=2), atol=1e-4)

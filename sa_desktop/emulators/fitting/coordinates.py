@@ -1,17 +1,17 @@
 """The coordinates in which emulators see the inputs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.progress import Progress
+from sa_desktop.core.records import record
 
 _JUDGED_ROWS = 2000  # enough to tell which transform suits a column
 
 
-@dataclass(frozen=True)
+@record("input-transform")
 class Straightener:
     """A rising map to zero mean and unit spread: linear, or logarithmic where that is more symmetric.
 
@@ -61,7 +61,7 @@ def _lopsidedness(values: Floats) -> float:
     return max(abs(squares @ unit) / len(unit) / variance**1.5, np.sqrt(max(kurtosis - 4, 0) / 2))
 
 
-@dataclass(frozen=True)
+@record("coordinates")
 class Space:
     """A number has one coordinate, and a category of three or more levels has one for each level."""
 

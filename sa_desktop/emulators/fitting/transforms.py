@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sa_desktop.core.arrays import Floats
+from sa_desktop.core.records import record
 from sa_desktop.emulators.models.model import Mapped, Model
 
 
-@dataclass(frozen=True)
+@record("crossing")
 class Crossing:
     """An exceedance is 0 or 1, but the response beneath it also says how near each run came."""
 
@@ -51,21 +52,34 @@ class Tamed:
         """A model of this response, whose squared error is about `misfit`, made one of the original."""
         # Errors past the longest tail grow exponentially, so only a close fit may go far.
         low, high = _limits(self.y, 1.5 / self.spread / (1 + misfit / 0.003) if self.knee else np.inf)
+        return Mapped(
+            model,
+            Restoring(low, high, self.origin, self.knee, self.centre, self.spread, misfit, self.crossing),
+        )
 
-        def restore(values: Floats) -> Floats:
-            if crossing := self.crossing:
-                over = values - float(crossing.limit - self.centre) / self.spread
-                chance = (1 + np.tanh(over * (0.85 / max(misfit, 1e-10) ** 0.5))) / 2  # near the normal law
-                return crossing.below + (crossing.above - crossing.below) * chance
-            values = self.centre + self.spread * values.clip(low, high)
-            return self.origin + self.knee * np.sinh(values) if self.knee else values
 
-        return Mapped(model, restore)
+@record("inverse-transform")
+class Restoring:
+    low: float
+    high: float
+    origin: float = 0.0
+    knee: float = 0.0
+    centre: float = 0.0
+    spread: float = 1.0
+    misfit: float = 0.0
+    crossing: Crossing | None = None
+
+    def __call__(self, values: Floats) -> Floats:
+        if crossing := self.crossing:
+            over = values - float(crossing.limit - self.centre) / self.spread
+            chance = (1 + np.tanh(over * (0.85 / max(self.misfit, 1e-10) ** 0.5))) / 2  # near the normal law
+            return crossing.below + (crossing.above - crossing.below) * chance
+        values = self.centre + self.spread * values.clip(self.low, self.high)
+        return self.origin + self.knee * np.sinh(values) if self.knee else values
 
 
 def bounded(model: Model, y: Floats) -> Model:
-    low, high = _limits(y)
-    return Mapped(model, lambda values: values.clip(low, high))
+    return Mapped(model, Restoring(*_limits(y)))
 
 
 def _limits(y: Floats, most: float = np.inf) -> tuple[float, float]:

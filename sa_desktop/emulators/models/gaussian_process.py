@@ -4,20 +4,17 @@ Its kernel is a broad Gaussian plus a narrow one. That is about as forgiving of 
 a Matérn kernel, and unlike one it factors by coordinate, which makes a sweep one matrix product.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
-from scipy.linalg import lapack
-from scipy.optimize import minimize
 
 from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.records import record
 from sa_desktop.emulators.models.model import Sweep, in_batches, shared
 from sa_desktop.emulators.models.training import Training
 
 NARROW = 8  # the narrow kernel is this power of the broad one
 
 
-@dataclass(frozen=True)
+@record("gaussian-process")
 class Process:
     """`tuning` has the logarithms of each coordinate's scale, the narrow kernel's share and the nugget."""
 
@@ -63,6 +60,9 @@ class Process:
 
 def tuned(training: Training, columns: Ints, start: Floats, steps: int) -> Floats:
     """Climbs the marginal likelihood, with the overall variance profiled out."""
+    from scipy.linalg import lapack
+    from scipy.optimize import minimize
+
     values, y = training.values(columns), training.tamed.y
 
     def loss(tuning: Floats) -> tuple[float, Floats]:
@@ -93,6 +93,8 @@ def tuned(training: Training, columns: Ints, start: Floats, steps: int) -> Float
 
 
 def conditioned(training: Training, columns: Ints, tuning: Floats) -> Process:
+    from scipy.linalg import lapack
+
     centres = training.values(columns) * np.exp(tuning[:-2, None])
     factor = _factored(*_kernels(centres, centres), tuning)
     return Process(columns, tuning, centres, lapack.dpotrs(factor, training.tamed.y)[0])
@@ -112,6 +114,8 @@ def _kernels(one: Floats, other: Floats) -> tuple[Floats, Floats]:
 
 
 def _factored(broad: Floats, narrow: Floats, tuning: Floats) -> Floats:
+    from scipy.linalg import lapack
+
     matrix = np.exp(tuning[-2]) * narrow
     matrix += broad
     matrix[np.diag_indices_from(matrix)] += np.exp(tuning[-1])

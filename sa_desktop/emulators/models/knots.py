@@ -6,6 +6,7 @@ A factor is a coordinate, a knot and a shape. The shape's sign says on which sid
 import numpy as np
 
 from sa_desktop.core.arrays import Floats
+from sa_desktop.core.records import record
 from sa_desktop.emulators.models.products import Term
 
 LINE, HINGE, STEP = 0, 1, 2
@@ -13,12 +14,14 @@ Values = dict[int, Floats]  # of each coordinate, at the training rows
 Knot = tuple[int, float, int]  # a coordinate, a place, and HINGE or STEP
 
 
-def basis(factors: Floats, values: Floats) -> Floats:
-    offsets, shapes = values - factors[:, 1:2], factors[:, 2:3]
-    stepped = (offsets > 0) == (shapes > 0)
-    return np.select(
-        [shapes == LINE, np.abs(shapes) == STEP], [offsets, stepped], np.maximum(shapes * offsets, 0)
-    )
+@record("hinge-basis")
+class Hinges:
+    def __call__(self, factors: Floats, values: Floats) -> Floats:
+        offsets, shapes = values - factors[:, 1:2], factors[:, 2:3]
+        stepped = (offsets > 0) == (shapes > 0)
+        return np.select(
+            [shapes == LINE, np.abs(shapes) == STEP], [offsets, stepped], np.maximum(shapes * offsets, 0)
+        )
 
 
 def evaluated(terms: list[Term], values: Values, rows: int) -> Floats:

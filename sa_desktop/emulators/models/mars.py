@@ -6,7 +6,7 @@ import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.emulators.models.forward_selection import Selection
-from sa_desktop.emulators.models.knots import HINGE, LINE, STEP, Knotted, Values, basis, evaluated
+from sa_desktop.emulators.models.knots import HINGE, LINE, STEP, Hinges, Knotted, Values, evaluated
 from sa_desktop.emulators.models.pce import largest
 from sa_desktop.emulators.models.products import Products, Term
 from sa_desktop.emulators.models.training import Training
@@ -27,7 +27,7 @@ def fit_hinges(training: Training, columns: Ints, y: Floats, terms: int = 120, o
             training.tick()
         kept, _ = search.selection.pruned()
         fit = Knotted([search.selection.terms[t] for t in kept], values, y).settled()
-    return Products.of(fit.terms, fit.coefficients, basis)
+    return Products.of(fit.terms, fit.coefficients, Hinges())
 
 
 class _Search:

@@ -1,19 +1,20 @@
 """What every fitted emulator can do, and the ways to combine them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.records import record
 
 # Given some coordinates and a row of their values for each node, the prediction at every base point
 # with those coordinates moved to every node: points by nodes. All indices and curves come from this.
 Sweep = Callable[[Ints, Floats], Floats]
 
 
+@runtime_checkable
 class Model(Protocol):
     """A function of full-width coordinates that reads only `columns`."""
 
@@ -28,7 +29,7 @@ class Model(Protocol):
     def sweeper(self, base: Floats) -> Sweep: ...
 
 
-@dataclass(frozen=True)
+@record("blend")
 class Blend:
     """A weighted sum of models. With none, it is a constant."""
 
@@ -64,12 +65,17 @@ class Blend:
         return sweep
 
 
-@dataclass(frozen=True)
+@runtime_checkable
+class Link(Protocol):
+    def __call__(self, values: Floats) -> Floats: ...
+
+
+@record("mapped-model")
 class Mapped:
     """A model whose predictions pass through a function."""
 
     model: Model
-    function: Callable[[Floats], Floats]
+    function: Link
 
     @property
     def columns(self) -> Ints:

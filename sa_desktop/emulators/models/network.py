@@ -4,17 +4,18 @@ The bends and the link take up whatever one coordinate, or the response's floor 
 account for, so the units are spent on interactions alone.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.records import record
 from sa_desktop.emulators.models.model import Sweep, in_batches, shared
 from sa_desktop.emulators.models.training import Training
 from sa_desktop.emulators.models.warps import Warp
 
 
-@dataclass(frozen=True)
+@record("network")
 class Network:
     """Row 0 of `inner` is the linear path and the others feed the units; its last column is the bias."""
 

@@ -1,17 +1,16 @@
 """Polynomials that are orthonormal on each coordinate's own values."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.progress import Progress
+from sa_desktop.core.records import record
 
 HIGHEST_DEGREE = 14
 _ROWS = 2000  # order statistics that stand for a larger sample
 
 
-@dataclass(frozen=True)
+@record("orthonormal-polynomials")
 class Polynomials:
     """Stieltjes's recurrence, as arrays of degrees by coordinates.
 

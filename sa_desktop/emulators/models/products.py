@@ -1,19 +1,24 @@
 """Sums of products of one-coordinate factors: the form of expansions, MARS and trees alike."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from sa_desktop.core.arrays import Array, Floats, Ints
+from sa_desktop.core.records import record
 from sa_desktop.emulators.models.model import Sweep, in_batches, shared
 
 Term = tuple[tuple[Any, ...], ...]  # factors, each its coordinate and then its shape
 _TERMS_AT_ONCE = 512
 
 
-@dataclass(frozen=True)
+@runtime_checkable
+class Basis(Protocol):
+    def __call__(self, factors: Floats, values: Floats) -> Array: ...
+
+
+@record("products")
 class Products:
     """`terms` has a row of factor numbers for each term, filled out with -1, which stands for one.
 
@@ -24,13 +29,11 @@ class Products:
     factors: Floats
     terms: Ints
     coefficients: Floats
-    basis: Callable[[Floats, Floats], Array]
+    basis: Basis
     size: str
 
     @classmethod
-    def of(
-        cls, terms: Sequence[Term], coefficients: Floats, basis: Callable[[Floats, Floats], Array]
-    ) -> "Products":
+    def of(cls, terms: Sequence[Term], coefficients: Floats, basis: Basis) -> "Products":
         numbers = {factor: f for f, factor in enumerate(sorted({f for term in terms for f in term}))}
         table = np.full((len(terms), max(1, *map(len, terms))), -1)
         for row, term in zip(table, terms, strict=True):

@@ -1,10 +1,9 @@
 """A constant plus one product of curves: the form of a chain of factors, zeros and signs included."""
 
-from functools import partial
-
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.records import record
 from sa_desktop.emulators.models.polynomials import Polynomials
 from sa_desktop.emulators.models.products import Products
 from sa_desktop.emulators.models.training import Training
@@ -12,6 +11,14 @@ from sa_desktop.emulators.models.training import Training
 _DEGREE = 6
 _KNOTS = 31
 _PASSES = 8
+
+
+@record("curve-basis")
+class Curves:
+    polynomials: Polynomials
+
+    def __call__(self, factors: Floats, values: Floats) -> Floats:
+        return _curves(self.polynomials, factors, values)
 
 
 def fit_separable(training: Training, columns: Ints, y: Floats) -> Products:
@@ -35,7 +42,7 @@ def fit_separable(training: Training, columns: Ints, y: Floats) -> Products:
             break
         before = squares
     terms = np.array([np.full(len(columns), -1), np.arange(len(columns))])
-    basis = partial(_curves, training.polynomials)
+    basis = Curves(training.polynomials)
     return Products(factors, terms, np.array([constant, 1]), basis, f"{len(columns)} curves")
 
 

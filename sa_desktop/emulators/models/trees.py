@@ -1,10 +1,9 @@
 """Boosted and bagged regression trees. Each leaf is a product of the splits above it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from sa_desktop.core.arrays import Array, Flags, Floats, Ints
+from sa_desktop.core.records import record
 from sa_desktop.emulators.models.products import Products
 from sa_desktop.emulators.models.training import Training
 
@@ -12,7 +11,7 @@ _BINS = 64
 _SAMPLED_ROWS = 5000  # the most that one tree is grown on
 
 
-@dataclass(frozen=True)
+@record("trees")
 class Trees(Products):
     count: int
     gains: Floats  # the fall in squared error from the splits on each coordinate
@@ -104,12 +103,15 @@ def _trees(
     cells, sides = np.divmod(used[1:], 2)
     factors = np.column_stack([columns[cells // _BINS], edges.ravel()[cells], sides])
     terms, coefficients = numbers.reshape(conditions.shape) - 1, np.append(start, values).astype(np.float32)
-    return Trees(factors, terms, coefficients, _side, f"{count} trees", count, gains)
+    terms = terms.astype(np.min_scalar_type(-len(used)))  # a forest has a row for each of many leaves
+    return Trees(factors, terms, coefficients, Splits(), f"{count} trees", count, gains)
 
 
-def _side(factors: Floats, values: Floats) -> Flags:
-    """For factors of a coordinate, a threshold, and 1 for the side above it or 0 for that below."""
-    return (values > factors[:, 1:2]) == (factors[:, 2:3] > 0)
+@record("split-basis")
+class Splits:
+    def __call__(self, factors: Floats, values: Floats) -> Flags:
+        """For factors of a coordinate, a threshold, and 1 for the side above it or 0 for that below."""
+        return (values > factors[:, 1:2]) == (factors[:, 2:3] > 0)
 
 
 class _Grower:

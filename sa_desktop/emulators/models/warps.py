@@ -1,15 +1,14 @@
 """A smooth curve for each coordinate, which the network learns."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.records import record
 
 BENDS = 6
 
 
-@dataclass(frozen=True)
+@record("input-warp")
 class Warp:
     """Adds to each coordinate a series of bounded shapes that are orthogonal to it."""
 
