@@ -6,12 +6,9 @@ from pathlib import Path
 
 from sa_desktop.core.files import check_replaceable
 from sa_desktop.core.notices import Refusal
+from sa_desktop.report.writers.formats import FORMATS
 
-DOCUMENTS = {
-    "pdf": "the appendix as PDF",
-    "xlsx": "all the numbers, for Excel",
-    "docx": "the appendix for Word",
-}
+DOCUMENTS = {format.name: f"the appendix, as {format.title}" for format in FORMATS}
 
 
 def check_paths(written: Mapping[str, Path | None], read: Iterable[str | Path | None] = ()) -> None:

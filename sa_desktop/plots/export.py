@@ -3,10 +3,10 @@
 Scratch files belong to the calling process, so a worker that is killed leaves none behind.
 """
 
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from sa_desktop.blocks.document import Document
@@ -17,12 +17,13 @@ from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.core.workers import Workers
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Study
-from sa_desktop.report.writers import numbering, pdf, workbook
+from sa_desktop.report.writers import numbering, pdf
+from sa_desktop.report.writers.formats import Drawn, Format, format_of
 
 T = TypeVar("T")
 Batch = tuple[Sequence[Figure], Path]
 
-FORMATS = {".pdf": "PDF", ".docx": "Word document", ".xlsx": "Excel workbook"}
+DRAWING_SHARE = {"pages": 0.55, "pictures": 0.85, "data": 0.0}  # of an export's time
 LEAST_BATCH = 25  # figures that repay the start of another process
 WORD_DPI = 220
 
@@ -31,22 +32,11 @@ def export(
     document: Document, path: Path, progress: Progress = SILENT, workers: Workers | None = None
 ) -> None:
     """The suffix chooses the format. An earlier file stays as it was unless all goes well."""
-    suffix = path.suffix.lower()
-    if suffix not in FORMATS:
-        remedy = f"End its name in {' or '.join(FORMATS)}."
-        raise Refusal("unknown-format", f"{path} is not a kind of file that a report can be.", remedy)
+    format = format_of(path)
+    share = DRAWING_SHARE[format.figures]
     with replacing(path) as draft, _scratch() as folder:
-        if suffix == ".xlsx":
-            contents = _run(workers, progress, workbook.write, document)
-        elif suffix == ".pdf":
-            pages = _draw_pages(document, folder, progress.part(0, 0.55), workers)
-            contents = _run(workers, progress.part(0.55, 1), _typeset, document, folder, pages)
-        else:
-            batches = _map(
-                workers, progress.part(0, 0.85), _draw_pictures, _batches(document, folder, workers)
-            )
-            pictures = [picture for batch in batches for picture in batch]
-            contents = _run(workers, progress.part(0.85, 1), _write_word, document, pictures)
+        drawn = _draw(document, format.figures, folder, progress.part(0, share), workers)
+        contents = _run(workers, progress.part(share, 1), _write, format, document, drawn)
         progress(1, "Saving")
         draft.write_bytes(contents)
 
@@ -80,8 +70,8 @@ def preview(
 ) -> list[bytes]:
     """The pages of the PDF as PNG files."""
     with _scratch() as folder:
-        pages = _draw_pages(document, folder, progress.part(0, 0.3), workers)
-        return _run(workers, progress.part(0.3, 1), _typeset_pictures, document, folder, pages, ppi)
+        drawn = _draw(document, "pages", folder, progress.part(0, 0.3), workers)
+        return _run(workers, progress.part(0.3, 1), pdf.pictures, document, drawn, ppi)
 
 
 def composed(study: Study, report: Report, progress: Progress = SILENT) -> Document:
@@ -94,7 +84,7 @@ def composed(study: Study, report: Report, progress: Progress = SILENT) -> Docum
 
 @contextmanager
 def _scratch() -> Iterator[Path]:
-    with TemporaryDirectory(prefix="sa-desktop-", ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix="sa-desktop-", ignore_cleanup_errors=True) as folder:
         yield Path(folder)
 
 
@@ -119,15 +109,18 @@ def _batches(document: Document, folder: Path, workers: Workers | None) -> list[
     return [(figures[at : at + size], folder / f"figures-{at}.pdf") for at in range(0, len(figures), size)]
 
 
-def _draw_pages(
-    document: Document, folder: Path, progress: Progress, workers: Workers | None
-) -> list[pdf.Page]:
+def _draw(document: Document, form: str, folder: Path, progress: Progress, workers: Workers | None) -> Drawn:
     batches = _batches(document, folder, workers)
-    _map(workers, progress, _draw_pdf, batches)
-    return [(file.name, page + 1) for figures, file in batches for page in range(len(figures))]
+    if form == "pages":
+        _map(workers, progress, _draw_pdf, batches)
+        return Drawn(folder, [(file.name, n + 1) for figures, file in batches for n in range(len(figures))])
+    if form == "pictures":
+        pictures = _map(workers, progress, _draw_pictures, batches)
+        return Drawn(folder, pictures=[picture for batch in pictures for picture in batch])
+    return Drawn(folder)
 
 
-# The rest run in a worker, and import Qt and python-docx only there.
+# The rest run in a worker, and import Qt and the writers' libraries only there.
 
 
 def _draw_pdf(batch: Batch, progress: Progress) -> None:
@@ -152,19 +145,10 @@ def _draw_files(batch: Batch, progress: Progress) -> list[dict[str, bytes]]:
     ]
 
 
-def _typeset(document: Document, folder: Path, pages: list[pdf.Page], progress: Progress) -> bytes:
-    progress(0, "Typesetting")
-    return pdf.write(document, folder, pages)
-
-
-def _typeset_pictures(
-    document: Document, folder: Path, pages: list[pdf.Page], ppi: float, progress: Progress
-) -> list[bytes]:
-    progress(0, "Typesetting")
-    return pdf.pictures(document, folder, pages, ppi)
-
-
-def _write_word(document: Document, pictures: list[bytes], progress: Progress) -> bytes:
-    from sa_desktop.report.writers import word
-
-    return word.write(document, pictures, progress)
+def _write(format: Format, document: Document, drawn: Drawn, progress: Progress) -> bytes:
+    """A library's own temporary files, such as openpyxl's, go in the scratch folder too."""
+    usual, tempfile.tempdir = tempfile.tempdir, str(drawn.folder)
+    try:
+        return format.writer.write(document, drawn, progress)
+    finally:
+        tempfile.tempdir = usual

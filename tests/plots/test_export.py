@@ -48,6 +48,10 @@ def pages(path):
     return [" ".join(page.extract_text().split()) for page in pypdf.PdfReader(path).pages]
 
 
+def to_16_digits(values):
+    return [float(f"{value:.16g}") for value in values]
+
+
 def holding(*blocks, **more):
     return Document("Title", (Section("Chapter", blocks),), **more)
 
@@ -61,7 +65,9 @@ def test_screen_pdf_word_and_excel_give_the_same_numbers_and_names(files, qtbot)
     with CalamineWorkbook.from_path(files[".xlsx"]) as book:
         rows = book.get_sheet_by_name("Table C-1 Dose a b x", load_merged_cells=False).to_python()
     assert rows[3] == ["=Input", "SI", "Dose", "Kept"]
-    assert [row[:3] for row in rows[4:]] == [list(row) for row in zip(NAMES, SHARES, DOSES, strict=True)]
+    assert [row[:3] for row in rows[4:]] == [
+        list(row) for row in zip(NAMES, to_16_digits(SHARES), to_16_digits(DOSES), strict=True)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -124,8 +130,25 @@ def test_the_workbook_has_an_index_frozen_headings_formats_and_charts_of_its_dat
     assert {cell.data_type for sheet in book for row in sheet.rows for cell in row} == {"s", "n"}
     curve = book["Figure C-2 Dose a b x"]
     line = curve._charts[0].series[0]
-    for reference, values in ((line.xVal.numRef.f, X), (line.yVal.numRef.f, Y)):
-        assert [cell.value for (cell,) in curve[reference.split("!")[1].replace("$", "")]] == list(values)
+    for reference, values in ((line.xVal.numRef, X), (line.yVal.numRef, Y)):
+        cells = [cell.value for (cell,) in curve[reference.f.split("!")[1].replace("$", "")]]
+        assert cells == [float(point.v) for point in reference.numCache.pt] == to_16_digits(values)
+    bars = book["Figure C-1 Dose a b x"]._charts[0].series[0]
+    assert [point.v for point in bars.cat.strRef.strCache.pt] == list(NAMES)
+
+
+@pytest.mark.parametrize("text", ["A word. " * 9000, "x" * 70_000, "Line\n\n" * 8000 + "end"], ids=len)
+def test_long_commentary_is_whole_in_the_workbook_and_fits_its_rows(tmp_path, text):
+    export(holding(Paragraph(text, "Commentary.")), tmp_path / "a.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "a.xlsx")["Chapter"]
+    assert "".join(cell.value or "" for cell in sheet["B"]) == text
+    assert max(row.height for row in sheet.row_dimensions.values()) < 409
+
+
+def test_a_cell_of_a_table_that_excel_cannot_hold_says_that_it_is_cut(tmp_path):
+    export(holding(Table("Long", (Field("Names"),), (("x" * 40_000,),))), tmp_path / "a.xlsx")
+    text = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[-1]["A5"].value
+    assert len(text) == 32767 and text.endswith("limit for a cell)")
 
 
 def test_bars_of_several_colours_are_charted_against_their_own_names(tmp_path):

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, fromstring
 
-from sa_desktop.report.writers.markup import escaped
+from sa_desktop.report.writers.wordml import escaped
 
 # For each MathML element, Word's element and the names of its arguments.
 SHAPES = {

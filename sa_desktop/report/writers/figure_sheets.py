@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from sa_desktop.blocks.figures import Area, Axis, Bars, Figure, Heatmap, Labels, Line, Mark, Panel, Points
 from sa_desktop.blocks.tables import Cell
-from sa_desktop.report.writers.charts import Series, chart
+from sa_desktop.report.writers.charts import Range, Series, chart
 from sa_desktop.report.writers.xlsx import Sheet, quoted, span
 from sa_desktop.report.writers.xlsx_styles import style_of
 
@@ -34,7 +34,8 @@ class _PanelColumns:
         self.sheet, self.panel, self.top = sheet, panel, top
         self.left = len(sheet.widths)
         self.series: list[Series] = []
-        self.names, self.side_by_side = "", False
+        self.names: Range | None = None
+        self.side_by_side = False
 
     def write(self) -> None:
         sheet, panel = self.sheet, self.panel
@@ -72,8 +73,8 @@ class _PanelColumns:
             sheet.charts.append((corners, chart(panel, bars or self.series, horizontal, self.side_by_side)))
         sheet.widths.append(3)
 
-    def _column(self, heading: Cell, cells: Sequence[Cell]) -> str:
-        """Adds a column, and gives the reference to its values."""
+    def _column(self, heading: Cell, cells: Sequence[Cell]) -> Range:
+        """Adds a column, and gives the range of its values."""
         sheet, column, first = self.sheet, len(self.sheet.widths), self.top + 2
         named = bool(cells) and isinstance(cells[0], str)
         longest = max(len(str(cell)) for cell in cells) if named else 0
@@ -83,9 +84,10 @@ class _PanelColumns:
         sheet.put(self.top + 1, column, heading, "heading" if named else "heading right")
         for row, cell in enumerate(cells, first):
             sheet.put(row, column, cell, style_of(cell, "text" if named else "number"))
-        return f"{quoted(sheet.name)}!{span(first, column, first + max(len(cells), 1) - 1, column, '$')}"
+        place = span(first, column, first + max(len(cells), 1) - 1, column, "$")
+        return Range(f"{quoted(sheet.name)}!{place}", cells)
 
-    def _add(self, name: str, look: str, x: str, y: str) -> None:
+    def _add(self, name: str, look: str, x: Range, y: Range) -> None:
         earlier = sum(each.look != "edge" for each in self.series)
         self.series.append(Series(name, look, x, y, max(earlier - (look == "edge"), 0)))
 
@@ -98,7 +100,7 @@ class _PanelColumns:
             if isinstance(band, Area) and _surrounds(band, mark):
                 self._band(band, x, name)
 
-    def _band(self, band: Area, x: str, name: str) -> None:
+    def _band(self, band: Area, x: Range, name: str) -> None:
         for side, values in (("low", band.low), ("high", band.high)):
             self._add(
                 f"{name}, {side}", "edge", x, self._column(f"{name}, {side}", _cells(values, self.panel.y))
@@ -114,7 +116,7 @@ class _PanelColumns:
             self.names = self.names or self._column(heading, across.categories)
         x = self.names or self._column(heading, _cells(bars.positions, across))
 
-        def column(heading: str, values: ArrayLike) -> str:
+        def column(heading: str, values: ArrayLike) -> Range:
             spread = np.full(len(across.categories) or len(rows), np.nan)
             spread[rows] = values
             return self._column(heading, spread.tolist())

@@ -2,9 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any, Literal
 
 from sa_desktop.blocks.document import Bullets, Document, Equation, Facts, Paragraph, Section
@@ -12,7 +11,9 @@ from sa_desktop.blocks.figures import Figure
 from sa_desktop.blocks.tables import Table, first_sentence
 from sa_desktop.core.files import bundled
 from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.report.writers import printing
+from sa_desktop.report.writers.formats import Drawn, Page
 from sa_desktop.report.writers.numbering import (
     Entry,
     entries,
@@ -26,30 +27,25 @@ from sa_desktop.report.writers.numbering import (
 # Latin, Greek, Cyrillic and the usual signs are in the bundled fonts. Finding the system's is slow.
 BEYOND_OUR_FONTS = re.compile("[^\x00-\u052f\u1d00-\u22ff]")
 
-Page = tuple[str, int]  # a PDF file's name, and a page of it counted from 1
+
+def write(document: Document, drawn: Drawn, progress: Progress = SILENT) -> bytes:
+    progress(0, "Typesetting")
+    return _compiled(document, drawn, "pdf")
 
 
-def write(document: Document, folder: Path, pages: Sequence[Page]) -> bytes:
-    """`folder` is for scratch files, and holds the `pages` on which the figures are drawn, in order."""
-    return _compiled(document, folder, pages, "pdf")
-
-
-def pictures(document: Document, folder: Path, pages: Sequence[Page], ppi: float) -> list[bytes]:
+def pictures(document: Document, drawn: Drawn, ppi: float, progress: Progress = SILENT) -> list[bytes]:
     """Each page of the PDF as a PNG file."""
-    made = _compiled(document, folder, pages, "png", ppi)
+    progress(0, "Typesetting")
+    made = _compiled(document, drawn, "png", ppi)
     return made if isinstance(made, list) else [made]
 
 
 def _compiled(
-    document: Document,
-    folder: Path,
-    pages: Sequence[Page],
-    format: Literal["pdf", "png"],
-    ppi: float | None = None,
+    document: Document, drawn: Drawn, format: Literal["pdf", "png"], ppi: float | None = None
 ) -> Any:
     import typst
 
-    figure_pages, listed = iter(pages), entries(document)
+    folder, figure_pages, listed = drawn.folder, iter(drawn.pages), entries(document)
     front = ("title", "subtitle", "number", "organization", "date", "signatures", "paper")
     data = {name: getattr(document, name) for name in front} | {
         "letter": document.letter.strip(),

@@ -18,7 +18,7 @@ from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.report.writers import printing, wordml
 from sa_desktop.report.writers.equations import office_math
-from sa_desktop.report.writers.markup import escaped
+from sa_desktop.report.writers.formats import Drawn
 from sa_desktop.report.writers.numbering import (
     Entry,
     entries,
@@ -29,7 +29,7 @@ from sa_desktop.report.writers.numbering import (
     sheets,
 )
 from sa_desktop.report.writers.pdf import unreadable_logo
-from sa_desktop.report.writers.wordml import KEEP, field, paragraph, run
+from sa_desktop.report.writers.wordml import KEEP, escaped, field, paragraph, run
 
 PAPER = {"Letter": (Inches(8.5), Inches(11)), "A4": (Mm(210), Mm(297))}
 TAB = "<w:r><w:tab/></w:r>"
@@ -38,16 +38,15 @@ SPACED = '<w:spacing w:after="220"/>'
 SHEET_WIDTH = 0.88  # of the text's, which leaves room for a small table on the same page
 
 
-def write(document: Document, pictures: Sequence[bytes], progress: Progress = SILENT) -> bytes:
-    """`pictures` are the figures as PNG files, in order."""
+def write(document: Document, drawn: Drawn, progress: Progress = SILENT) -> bytes:
     listed = entries(document)
     file = _File(document, listed)
     file.title_page()
     file.contents(listed)
     equations = iter(office_math([each.block.typst for each in listed if isinstance(each.block, Equation)]))
-    drawn = iter(pictures)
+    pictures = iter(drawn.pictures)
     for index, entry in enumerate(progress.each(listed, "Writing the Word file")):
-        file.block(entry, index, equations, drawn)
+        file.block(entry, index, equations, pictures)
     stream = io.BytesIO()
     file.word.save(stream)
     return stream.getvalue()

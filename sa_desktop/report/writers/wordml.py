@@ -1,12 +1,18 @@
 """Word's XML for runs, paragraphs, fields and tables. python-docx takes seconds to fill a long table."""
 
 from collections.abc import Sequence
+from html import escape
 
-from sa_desktop.report.writers.markup import escaped
+from sa_desktop.report.writers.numbering import printable
 from sa_desktop.report.writers.printing import Part
 
 TWIPS = 20  # to a point
 KEEP = "<w:keepNext/>"
+
+
+def escaped(text: str) -> str:
+    """Safe as an element's text and as an attribute."""
+    return escape(printable(text))
 
 
 def run(text: str, style: str = "") -> str:

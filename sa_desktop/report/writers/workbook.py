@@ -1,7 +1,8 @@
 """The workbook: an index, a sheet for each chapter's text, and one for each table and figure."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from sa_desktop.blocks.document import Bullets, Document, Equation, Facts, Paragraph, Section
 from sa_desktop.blocks.figures import Figure
@@ -9,17 +10,20 @@ from sa_desktop.blocks.tables import Table, aligned_right, first_sentence, forma
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.report.writers import figure_sheets
+from sa_desktop.report.writers.formats import Drawn
 from sa_desktop.report.writers.numbering import Entry, entries, printable, series
-from sa_desktop.report.writers.xlsx import Sheet, package, span
+from sa_desktop.report.writers.xlsx import LINE, TALLEST_ROW, Sheet, first_rows, package, span
 from sa_desktop.report.writers.xlsx_styles import style_of
 
 INDEX = "Index"
 LONGEST_NAME = 31
 WIDEST = 70  # characters in a column
 HEADINGS = 3  # the row of a table's headings, counted from 0
+INDEX_HEADINGS = ["Sheet", "Contents"]
+TEXT_LINE = 90  # characters that a line of a text sheet is sure to hold
 
 
-def write(document: Document, progress: Progress = SILENT) -> bytes:
+def write(document: Document, drawn: Drawn, progress: Progress = SILENT) -> bytes:
     index = _Text(Sheet(INDEX, [34, 110]))
     index.title(": ".join(filter(None, (series(document), document.title))))
     facts = (
@@ -30,12 +34,12 @@ def write(document: Document, progress: Progress = SILENT) -> bytes:
     )
     index.pairs([pair for pair in (*facts, *document.signatures) if pair[1]])
     index.row += 1
-    index.sheet.put(index.row, 0, "Sheet", "heading")
-    index.sheet.put(index.row, 1, "Contents", "heading")
+    for column, heading in enumerate(INDEX_HEADINGS):
+        index.sheet.put(index.row, column, heading, "heading")
     index.row += 1
     sheets, taken, chapter = [index.sheet], {INDEX.casefold(), "history"}, index
     above = index  # the chapter that a response's sheet belongs to
-    for entry in progress.part(0, 0.6).each(entries(document), "Writing the workbook"):
+    for entry in progress.part(0, 0.25).each(entries(document), "Writing the workbook"):
         block = entry.block
         if isinstance(block, Section) and (len(entry.headings) == 1 or block.topic == "response"):
             chapter = _Text(Sheet(_free_name(block.title, taken), [34, 110]))
@@ -55,7 +59,13 @@ def write(document: Document, progress: Progress = SILENT) -> bytes:
                 text.link(entry.number, sheet.name, first_sentence(block.caption))
         else:
             chapter.add(entry)
-    return package(sheets)
+    return package(sheets, progress.part(0.25, 1))
+
+
+def is_export(path: Path) -> bool:
+    """Whether the file is a workbook that `write` made."""
+    names, rows = first_rows(path, 20)
+    return names[:1] == [INDEX] and any(row[:2] == INDEX_HEADINGS for row in rows)
 
 
 class _Text:
@@ -77,9 +87,10 @@ class _Text:
     def pairs(self, pairs: Sequence[tuple[str, str]]) -> None:
         for name, value in pairs:
             self.sheet.put(self.row, 0, name or None, "bold")
-            self.sheet.put(self.row, 1, value, "text")
-            self.sheet.fit_row(self.row)
-            self.row += 1
+            for piece in _pieces(value):
+                self.sheet.put(self.row, 1, piece, "text")
+                self.sheet.fit_row(self.row)
+                self.row += 1
 
     def add(self, entry: Entry) -> None:
         match block := entry.block:
@@ -96,6 +107,14 @@ class _Text:
                 self.pairs([("", block.plain)])
             case Notice():
                 self.pairs([(block.word, str(block))])
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """The whole text, in pieces that each show in full in Excel's tallest row. Joined, they are the text."""
+    lines = re.findall(rf".{{0,{TEXT_LINE}}}(?:\n|\Z)|.{{1,{TEXT_LINE}}} |.{{{TEXT_LINE}}}", text)
+    most = TALLEST_ROW // LINE - 2
+    for start in range(0, max(len(lines) - 1, 1), most):  # the last match is empty
+        yield "".join(lines[start : start + most])
 
 
 def _fill_table(sheet: Sheet, table: Table) -> None:

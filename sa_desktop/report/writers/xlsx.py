@@ -1,23 +1,31 @@
-"""The parts of an .xlsx file.
-
-openpyxl rounds numbers to 16 digits, is ten times slower, and leaves temporary files when it is killed.
-"""
+"""Sheets of cells, and their writing by openpyxl, which keeps 16 digits of each number."""
 
 import io
 import math
 import re
-import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from openpyxl import Workbook, load_workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
+from openpyxl.formatting.rule import ColorScaleRule
+from openpyxl.worksheet.hyperlink import Hyperlink
 
 from sa_desktop.blocks.tables import Cell
-from sa_desktop.report.writers.markup import MAIN, OFFICE, SCHEMAS, escaped
-from sa_desktop.report.writers.xlsx_styles import STYLE_NUMBERS, stylesheet
+from sa_desktop.core.progress import SILENT, Progress
+from sa_desktop.report.writers.numbering import printable
+from sa_desktop.report.writers.xlsx_styles import apply_style
 from sa_desktop.tables.request import letters
 
-SHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 LONGEST_TEXT = 32767
+CUT = " … (cut at Excel's limit for a cell)"
 LINE = 15  # points
+TALLEST_ROW = 409  # points
 
 Corners = tuple[int, int, int, int]  # top, left, bottom and right
 
@@ -32,8 +40,8 @@ class Sheet:
     cells: dict[int, dict[int, tuple[Cell, str]]] = field(default_factory=dict)  # value and style
     lines: dict[int, int] = field(default_factory=dict)  # of text, in each row
     merged: list[str] = field(default_factory=list)
-    links: dict[str, str] = field(default_factory=dict)  # from a cell to a sheet
-    charts: list[tuple[Corners, str]] = field(default_factory=list)  # each chart's place and XML
+    links: dict[tuple[int, int], str] = field(default_factory=dict)  # from a cell to a sheet
+    charts: list[tuple[Corners, Any]] = field(default_factory=list)  # openpyxl's charts, with their places
     shaded: list[tuple[str, bool]] = field(default_factory=list)  # a range, and whether it diverges
     filtered: Corners | None = None
 
@@ -51,7 +59,7 @@ class Sheet:
 
     def link(self, row: int, column: int, text: str, sheet: str) -> None:
         self.put(row, column, text, "link")
-        self.links[f"{letters(column)}{row + 1}"] = sheet
+        self.links[row, column] = sheet
 
 
 def span(top: int, left: int, bottom: int, right: int, fixed: str = "") -> str:
@@ -60,155 +68,89 @@ def span(top: int, left: int, bottom: int, right: int, fixed: str = "") -> str:
 
 
 def quoted(sheet: str) -> str:
-    return escaped("'{}'".format(sheet.replace("'", "''")))
+    return "'{}'".format(sheet.replace("'", "''"))
 
 
-def package(sheets: Sequence[Sheet]) -> bytes:
-    stream, strings = io.BytesIO(), dict[str, int]()
-    types = {"/xl/workbook.xml": f"{SHEET_TYPE}.sheet.main"}
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive:
-
-        def add(name: str, xml: str, kind: str = "") -> None:
-            archive.writestr(name, f'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n{xml}')
-            types.update({f"/{name}": kind} if kind else {})
-
-        office = "application/vnd.openxmlformats-officedocument"
-        for n, sheet in enumerate(sheets, 1):
-            add(f"xl/worksheets/sheet{n}.xml", _sheet(sheet, strings), f"{SHEET_TYPE}.worksheet")
-            if not sheet.charts:
-                continue
-            charts = [f"charts/chart{n}_{i}.xml" for i in range(len(sheet.charts))]
-            add(
-                f"xl/worksheets/_rels/sheet{n}.xml.rels", _related(("drawing", f"../drawings/drawing{n}.xml"))
-            )
-            add(f"xl/drawings/drawing{n}.xml", _drawing(sheet), f"{office}.drawing")
-            add(f"xl/drawings/_rels/drawing{n}.xml.rels", _related(*(("chart", f"../{c}") for c in charts)))
-            for name, (_, xml) in zip(charts, sheet.charts, strict=True):
-                add(f"xl/{name}", xml, f"{office}.drawingml.chart")
-        texts = "".join(f'<si><t xml:space="preserve">{_text(text)}</t></si>' for text in strings)
-        add("xl/sharedStrings.xml", f'<sst xmlns="{MAIN}">{texts}</sst>', f"{SHEET_TYPE}.sharedStrings")
-        add("xl/styles.xml", stylesheet(), f"{SHEET_TYPE}.styles")
-        add("xl/workbook.xml", _workbook(sheets))
-        own = [("worksheet", f"worksheets/sheet{n + 1}.xml") for n in range(len(sheets))]
-        add(
-            "xl/_rels/workbook.xml.rels",
-            _related(*own, ("styles", "styles.xml"), ("sharedStrings", "sharedStrings.xml")),
-        )
-        add("_rels/.rels", _related(("officeDocument", "xl/workbook.xml")))
-        overrides = "".join(
-            f'<Override PartName="{n}" ContentType="{kind}+xml"/>' for n, kind in types.items()
-        )
-        add(
-            "[Content_Types].xml",
-            f'<Types xmlns="{SCHEMAS}/package/2006/content-types">'
-            '<Default Extension="rels" '
-            'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
-            f'<Default Extension="xml" ContentType="application/xml"/>{overrides}</Types>',
-        )
+def package(sheets: Sequence[Sheet], progress: Progress = SILENT) -> bytes:
+    book = Workbook(write_only=True)
+    book.properties.creator = "SA Desktop"
+    for sheet in progress.each(sheets, "Writing the workbook"):
+        made = book.create_sheet(sheet.name)
+        _lay_out(made, sheet)
+        _fill(made, sheet)
+        made.close()  # or each sheet would hold a file open until the end
+    book.save(stream := io.BytesIO())
     return stream.getvalue()
 
 
-def _workbook(sheets: Sequence[Sheet]) -> str:
-    tabs = "".join(
-        f'<sheet name="{escaped(s.name)}" sheetId="{n}" r:id="rId{n}"/>' for n, s in enumerate(sheets, 1)
-    )
-    filters = [
-        f'<definedName name="_xlnm._FilterDatabase" localSheetId="{n}" hidden="1">'
-        f"{quoted(sheet.name)}!{span(*sheet.filtered, '$')}</definedName>"
-        for n, sheet in enumerate(sheets)
-        if sheet.filtered
-    ]
-    return (
-        f'<workbook xmlns="{MAIN}" xmlns:r="{OFFICE}"><bookViews><workbookView/></bookViews>'
-        f"<sheets>{tabs}</sheets>{_group('definedNames', filters)}</workbook>"
-    )
+def first_rows(path: Path, count: int) -> tuple[list[str], list[list[Any]]]:
+    """The names of a workbook's sheets, and the top of the first. Nothing, if it cannot be read."""
+    try:
+        with closing(load_workbook(path, read_only=True)) as book:
+            rows = book.worksheets[0].iter_rows(max_row=count, values_only=True)
+            return book.sheetnames, [list(row) for row in rows]
+    except Exception:  # zipfile, lxml and openpyxl each have their own ways to reject bytes
+        return [], []
 
 
-def _group(tag: str, members: Sequence[str]) -> str:
-    return f"<{tag}>{''.join(members)}</{tag}>" if members else ""
+def _lay_out(made: Any, sheet: Sheet) -> None:
+    made.sheet_properties.pageSetUpPr.fitToPage = True
+    made.page_setup.orientation, made.page_setup.fitToHeight = "landscape", 0
+    made.sheet_format.defaultRowHeight, made.sheet_format.customHeight = LINE + 3, True
+    for column, width in enumerate(sheet.widths):
+        made.column_dimensions[letters(column)].width = round(width, 1)
+    for row, lines in sheet.lines.items():
+        if lines > 1:
+            made.row_dimensions[row + 1].height = min(lines * LINE + 3, TALLEST_ROW)
+    if sheet.frozen[0]:
+        made.freeze_panes = f"{letters(sheet.frozen[1])}{sheet.frozen[0] + 1}"
+    if sheet.filtered:
+        made.auto_filter.ref = span(*sheet.filtered)
+    for cells in sheet.merged:
+        made.merged_cells.add(cells)
+    for cells, diverging in sheet.shaded:
+        low = {"start_color": "EBA55C", "mid_type": "num", "mid_value": 0, "mid_color": "FFFFFF"}
+        colours = low if diverging else {"start_color": "FFFFFF"}
+        rule = ColorScaleRule(start_type="min", end_type="max", end_color="6FA9D8", **colours)
+        made.conditional_formatting.add(cells, rule)
+    for (top, left, bottom, right), chart in sheet.charts:
+        corners = AnchorMarker(col=left, row=top), AnchorMarker(col=right, row=bottom)
+        made.add_chart(chart, TwoCellAnchor("twoCell", *corners))
+
+
+def _fill(made: Any, sheet: Sheet) -> None:
+    """Styling a cell takes longer than writing it, so one cell of each style carries all its values."""
+
+    def styled(style: str) -> Any:
+        apply_style(cell := WriteOnlyCell(made), style)
+        return cell
+
+    reused = cache(styled)
+
+    def cells(row: int) -> Iterator[Any]:
+        contents = sheet.cells.get(row, {})
+        for column in range(max(contents, default=-1) + 1):
+            value, style = contents.get(column, (None, ""))
+            if value is None or value != value:
+                yield None
+                continue
+            if target := sheet.links.get((row, column)):
+                cell = styled(style)
+                cell.hyperlink = Hyperlink("", location=f"{quoted(target)}!A1")
+            else:
+                cell = reused(style)
+            if type(value) is int or (type(value) is float and math.isfinite(value)):
+                cell.value = value
+            else:
+                cell.value = _text(str(value))
+                cell.data_type = "s"  # openpyxl takes =1+1 for a formula, and #N/A for an error
+            yield cell
+
+    for row in range(max(sheet.cells, default=-1) + 1):
+        made.append(cells(row))
 
 
 def _text(text: str) -> str:
     """Excel would read a typed _x0041_ as the letter A."""
-    return escaped(re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text[:LONGEST_TEXT]))
-
-
-def _related(*parts: tuple[str, str]) -> str:
-    listed = "".join(
-        f'<Relationship Id="rId{n}" Type="{OFFICE}/{kind}" Target="{target}"/>'
-        for n, (kind, target) in enumerate(parts, 1)
-    )
-    return f'<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{listed}</Relationships>'
-
-
-def _rows(sheet: Sheet, strings: dict[str, int]) -> str:
-    xml = []
-    for row, cells in sorted(sheet.cells.items()):
-        lines = sheet.lines.get(row, 1)
-        height = f' ht="{min(lines * LINE + 3, 409)}" customHeight="1"' if lines > 1 else ""
-        xml.append(f'<row r="{row + 1}"{height}>')
-        for column, (value, style) in sorted(cells.items()):
-            start = f'<c r="{letters(column)}{row + 1}" s="{STYLE_NUMBERS[style]}"'
-            if type(value) is int or (type(value) is float and math.isfinite(value)):
-                xml.append(f"{start}><v>{value!r}</v></c>")
-            elif value is not None and value == value:
-                xml.append(f'{start} t="s"><v>{strings.setdefault(str(value), len(strings))}</v></c>')
-        xml.append("</row>")
-    return "".join(xml)
-
-
-def _sheet(sheet: Sheet, strings: dict[str, int]) -> str:
-    rows, columns = sheet.frozen
-    split = f'xSplit="{columns}" activePane="bottomRight"' if columns else 'activePane="bottomLeft"'
-    pane = f'<pane {split} ySplit="{rows}" topLeftCell="{letters(columns)}{rows + 1}" state="frozen"/>'
-    return "".join(
-        (
-            f'<worksheet xmlns="{MAIN}" xmlns:r="{OFFICE}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>',
-            f'<sheetViews><sheetView workbookViewId="0">{pane if rows else ""}</sheetView></sheetViews>',
-            f'<sheetFormatPr defaultRowHeight="{LINE + 3}" customHeight="1"/>',
-            _group(
-                "cols",
-                [
-                    f'<col min="{n}" max="{n}" width="{w:.1f}" customWidth="1"/>'
-                    for n, w in enumerate(sheet.widths, 1)
-                ],
-            ),
-            f"<sheetData>{_rows(sheet, strings)}</sheetData>",
-            f'<autoFilter ref="{span(*sheet.filtered)}"/>' if sheet.filtered else "",
-            _group("mergeCells", [f'<mergeCell ref="{cells}"/>' for cells in sheet.merged]),
-            *(_shading(cells, diverging, n) for n, (cells, diverging) in enumerate(sheet.shaded, 1)),
-            _group(
-                "hyperlinks",
-                [f'<hyperlink ref="{at}" location="{quoted(to)}!A1"/>' for at, to in sheet.links.items()],
-            ),
-            '<pageSetup orientation="landscape" fitToHeight="0"/>',
-            '<drawing r:id="rId1"/>' if sheet.charts else "",
-            "</worksheet>",
-        )
-    )
-
-
-def _shading(cells: str, diverging: bool, priority: int) -> str:
-    middle = '<cfvo type="num" val="0"/>' if diverging else ""
-    colours = ("EBA55C", "FFFFFF", "6FA9D8") if diverging else ("FFFFFF", "6FA9D8")
-    scale = f'<cfvo type="min"/>{middle}<cfvo type="max"/>' + "".join(
-        f'<color rgb="FF{c}"/>' for c in colours
-    )
-    rule = f'<cfRule type="colorScale" priority="{priority}"><colorScale>{scale}</colorScale></cfRule>'
-    return f'<conditionalFormatting sqref="{cells}">{rule}</conditionalFormatting>'
-
-
-def _drawing(sheet: Sheet) -> str:
-    def corner(tag: str, row: int, column: int) -> str:
-        return f"<{tag}><col>{column}</col><colOff>0</colOff><row>{row}</row><rowOff>0</rowOff></{tag}>"
-
-    drawing = f"{SCHEMAS}/drawingml/2006"
-    anchors = "".join(
-        f"<twoCellAnchor>{corner('from', *corners[:2])}{corner('to', *corners[2:])}<graphicFrame>"
-        f'<nvGraphicFramePr><cNvPr id="{n}" name="Chart {n}"/><cNvGraphicFramePr/></nvGraphicFramePr><xfrm/>'
-        f'<a:graphic><a:graphicData uri="{drawing}/chart"><c:chart r:id="rId{n}"/></a:graphicData>'
-        "</a:graphic></graphicFrame><clientData/></twoCellAnchor>"
-        for n, (corners, _) in enumerate(sheet.charts, 1)
-    )
-    spaces = f'xmlns:a="{drawing}/main" xmlns:c="{drawing}/chart" xmlns:r="{OFFICE}"'
-    return f'<wsDr xmlns="{drawing}/spreadsheetDrawing" {spaces}>{anchors}</wsDr>'
+    text = re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", printable(text))
+    return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - len(CUT)] + CUT

@@ -14,10 +14,11 @@ from PySide6.QtWidgets import QWidget
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import Cancelled, Progress
 from sa_desktop.core.workers import Workers
-from sa_desktop.plots.export import FORMATS, composed, export, export_figures
+from sa_desktop.plots.export import composed, export, export_figures
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Job, Study
 from sa_desktop.report import contents
+from sa_desktop.report.writers.formats import format_of
 from sa_desktop.report.writers.numbering import file_name
 from sa_desktop.ui import messages, places, tasks
 from sa_desktop.ui.session import Session
@@ -101,7 +102,7 @@ def _choose(parent: QWidget, report: Report, suffix: str) -> Path:
         f"Appendix {report.letter} {report.title}" if report.letter else report.title or report.name
     )
     if suffix:
-        kind = FORMATS[suffix]
+        kind = format_of(Path(f"report{suffix}")).title
         path = places.choose_target(parent, f"Export as {kind}", name + suffix, f"{kind} (*{suffix})")
     else:
         folder = places.choose_folder(parent, "Export the figures to a new folder in")

@@ -14,6 +14,7 @@ from sa_desktop.project import storage
 from sa_desktop.project.presets import PRESETS, Preset
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Study
+from sa_desktop.report.writers.formats import FORMATS
 from sa_desktop.ui import messages, places, tasks
 from sa_desktop.ui.report.exporting import export_report, shortfall
 from sa_desktop.ui.report.preview import Preview
@@ -33,15 +34,13 @@ class ReportPage(QWidget):
         self.banner, self.settings, self.preview = messages.Banner(), ReportSettings(), Preview(session)
         self.settings.setFixedWidth(SETTINGS_WIDTH)
         self.settings.edited.connect(self._edit)
-        self.exports = {
-            suffix: button(text, partial(self.export, suffix), "primary" if suffix == ".pdf" else "")
-            for suffix, text in {
-                "": "Figures…",
-                ".xlsx": "Excel…",
-                ".docx": "Word…",
-                ".pdf": "Export PDF…",
-            }.items()
-        }
+        main, *others = FORMATS
+        self.exports = {"": button("Figures…", partial(self.export, ""))}
+        for each in reversed(others):
+            self.exports[each.suffix] = button(f"{each.program}…", partial(self.export, each.suffix))
+        self.exports[main.suffix] = button(
+            f"Export {main.program}…", partial(self.export, main.suffix), "primary"
+        )
         self.exports[""].setToolTip("Export every figure as a PDF and a PNG file")
         self.presets = QMenu(self, toolTipsVisible=True)
         for index, preset in enumerate(PRESETS):
