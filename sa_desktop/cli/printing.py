@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from sa_desktop.blocks.tables import formatted
-from sa_desktop.cli.details import details
 from sa_desktop.core.results import Ranking, Result, Timeline
+from sa_desktop.methods import registry
 from sa_desktop.project.study import Study
 from sa_desktop.tables.dataset.sampling import import_notices
 from sa_desktop.views.glossary import statistic
@@ -55,7 +55,7 @@ def _result(result: Result) -> dict[str, Any]:
         "notices": [str(notice) for notice in result.notices],
         "inputs": _entries(result.ranking, {column.name: column.unit for column in sample.inputs}),
     }
-    entry |= details(result)
+    entry |= registry.method(result.method).json(result)
     if result.timeline:
         entry["over_time"] = _over_time(result.timeline)
     if result.also:

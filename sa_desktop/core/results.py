@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from sa_desktop.core.arrays import Array, Floats
+from sa_desktop.core.catalogue import STATISTICS
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.records import record
 from sa_desktop.core.sample import RAW, Sample
@@ -19,13 +20,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 POOR_FIT = 0.5  # the held-out R² under which a fit is called poor
-_NEVER_ZERO = {"p", "step", "cumulative_r2", "vif", "input_at_low", "input_at_high"}
 
 
 def with_idle(values: Mapping[str, Array], count: int) -> dict[str, Array]:
     """Statistics with entries added for inputs that do nothing: zeros, unless a zero would be a finding."""
+    undefined = {key for key in values if key in STATISTICS and not STATISTICS[key].zero_if_unused}
     return {
-        key: np.pad(column, (0, count), constant_values=np.nan if key in _NEVER_ZERO else 0)
+        key: np.pad(column, (0, count), constant_values=np.nan if key in undefined else 0)
         for key, column in values.items()
     }
 

@@ -1,1 +1,1 @@
-"""The numerics of the methods that need no emulator of their own."""
+"""Numerics that several methods share."""

@@ -1,20 +1,37 @@
-"""The five assumptions of a linear regression."""
+"""The five assumptions of a linear regression.
+
+The tests are Ramsey's RESET (1969), Durbin and Watson's (1950) with a normal approximation to its p value,
+Jarque and Bera's (1980), and Koenker's (1981) form of the Breusch–Pagan test on the fit and its square.
+"""
 
 import numpy as np
-from scipy import special
 
 from sa_desktop.core.arrays import Floats
-from sa_desktop.estimators.details import Assumption
-from sa_desktop.estimators.squares import ALIASED, LeastSquares, f_test
+from sa_desktop.core.records import record
+from sa_desktop.estimators.least_squares import ALIASED, LeastSquares, f_test
 
 LEVEL = 0.01  # so that five checks together seldom raise a false alarm
 MOST_INFLATION = 10.0
+
+
+@record("assumption")
+class Assumption:
+    """The check of one assumption of a regression. `p` is NaN where the check is a threshold."""
+
+    name: str
+    test: str
+    statistic: float
+    p: float
+    met: bool
+    consequence: str
 
 
 def assumptions(
     squares: LeastSquares, fitted: Floats, residuals: Floats, inflation: float
 ) -> tuple[Assumption, ...]:
     """`fitted` is standardized and unweighted; `residuals` are those that the fit minimized."""
+    from scipy import special
+
     rows, exact = len(residuals), residuals @ residuals < 1e-20
     errors = residuals / (residuals.std() or 1)
 

@@ -1,4 +1,7 @@
-"""Partial rank correlations of many responses at once, such as the time steps of a history."""
+"""Partial rank correlations (Helton et al., 2006) of many responses at once, such as those of a history.
+
+Where the rows are too few to allow for every input, only those that stepwise selection chose are allowed for.
+"""
 
 from dataclasses import dataclass
 
@@ -7,8 +10,8 @@ import numpy as np
 from sa_desktop.core.arrays import Flags, Floats
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.core.sample import Sample
+from sa_desktop.estimators.least_squares import LeastSquares, f_test, holm, partial_correlations, unexplained
 from sa_desktop.estimators.selection import Rules, Selection
-from sa_desktop.estimators.squares import LeastSquares, f_test, holm, partial_correlations, unexplained
 from sa_desktop.estimators.terms import linear_terms, ranked, standardized
 
 LEVEL = 0.05

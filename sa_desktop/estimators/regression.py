@@ -1,4 +1,7 @@
-"""Linear regression on values or ranks, with every statistic that a reviewer expects."""
+"""Linear regression on values (Draper and Smith, 1998) or on ranks (Iman and Conover, 1979).
+
+Inputs are ranked by Holm's (1979) procedure, and only if the trend does not rest on a few extreme runs.
+"""
 
 from collections.abc import Sequence
 
@@ -7,13 +10,11 @@ import numpy as np
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import Progress
+from sa_desktop.core.records import record
 from sa_desktop.core.results import Findings, Ranking
 from sa_desktop.core.sample import Sample
-from sa_desktop.estimators.assumptions import assumptions
-from sa_desktop.estimators.details import Coefficients, RegressionFit
-from sa_desktop.estimators.repeats import points, repeats
-from sa_desktop.estimators.settings import RegressionSettings
-from sa_desktop.estimators.squares import (
+from sa_desktop.estimators.assumptions import Assumption, assumptions
+from sa_desktop.estimators.least_squares import (
     LeastSquares,
     broadly_based,
     f_test,
@@ -21,10 +22,40 @@ from sa_desktop.estimators.squares import (
     partial_correlations,
     unexplained,
 )
+from sa_desktop.estimators.repeats import points, repeats
+from sa_desktop.estimators.settings import RegressionSettings
 from sa_desktop.estimators.terms import Terms, linear_terms, products, ranked, standardized, with_products
 
 MOST_PRODUCTS = 1000
 LEADING = 12  # inputs that get product terms when there is no room for all
+
+
+@record("coefficients")
+class Coefficients:
+    """In original units, the intercept first. A term is the product of the inputs in its `factors`."""
+
+    factors: tuple[tuple[str, ...], ...]
+    levels: tuple[str, ...]
+    values: Floats
+    errors: Floats
+    p: Floats
+
+
+@record("regression-fit")
+class RegressionFit:
+    """`r2` is that of the fitted rows, as a statistics package prints it."""
+
+    ranks: bool
+    coefficients: Coefficients
+    r2: float
+    adjusted_r2: float
+    f: float
+    p: float
+    freedom: int
+    residual_sd: float
+    fitted: Floats
+    residuals: Floats  # standardized
+    assumptions: tuple[Assumption, ...]
 
 
 def regress(sample: Sample, ranks: bool, settings: RegressionSettings, progress: Progress) -> Findings:

@@ -6,7 +6,7 @@ import numpy as np
 
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.progress import SILENT, Progress
-from sa_desktop.estimators.squares import broadly_based, f_test
+from sa_desktop.estimators.least_squares import broadly_based, f_test
 from sa_desktop.estimators.terms import Terms
 
 EXACT = 1e-12  # an unexplained share at which nothing is left to find

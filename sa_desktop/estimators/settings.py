@@ -22,7 +22,7 @@ class RegressionSettings(Tested):
 
 
 @dataclass(frozen=True)
-class Surveyed:
+class DesignSettings:
     source: Literal["auto", "emulator"] = setting(
         "auto",
         "Run on",

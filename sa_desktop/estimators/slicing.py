@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.columns import Column
@@ -15,7 +14,7 @@ from sa_desktop.core.progress import Progress
 
 PERMUTATIONS = 1000
 CELLS = 2_000_000  # counted between chances to cancel
-Statistic = Callable[[Floats], Floats]  # of tables whose last two axes are slices and classes
+TableStatistic = Callable[[Floats], Floats]  # of tables whose last two axes are slices and classes
 
 
 @dataclass(frozen=True)
@@ -71,6 +70,8 @@ class Chance:
         return cls(float(draws.mean()), spread, 4 / max(skew, 0.1) ** 2)
 
     def p(self, value: float) -> float:
+        from scipy import special
+
         return float(
             special.gammaincc(
                 self.shape, max(self.shape + (value - self.mean) / self.spread * self.shape**0.5, 0)
@@ -78,6 +79,8 @@ class Chance:
         )
 
     def level(self, p: float) -> float:
+        from scipy import special
+
         return float(
             self.mean + self.spread * (special.gammainccinv(self.shape, p) - self.shape) / self.shape**0.5
         )
@@ -86,7 +89,7 @@ class Chance:
 class Permutations:
     """Chance depends on an input only through the sizes of its slices, so like inputs share it."""
 
-    def __init__(self, labels: Ints, statistic: Statistic, seed: int, count: int = PERMUTATIONS) -> None:
+    def __init__(self, labels: Ints, statistic: TableStatistic, seed: int, count: int = PERMUTATIONS) -> None:
         self._labels, self._statistic, self._seed = labels, statistic, seed
         self._known: dict[bytes, Chance] = {}
         self.count = count

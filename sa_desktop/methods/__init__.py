@@ -1,1 +1,1 @@
-"""One module a method, listed in `registry`."""
+"""One module or small package for each method, listed in `registry`."""

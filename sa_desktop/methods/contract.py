@@ -1,10 +1,11 @@
 """What every method declares."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from sa_desktop.blocks.document import Block, Section
+from sa_desktop.core.catalogue import Statistic, Traits
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
@@ -22,5 +23,8 @@ class Method:
     sections: Callable[[Result, Display], tuple[Section, ...]]  # a result, for screen and paper
     definition: Callable[[Result], tuple[Block, ...]]  # the method as it was run, with its equations
     references: tuple[str, ...] = ()
+    statistics: Mapping[str, Statistic] = field(default_factory=dict)  # beyond those in `views.glossary`
+    traits: Traits = field(default_factory=Traits)
+    json: Callable[[Result], dict[str, Any]] = lambda result: {}  # what it finds beside its ranking
     takes_weights: bool = False
     version: int = 1  # raised when the numbers change, which puts stored results out of date

@@ -9,7 +9,7 @@ from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import setting
 from sa_desktop.emulators import description
 from sa_desktop.methods.contract import Method
-from sa_desktop.views import definitions, emulated
+from sa_desktop.views import as_json, definitions, emulated
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,13 @@ def definition(result: Result) -> tuple[Block, ...]:
 
 METHOD = Method(
     title="Random forest",
-    summary="The average of many deep trees: a sturdy second opinion on rough responses.",
+    summary="The average of many deep trees: a robust cross-check for responses with jumps.",
     settings=Settings,
     run=run,
     sections=emulated.sections,
     definition=definition,
     references=("Breiman, L. (2001). Random forests. Machine Learning 45, 5–32.", *description.COMMON),
     takes_weights=True,
+    json=as_json.emulated,
+    version=description.VERSION,
 )

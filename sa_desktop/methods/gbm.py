@@ -11,7 +11,7 @@ from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import setting
 from sa_desktop.emulators import description
 from sa_desktop.methods.contract import Method
-from sa_desktop.views import definitions, emulated
+from sa_desktop.views import as_json, definitions, emulated
 
 MEDIAN = Notice(
     "median-fit",
@@ -66,11 +66,13 @@ def definition(result: Result) -> tuple[Block, ...]:
 
 METHOD = Method(
     title="Boosted trees (GBM)",
-    summary="The method that reviewers know from Neptune's reports: many small trees, each mending the last.",
+    summary="The method that reviewers know from Neptune's reports: many small trees, fitted in sequence.",
     settings=Settings,
     run=run,
     sections=emulated.sections,
     definition=definition,
     references=(description.BOOSTING, description.NEPTUNE, *description.COMMON),
     takes_weights=True,
+    json=as_json.emulated,
+    version=description.VERSION,
 )

@@ -3,18 +3,27 @@
 from dataclasses import asdict, dataclass
 
 from sa_desktop.blocks.document import Block, Equation, Paragraph
+from sa_desktop.core.catalogue import Statistic
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import setting
 from sa_desktop.emulators import description
 from sa_desktop.methods.contract import Method
-from sa_desktop.views import definitions, emulated
+from sa_desktop.views import as_json, definitions, emulated
+
+STATISTICS = {
+    "loss_of_fit": Statistic(
+        "Loss of fit",
+        "index",
+        "The fall in R² when all the input's terms are taken out of the MARS emulator.",
+    ),
+}
 
 
 @dataclass(frozen=True)
 class Settings:
-    terms: int = setting(120, "Most terms", "The search stops sooner when no term repays its cost.", 3, 500)
+    terms: int = setting(120, "Most terms", "The search stops sooner if no term improves the fit.", 3, 500)
     order: int = setting(4, "Most inputs in a term", "1 allows no interactions, 2 allows pairs.", 1, 6)
 
 
@@ -55,4 +64,7 @@ METHOD = Method(
     definition=definition,
     references=(description.MARS, description.NEPTUNE, *description.COMMON),
     takes_weights=True,
+    statistics=STATISTICS,
+    json=as_json.emulated,
+    version=description.VERSION,
 )

@@ -1,4 +1,8 @@
-"""Sparse polynomial chaos expansion (Blatman and Sudret, 2011)."""
+"""Sparse polynomial chaos expansion (Blatman and Sudret, 2010).
+
+Terms are chosen by greedy forward selection (orthogonal least squares), and the expansion is truncated
+where its leave-one-out error is least. The polynomials are orthonormal on the sampled values.
+"""
 
 from dataclasses import asdict, dataclass
 
@@ -9,12 +13,12 @@ from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import setting
 from sa_desktop.emulators import description
 from sa_desktop.methods.contract import Method
-from sa_desktop.views import definitions, emulated
+from sa_desktop.views import as_json, definitions, emulated
 
 
 @dataclass(frozen=True)
 class Settings:
-    terms: int = setting(250, "Most terms", "The search stops sooner when no term repays its cost.", 2, 1000)
+    terms: int = setting(250, "Most terms", "The search stops sooner if no term improves the fit.", 2, 1000)
     degree: int = setting(14, "Highest degree", "Of the polynomial in any one input.", 1, 14)
     order: int = setting(5, "Most inputs in a term", "1 allows no interactions, 2 allows pairs.", 1, 8)
 
@@ -44,11 +48,13 @@ def definition(result: Result) -> tuple[Block, ...]:
 
 METHOD = Method(
     title="Polynomial chaos (PCE)",
-    summary="A sparse sum of orthonormal polynomials: quick, and all but exact for smooth responses.",
+    summary="A sparse sum of orthonormal polynomials: fast, and accurate for smooth responses.",
     settings=Settings,
     run=run,
     sections=emulated.sections,
     definition=definition,
     references=(description.SPARSE_CHAOS, *description.COMMON),
     takes_weights=True,
+    json=as_json.emulated,
+    version=description.VERSION,
 )

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from sa_desktop.core import catalogue
 from sa_desktop.core.notices import Refusal
 
 if TYPE_CHECKING:
@@ -21,4 +22,7 @@ NAMES = tuple(name for family in FAMILIES.values() for name in family)
 def method(name: str) -> "Method":
     if name not in NAMES:
         raise Refusal("unknown-method", f"There is no method “{name}”.", f"Choose from {', '.join(NAMES)}.")
-    return import_module(f"sa_desktop.methods.{name.replace('-', '_')}").METHOD
+    declared: Method = import_module(f"sa_desktop.methods.{name.replace('-', '_')}").METHOD
+    catalogue.declare(declared.statistics)
+    catalogue.TRAITS[name] = declared.traits
+    return declared

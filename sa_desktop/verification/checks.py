@@ -36,7 +36,7 @@ from sa_desktop.verification.cases import (
     Case,
     G,
 )
-from sa_desktop.views.glossary import STATISTICS
+from sa_desktop.views.glossary import statistic
 
 Numbers = Floats | Sequence[float]
 
@@ -196,9 +196,7 @@ def _checks(trial: Trial, outcome: Outcome, progress: Progress) -> Iterator[Chec
 
     for key, (expected, tolerance) in trial.answers.items():
         found = case.of(result, key)
-        yield check(
-            STATISTICS[key].heading, expected, found, float(np.abs(found - expected).max()), tolerance
-        )
+        yield check(statistic(key).heading, expected, found, float(np.abs(found - expected).max()), tolerance)
     if column:
         found = case.of(result, column.key)
         found /= found.sum() if column.scaled else 1
@@ -214,7 +212,7 @@ def _agreements() -> Iterator[Check]:
     names = tuple(each.name for each in ISHIGAMI.inputs)
     for method, x, key, theirs in salib_answers():
         ours = ISHIGAMI.of(ISHIGAMI.run(method, tuple(map(Column, names, x.T)), {}, SILENT), key)
-        runs, quantity = f"{len(x):,} (SALib's design)", f"{STATISTICS[key].heading}, against SALib"
+        runs, quantity = f"{len(x):,} (SALib's design)", f"{statistic(key).heading}, against SALib"
         values = tuple(theirs.tolist()), tuple(ours.tolist())
         yield Check(method, ISHIGAMI.title, runs, quantity, *values, np.abs(ours - theirs).max(), 1e-8, names)
 

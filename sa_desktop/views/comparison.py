@@ -9,13 +9,13 @@ from sa_desktop.blocks.figures import Axis, Figure, Heatmap, Panel
 from sa_desktop.blocks.tables import Field, Table
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.results import Result
+from sa_desktop.views.agreement import Evidence, independent, ranks, reason
 from sa_desktop.views.display import Display
 from sa_desktop.views.ranking import MOST_BARS
-from sa_desktop.views.voices import Voice, ranks, reason, voices
 from sa_desktop.views.wording import counted, listed, subject
 
 LEADING = 0.1  # the share of the influence from which an input counts as leading
-SLIGHT = 0.2  # a voice makes little of an input below this part of the share that another gives it
+SLIGHT = 0.2  # a method disputes an input below this part of the share that another gives it
 SHARING = {True: "read the same emulator", False: "are the same method"}
 MOST_PRINTED, MOST_DISPUTES = 6, 8
 
@@ -25,11 +25,11 @@ def sections(results: dict[str, Result], display: Display) -> tuple[Section, ...
     if len(results) < 2:
         return ()
     results = _on_one_scale(results)
-    heard = voices(results)
+    evidence = independent(results)
     ranked = {name: ranks(result) for name, result in results.items()}
     inputs = sorted(
         {name for each in ranked.values() for name in each},
-        key=lambda name: (-sum(voice.shares.get(name, 0) for voice in heard), name),
+        key=lambda name: (-sum(each.shares.get(name, 0) for each in evidence), name),
     )
     first = next(iter(results.values()))
     mixed = len({str(result.sample.scale) for result in results.values()}) > 1
@@ -37,10 +37,10 @@ def sections(results: dict[str, Result], display: Display) -> tuple[Section, ...
     headings = [f"{name} ({result.scale})" if mixed else name for name, result in results.items()]
     titles = [first.sample.title(name) for name in inputs]
     grid = [[each.get(name) for each in ranked.values()] for name in inputs]
-    blocks = _verdict(heard, inputs)
+    blocks = _verdict(evidence, inputs)
     if inputs:
         shown, wide = min(display.table_rows, MOST_BARS), len(results) > MOST_PRINTED
-        alone = [Voice((name,), result).shares for name, result in results.items()]
+        alone = [Evidence((name,), result).shares for name, result in results.items()]
         shares = np.array([[each.get(name, np.nan) for each in alone] for name in inputs[:shown]])
         fields = (
             Field("Input"),
@@ -57,7 +57,7 @@ def sections(results: dict[str, Result], display: Display) -> tuple[Section, ...
                 title,
                 *row,
                 *(end(filter(None, row)) for end in (min, max) if wide),
-                f"{sum(name in voice.shares for voice in heard)} of {len(heard)}",
+                f"{sum(name in each.shares for each in evidence)} of {len(evidence)}",
             )
             for name, title, row in zip(inputs, titles, grid, strict=True)
         )
@@ -89,34 +89,34 @@ def _on_one_scale(results: dict[str, Result]) -> dict[str, Result]:
     }
 
 
-def _verdict(heard: list[Voice], inputs: list[str]) -> list[Block]:
-    sample = heard[0].result.sample
-    speaking = [voice for voice in heard if voice.shares]
+def _verdict(evidence: list[Evidence], inputs: list[str]) -> list[Block]:
+    sample = evidence[0].result.sample
+    ranking = [each for each in evidence if each.shares]
     sentences = [
-        f"{listed(voice.names)} {SHARING[voice.result.findings.source == 'emulator']}, so they count as one."
-        for voice in heard
-        if len(voice.names) > 1
+        f"{listed(each.names)} {SHARING[each.result.findings.source == 'emulator']}, so they count as one."
+        for each in evidence
+        if len(each.names) > 1
     ]
-    if not speaking:
+    if not ranking:
         return [Paragraph(" ".join([*sentences, "No method can tell any input's influence from zero."]))]
-    if len(heard) == 1:
+    if len(evidence) == 1:
         return [
             Paragraph(
                 f"{sentences[0]} Their agreement is no independent check: add a method of another kind."
             )
         ]
-    disputes = [text for name in inputs if (text := _dispute(name, heard))][:MOST_DISPUTES]
-    agreed = [name for name in inputs if all(voice.shares.get(name, 0) >= LEADING / 2 for voice in heard)]
-    leaders = Counter(voice.result.ranking.names[0] for voice in speaking)
-    everyone = "Both methods" if len(heard) == 2 else f"All {len(heard)} independent methods"
+    disputes = [text for name in inputs if (text := _dispute(name, evidence))][:MOST_DISPUTES]
+    agreed = [name for name in inputs if all(each.shares.get(name, 0) >= LEADING / 2 for each in evidence)]
+    leaders = Counter(each.result.ranking.names[0] for each in ranking)
+    everyone = "Both methods" if len(evidence) == 2 else f"All {len(evidence)} independent methods"
     if agreed:
         sentences.append(
             f"{everyone} count {listed([sample.title(name) for name in agreed], 6)} among the leading inputs."
         )
-    if (most := leaders.most_common(1)[0])[1] == len(heard):
+    if (most := leaders.most_common(1)[0])[1] == len(evidence):
         sentences.append(f"{everyone} put {sample.title(most[0])} first.")
     elif most[1] > 1:
-        sentences.append(f"{most[1]} of the {len(heard)} methods put {sample.title(most[0])} first.")
+        sentences.append(f"{most[1]} of the {len(evidence)} methods put {sample.title(most[0])} first.")
     sentences.append(
         f"They disagree on {counted(len(disputes), 'input')}:"
         if disputes
@@ -125,18 +125,18 @@ def _verdict(heard: list[Voice], inputs: list[str]) -> list[Block]:
     return [Paragraph(" ".join(sentences)), *([Bullets(tuple(disputes))] if disputes else [])]
 
 
-def _dispute(name: str, heard: list[Voice]) -> str:
-    """A sentence, if some voice has the input leading and others make little of it."""
-    highest = max(heard, key=lambda voice: voice.shares.get(name, 0))
+def _dispute(name: str, evidence: list[Evidence]) -> str:
+    """A sentence, if one method has the input leading and others dispute it."""
+    highest = max(evidence, key=lambda each: each.shares.get(name, 0))
     share = highest.shares.get(name, 0)
-    low = [v for v in heard if v.shares.get(name, 0) < SLIGHT * share and name in v.result.sample.names]
+    low = [v for v in evidence if v.shares.get(name, 0) < SLIGHT * share and name in v.result.sample.names]
     if share < LEADING or not low:
         return ""
-    high = [voice.name for voice in heard if voice.shares.get(name, 0) >= share / 2]
-    cause = Counter(reason(name, highest, voice, heard) for voice in low[:4]).most_common(1)[0][0]
+    high = [each.name for each in evidence if each.shares.get(name, 0) >= share / 2]
+    cause = Counter(reason(name, highest, each, evidence) for each in low[:4]).most_common(1)[0][0]
     return (
         f"{highest.result.sample.title(name)} matters in {listed(high, 3)}, but little or not at all in "
-        f"{listed([voice.name for voice in low], 3)}. The likely reason is "
+        f"{listed([each.name for each in low], 3)}. The likely reason is "
         f"{'' if ': ' in cause else 'that '}{cause}."
     )
 

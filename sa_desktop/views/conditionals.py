@@ -1,9 +1,12 @@
-"""Mutual information, delta and PAWN, and the distributions that they compare."""
+"""The conditional distributions that the measures of the whole distribution compare."""
 
-from sa_desktop.blocks.document import Block, Equation, Paragraph, Section
+from collections.abc import Sequence
+
+from sa_desktop.blocks.document import Paragraph, Section
 from sa_desktop.blocks.figures import Axis, Figure, Line, Panel
+from sa_desktop.core.catalogue import Statistic
 from sa_desktop.core.results import Result
-from sa_desktop.estimators.details import Conditionals, DistributionFit
+from sa_desktop.estimators.conditional import Conditionals, DistributionFit
 from sa_desktop.views.display import Display
 from sa_desktop.views.drawing import axis_of
 from sa_desktop.views.standard import ranking_section
@@ -11,13 +14,21 @@ from sa_desktop.views.standard import ranking_section
 DRAWN = 4
 
 
-def sections(result: Result, display: Display) -> tuple[Section, ...]:
+STATISTICS = {
+    "noise_floor": Statistic(
+        "Noise floor",
+        "index",
+        "The value that an input without influence stays under, allowing for the number of inputs.",
+    ),
+}
+
+
+def sections(
+    result: Result, display: Display, beside: Sequence[str] = (), unprinted: Sequence[str] = ()
+) -> tuple[Section, ...]:
+    """`beside` are the method's other statistics."""
     fit: DistributionFit = result.findings.detail
-    others = [
-        f"pawn_{name}" for name in ("median", "mean", "maximum") if name != result.settings.get("summary")
-    ]
-    keys = (result.ranking.by, "information_correlation", *others, "uncorrected", "noise_floor", "p")
-    ranking = ranking_section(result, display, keys, ("uncorrected",))
+    ranking = ranking_section(result, display, (result.ranking.by, *beside, "noise_floor", "p"), unprinted)
     if not (panels := tuple(_panel(result, each) for each in fit.conditionals[:DRAWN])):
         return (ranking,)
     figure = Figure(
@@ -30,61 +41,7 @@ def sections(result: Result, display: Display) -> tuple[Section, ...]:
     return ranking, Section("Distributions", (figure,), "details")
 
 
-def information_definition(result: Result) -> tuple[Block, ...]:
-    return (
-        Paragraph(
-            "Mutual information, in nats, is zero only where the response is independent of the input:"
-        ),
-        Equation(
-            "I_i = sum_(a, b) p_(a b) ln (p_(a b)) / (p_a p_b)",
-            "Ii = Σ p(a, b) ln[ p(a, b) / (p(a) p(b)) ]",
-        ),
-        Paragraph(
-            "Here p is the share of the realizations in slice a of the input and class b of the response. "
-            "The mean that chance gives is subtracted. Slicing loses some information, so a significant "
-            "input is raised to the lower bound given by the correlation of normal scores, and to the "
-            "value on a finer table, with Grassberger's correction, where that adds more than noise."
-        ),
-        _floor(result),
-    )
-
-
-def delta_definition(result: Result) -> tuple[Block, ...]:
-    return (
-        Paragraph(
-            "Delta is half the mean area between the response's density f and its density given the input:"
-        ),
-        Equation(
-            "delta_i = 1/2 E[integral abs(f(y) - f(y | x_i)) dif y]",
-            "δi = ½ E[ ∫ |f(y) − f(y | xi)| dy ]",
-        ),
-        Paragraph(
-            "It does not depend on the response's scale, so densities are smoothed along the response's "
-            "ranks. A value that many realizations share, such as zero, is kept as a point mass. The part "
-            "that chance gives is subtracted in quadrature, strong inputs are measured again with less "
-            "smoothing, and an estimate under the noise floor is reported as zero."
-        ),
-        _floor(result),
-    )
-
-
-def pawn_definition(result: Result) -> tuple[Block, ...]:
-    summary = result.settings["summary"]
-    return (
-        Paragraph(
-            f"PAWN is the {summary}, over the slices of an input, of the largest gap between the response's "
-            "cumulative distribution F and that within the slice:"
-        ),
-        Equation(
-            f'"PAWN"_i = op("{summary}", limits: #true)_k max_y abs(F(y) - F(y | x_i in "slice" k))',
-            f"PAWNi = {summary} over k of max |F(y) − F(y | xi in slice k)|",
-        ),
-        Paragraph("Chance alone gives a gap above zero, so compare each value with its noise floor."),
-        _floor(result),
-    )
-
-
-def _floor(result: Result) -> Paragraph:
+def floor_definition(result: Result) -> Paragraph:
     fit: DistributionFit = result.findings.detail
     return Paragraph(
         f"Each input is cut into about {fit.slices} slices with equally many realizations. Equal values "

@@ -1,6 +1,7 @@
 """A regression's ranking, coefficients and checks."""
 
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
@@ -8,11 +9,12 @@ from sa_desktop.blocks.document import Block, Equation, Facts, Paragraph, Sectio
 from sa_desktop.blocks.figures import Axis, Figure, Line, Panel, Points, Rule
 from sa_desktop.blocks.tables import Field, Table, formatted
 from sa_desktop.core.arrays import Floats
+from sa_desktop.core.catalogue import Statistic
 from sa_desktop.core.results import Result
-from sa_desktop.estimators.details import RegressionFit
+from sa_desktop.estimators.regression import RegressionFit
 from sa_desktop.views.display import Display
 from sa_desktop.views.drawing import thinned
-from sa_desktop.views.glossary import STATISTICS
+from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title
 from sa_desktop.views.standard import ranking_section, response_label
 from sa_desktop.views.wording import has_products, subject
@@ -27,6 +29,61 @@ HOLM = (
     "Holm, S. (1979). A simple sequentially rejective multiple test procedure. "
     "Scandinavian Journal of Statistics 6, 65–70."
 )
+
+
+STATISTICS = {
+    "coefficient": Statistic(
+        "Coefficient", "number", "The change in the response for one unit of the input, with the others held."
+    ),
+    "standard_error": Statistic(
+        "Standard error", "number", "The uncertainty of the coefficient, as one standard deviation."
+    ),
+    "t": Statistic("t", "number", "The coefficient over its standard error."),
+    "f": Statistic(
+        "F",
+        "number",
+        "How much the fit worsens when the input's terms are dropped, against the residual variance.",
+    ),
+    "src": Statistic(
+        "SRC",
+        "index",
+        "Standardized regression coefficient: the change in the response for one standard deviation of "
+        "the input, in standard deviations.",
+    ),
+    "ssrc": Statistic(
+        "SSRC",
+        "index",
+        "The square of the SRC: the share of the variance in the input's straight-line trend.",
+    ),
+    "srrc": Statistic(
+        "SRRC",
+        "index",
+        "Standardized rank regression coefficient: the change in the response's rank for one "
+        "standard deviation of the input's rank, in standard deviations.",
+    ),
+    "ssrrc": Statistic(
+        "SSRRC", "index", "The square of the SRRC: the share of the variance of the response's ranks."
+    ),
+    "pearson": Statistic(
+        "Pearson", "index", "The straight-line correlation with the response, ignoring the other inputs."
+    ),
+    "spearman": Statistic(
+        "Spearman", "index", "The correlation of ranks with the response's, ignoring the other inputs."
+    ),
+    "pcc": Statistic(
+        "PCC",
+        "index",
+        "Partial correlation: the straight-line correlation that is left once the other inputs are "
+        "allowed for.",
+    ),
+    "vif": Statistic(
+        "VIF",
+        "number",
+        "Variance inflation factor: 1 for an input that is independent of the rest, over 10 for a "
+        "collinear one.",
+        zero_if_unused=False,
+    ),
+}
 
 
 def sections(result: Result, display: Display) -> tuple[Section, ...]:
@@ -109,6 +166,12 @@ def definition(result: Result) -> tuple[Block, ...]:
     )
 
 
+def json(result: Result) -> dict[str, Any]:
+    fit: RegressionFit = result.findings.detail
+    figures = {key: getattr(fit, key) for key in ("r2", "adjusted_r2", "f", "p", "residual_sd")}
+    return {"fit": {"intercept": fit.coefficients.values[0], **figures, "freedom": fit.freedom}}
+
+
 def _coefficients(result: Result, display: Display) -> Table:
     table, ranking = result.findings.detail.coefficients, result.ranking
     place = {name: position for position, name in enumerate(ranking.names)}
@@ -130,7 +193,7 @@ def _coefficients(result: Result, display: Display) -> Table:
     levels = " A category's coefficient is the difference from its first level." if any(table.levels) else ""
     return Table(
         f"Regression coefficients for {subject(result)}",
-        (Field("Term"), *(STATISTICS[key] for key in ("coefficient", "standard_error", "t", "p"))),
+        (Field("Term"), *(statistic(key) for key in ("coefficient", "standard_error", "t", "p"))),
         tuple((title(table.factors[k], table.levels[k]), *numbers[k]) for k in order),
         f"Coefficients are in {units}.{levels}",
         sum(printed),

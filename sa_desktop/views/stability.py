@@ -11,8 +11,7 @@ from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points
 from sa_desktop.blocks.tables import Cell, Field, Table
 from sa_desktop.core.arrays import Floats, mean
 from sa_desktop.core.results import POOR_FIT, Result
-from sa_desktop.emulators.explanation import Explanation, Stability
-from sa_desktop.estimators.details import StepwiseFit
+from sa_desktop.emulators.explanation import Stability
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title
 from sa_desktop.views.responses import mean_interval
@@ -80,7 +79,7 @@ class Verdict:
 
 def judged(result: Result) -> bool:
     """Whether the method says anything of its stability."""
-    return isinstance(result.findings.detail, Explanation | StepwiseFit) and not result.provisional
+    return hasattr(result.findings.detail, "stability") and not result.provisional
 
 
 def verdict(result: Result) -> Verdict:

@@ -3,7 +3,7 @@
 from sa_desktop.blocks.document import Block, Equation, Paragraph, Section
 from sa_desktop.blocks.figures import Area, Axis, Figure, Line, Panel, Rule
 from sa_desktop.core.results import Result
-from sa_desktop.estimators.details import ShrinkagePath
+from sa_desktop.methods.lasso.estimator import ShrinkagePath
 from sa_desktop.views.display import Display
 from sa_desktop.views.regression import unsigned_note
 from sa_desktop.views.standard import ranking_section

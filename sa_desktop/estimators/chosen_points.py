@@ -9,17 +9,33 @@ import numpy as np
 from sa_desktop.core.arrays import Array, Flags, Floats, Ints
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import Progress
+from sa_desktop.core.records import record
 from sa_desktop.core.results import POOR_FIT, Findings, Ranking, with_idle
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.layouts import TITLES, Blocks, Curves, Design, Factors, Moves
 from sa_desktop.designs.recognition import recognize
-from sa_desktop.estimators.details import Survey
+from sa_desktop.emulators.explanation import Member
 
 if TYPE_CHECKING:
-    from sa_desktop.estimators.standin import StandIn
+    from sa_desktop.estimators.surrogate import Surrogate
 
 NEGLIGIBLE = 1e-3  # an effect this small beside the largest is not ranked
 FEWEST = {"morris": 2, "derivative": 2, "sobol": 4, "oat": 2, "pairs": 2}  # blocks that must survive
+
+
+@record("design-run")
+class DesignRun:
+    """How a method of chosen points was run: on the design of this kind, or if that is empty on `members`.
+
+    `size` counts its paths, blocks or base points, or the runs of one search curve.
+    """
+
+    size: int
+    levels: int = 0
+    particulars: Any = None  # the method's own record
+    design: str = ""
+    members: tuple[Member, ...] = ()
+    noise_floor: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -27,7 +43,7 @@ class Estimate:
     """Statistics for each factor. On a design, `values` has the flags "significant"."""
 
     values: dict[str, Array]
-    survey: Survey
+    detail: DesignRun
     notices: tuple[Notice, ...] = ()
 
 
@@ -46,11 +62,11 @@ class Runs:
         return None if others or len(column.levels) > 2 else column.values
 
 
-def survey(
+def evaluate(
     sample: Sample,
     kinds: Collection[str],
     on_design: Callable[[Runs], Estimate],
-    on_emulator: Callable[["StandIn", Progress], Estimate],
+    on_emulator: Callable[["Surrogate", Progress], Estimate],
     keys: tuple[str, ...],
     source: str,
     seed: int,
@@ -89,6 +105,16 @@ def stands_out(sizes: Floats) -> Flags:
 
 def scaled_to_one(totals: Floats) -> Floats:
     return totals / (totals.sum() or 1)
+
+
+def of_the_response(first: Floats, total: Floats, explained: float) -> dict[str, Array]:
+    """An emulator's indices as shares of the variance of the response, which it explains only in part."""
+    total = np.clip(total, 0, 1)
+    return {
+        "total": explained * total,
+        "first": explained * np.clip(first, 0, total),
+        "si": explained * scaled_to_one(total),
+    }
 
 
 def entry_name(sample: Sample, inputs: tuple[int, ...], groups: Mapping[str, tuple[int, ...]]) -> str:
@@ -131,7 +157,7 @@ def _from_design(
         text = f"Failed or missing runs spoil {lost:,} of the {design.planned:,} {unit}, which are left out."
         notices.append(Notice("design-incomplete", text, level="warning"))
     ranking = _ranking(sample, design.factors, {}, estimate.values, keys)
-    detail = replace(estimate.survey, design=design.kind)
+    detail = replace(estimate.detail, design=design.kind)
     return Findings(ranking, None, "design", (*notices, *estimate.notices), detail)
 
 
@@ -139,16 +165,16 @@ def _from_emulator(
     sample: Sample,
     reason: str,
     designed: bool,
-    estimator: Callable[["StandIn", Progress], Estimate],
+    estimator: Callable[["Surrogate", Progress], Estimate],
     keys: tuple[str, ...],
     seed: int,
     progress: Progress,
 ) -> Findings:
-    from sa_desktop.estimators.standin import StandIn
+    from sa_desktop.estimators.surrogate import Surrogate
 
-    model = StandIn(sample, designed, seed, progress.part(0, 0.7))
+    model = Surrogate(sample, designed, seed, progress.part(0, 0.7))
     emulation = model.emulation
-    nothing = Estimate({key: np.zeros(0) for key in keys}, Survey(0))
+    nothing = Estimate({key: np.zeros(0) for key in keys}, DesignRun(0))
     estimate = estimator(model, progress.part(0.7, 1)) if model.factors else nothing
     used = [factor.inputs for factor in model.factors]
     covered = {j for inputs in (*used, *model.groups.values()) for j in inputs}
@@ -167,7 +193,7 @@ def _from_emulator(
     if model.groups:
         notices.append(Notice("moved-together", "The inputs of each group are moved together."))
     ranking = _ranking(sample, (*used, *idle), model.groups, values, keys)
-    detail = replace(estimate.survey, members=tuple(emulation.members), noise_floor=emulation.noise_floor)
+    detail = replace(estimate.detail, members=tuple(emulation.members), noise_floor=emulation.noise_floor)
     return Findings(ranking, emulation.r2, "emulator", (*notices, *estimate.notices), detail)
 
 

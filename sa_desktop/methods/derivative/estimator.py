@@ -1,4 +1,8 @@
-"""Derivative measures: the root mean square slope times the input's standard deviation."""
+"""Derivative-based global sensitivity measures (DGSM): Sobol' and Kucherenko (2009).
+
+The headline is the square root of their ν times the input's standard deviation, so it has the response's
+units. It is not their Poincaré bound on the total index. Derivatives are finite differences.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -7,11 +11,10 @@ import numpy as np
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import Progress
-from sa_desktop.estimators.chosen import Estimate, Runs, by_factor, stands_out
-from sa_desktop.estimators.details import Survey
+from sa_desktop.estimators.chosen_points import DesignRun, Estimate, Runs, by_factor, stands_out
 
 if TYPE_CHECKING:
-    from sa_desktop.estimators.standin import StandIn
+    from sa_desktop.estimators.surrogate import Surrogate
 
 KEYS = ("derivative", "local", "slope")
 
@@ -37,10 +40,12 @@ def on_design(runs: Runs) -> Estimate:
         "its low and high values."
     )
     notices = (Notice("local-only", text, level="warning"),) if design.kind == "oat" else ()
-    return Estimate({**values, "significant": stands_out(values["derivative"])}, Survey(len(bases)), notices)
+    return Estimate(
+        {**values, "significant": stands_out(values["derivative"])}, DesignRun(len(bases)), notices
+    )
 
 
-def on_emulator(model: "StandIn", progress: Progress, bases: int, step: float) -> Estimate:
+def on_emulator(model: "Surrogate", progress: Progress, bases: int, step: float) -> Estimate:
     """The first base point is at the medians. Where there is no slope, a factor is drawn afresh."""
     base, fresh = model.points(bases)
     base[0], fresh[0] = 0.5, 1.0
@@ -56,7 +61,7 @@ def on_emulator(model: "StandIn", progress: Progress, bases: int, step: float) -
         else _unordered(rise)
         for factor, rise, low, high in zip(model.factors, rises.T, below.T, above.T, strict=True)
     ]
-    return Estimate(dict(zip(KEYS, np.array(rows).T, strict=True)), Survey(bases))
+    return Estimate(dict(zip(KEYS, np.array(rows).T, strict=True)), DesignRun(bases))
 
 
 def _measures(rises: Floats, steps: Floats, spread: float) -> tuple[float, float, float]:

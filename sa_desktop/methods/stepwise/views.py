@@ -1,14 +1,16 @@
 """The steps of a stepwise regression."""
 
+from typing import Any
+
 import numpy as np
 
 from sa_desktop.blocks.document import Block, Paragraph, Section
 from sa_desktop.blocks.figures import Axis, Bars, Figure, Panel
 from sa_desktop.blocks.tables import Field, Table
 from sa_desktop.core.results import Result
-from sa_desktop.estimators.details import StepwiseFit
+from sa_desktop.methods.stepwise.estimator import StepwiseFit
 from sa_desktop.views.display import Display
-from sa_desktop.views.glossary import STATISTICS
+from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import MOST_BARS, ranking_bars, ranking_table
 from sa_desktop.views.regression import unsigned_note
 from sa_desktop.views.wording import subject
@@ -48,6 +50,12 @@ def definition(result: Result) -> tuple[Block, ...]:
     )
 
 
+def json(result: Result) -> dict[str, Any]:
+    fit: StepwiseFit = result.findings.detail
+    steps = zip(fit.inputs, fit.moves > 0, fit.p, fit.r2, strict=True)
+    return {"steps": [dict(zip(("name", "entered", "p", "r2"), step, strict=True)) for step in steps]}
+
+
 def _steps(result: Result, display: Display) -> Table:
     fit: StepwiseFit = result.findings.detail
     ranking = result.ranking
@@ -65,9 +73,9 @@ def _steps(result: Result, display: Display) -> Table:
     return Table(
         f"Stepwise {'rank ' if result.settings['ranks'] else ''}regression for {subject(result)}",
         (
-            STATISTICS["step"],
+            statistic("step"),
             Field("Input"),
-            *(STATISTICS[key] for key in (ranking.by, "cumulative_r2", "p")),
+            *(statistic(key) for key in (ranking.by, "cumulative_r2", "p")),
         ),
         rows,
         " ".join(filter(None, (outcome, f"Held-out R² is {result.r2:z.3f}.", unsigned_note(result)))),

@@ -1,4 +1,8 @@
-"""Sobol' indices from swapped samples: Saltelli et al. (2010), and pairs by Saltelli (2002)."""
+"""Sobol' indices from swapped samples: Saltelli et al. (2010), with Jansen's estimator of the total.
+
+Intervals are by the delta method, not the bootstrap. A pair's index is a product of two differences, which
+has less noise than the estimator of Saltelli (2002); that one is kept beside it.
+"""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -7,14 +11,35 @@ import numpy as np
 
 from sa_desktop.core.arrays import Array, Floats
 from sa_desktop.core.progress import Progress
-from sa_desktop.estimators.chosen import Estimate, Runs, entry_name, scaled_to_one, stands_out
-from sa_desktop.estimators.details import Interactions, Survey
+from sa_desktop.core.records import record
+from sa_desktop.estimators.chosen_points import (
+    DesignRun,
+    Estimate,
+    Runs,
+    entry_name,
+    of_the_response,
+    scaled_to_one,
+    stands_out,
+)
 
 if TYPE_CHECKING:
-    from sa_desktop.estimators.standin import StandIn
+    from sa_desktop.estimators.surrogate import Surrogate
 
 KEYS = ("total", "first", "si")
 MOST_PAIRED = 60  # the leading factors whose pairs are kept
+
+
+@record("second-order-indices")
+class SecondOrder:
+    """Second-order indices, and their standard errors, of each two of `names`.
+
+    `classic` is the noisier estimate of Saltelli (2002) that SALib prints, its first input down the rows.
+    """
+
+    names: tuple[str, ...]
+    indices: Floats
+    errors: Floats
+    classic: Floats
 
 
 def on_design(runs: Runs) -> Estimate:
@@ -22,10 +47,10 @@ def on_design(runs: Runs) -> Estimate:
     names = [entry_name(runs.sample, inputs, {}) for inputs in design.factors]
     values, pairs = _indices(runs.y[design.rows], names)
     values |= {"si": scaled_to_one(values["total"]), "significant": stands_out(np.sqrt(values["total"]))}
-    return Estimate(values, Survey(len(design.rows), particulars=pairs))
+    return Estimate(values, DesignRun(len(design.rows), particulars=pairs))
 
 
-def on_emulator(model: "StandIn", progress: Progress, blocks: int, pairs: bool) -> Estimate:
+def on_emulator(model: "Surrogate", progress: Progress, blocks: int, pairs: bool) -> Estimate:
     a, b = model.points(blocks)
     parts = [model(a, progress.part(0, 0)), model.swapped(a, b, progress.part(0, 0.5 if pairs else 1))]
     if pairs:
@@ -35,21 +60,12 @@ def on_emulator(model: "StandIn", progress: Progress, blocks: int, pairs: bool) 
     if found:
         found = replace(found, indices=model.explained * found.indices, errors=model.explained * found.errors)
     return Estimate(
-        of_the_response(values["first"], values["total"], model.explained), Survey(blocks, particulars=found)
+        of_the_response(values["first"], values["total"], model.explained),
+        DesignRun(blocks, particulars=found),
     )
 
 
-def of_the_response(first: Floats, total: Floats, explained: float) -> dict[str, Array]:
-    """An emulator's indices as shares of the variance of the response, which it explains only in part."""
-    total = np.clip(total, 0, 1)
-    return {
-        "total": explained * total,
-        "first": explained * np.clip(first, 0, total),
-        "si": explained * scaled_to_one(total),
-    }
-
-
-def _indices(y: Floats, names: list[str]) -> tuple[dict[str, Array], Interactions | None]:
+def _indices(y: Floats, names: list[str]) -> tuple[dict[str, Array], SecondOrder | None]:
     """`y` has a row for each block. Intervals are by the delta method, with blocks as independent."""
     count, blocks = len(names), len(y)
     y = (y - y.mean()) / (np.ptp(y) or 1)
@@ -73,4 +89,4 @@ def _indices(y: Floats, names: list[str]) -> tuple[dict[str, Array], Interaction
     indices, errors = ((part + part.T) / 2 for part in np.swapaxes(both, 0, 1))
     first = values["first"][leading]
     classic = (from_a.T @ from_b / blocks - np.mean(a * b)) / variance - first - first[:, None]
-    return values, Interactions(tuple(names[j] for j in leading), indices, errors, classic)
+    return values, SecondOrder(tuple(names[j] for j in leading), indices, errors, classic)

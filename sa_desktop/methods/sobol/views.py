@@ -1,17 +1,19 @@
 """First-order, total and pair indices from a design or from the emulator."""
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from sa_desktop.blocks.document import Block, Equation, Paragraph, Section
-from sa_desktop.blocks.figures import Axis, Bars, Figure, Heatmap, Panel
+from sa_desktop.blocks.figures import Axis, Figure, Heatmap, Panel
 from sa_desktop.blocks.tables import Cell, Field, Table
 from sa_desktop.core.results import Result
-from sa_desktop.estimators.details import Interactions
-from sa_desktop.views.chosen import provenance, source_note
+from sa_desktop.methods.sobol.estimator import SecondOrder
+from sa_desktop.views import as_json
+from sa_desktop.views.chosen_points import indices_section, provenance, scaling
 from sa_desktop.views.display import Display
-from sa_desktop.views.ranking import MOST_BARS, entry_title, ranking_bars, ranking_table
+from sa_desktop.views.ranking import entry_title
 from sa_desktop.views.wording import counted, subject
 
 MAPPED = 8
@@ -27,19 +29,6 @@ def sections(result: Result, display: Display) -> tuple[Section, ...]:
         return indices_section(result, display), Section("Pairs", (Paragraph(text),), "diagnostics")
     both = (Section("", (_map(result, pairs),), "bars"), _pairs(result, pairs, display))
     return indices_section(result, display), Section("Pairs", both, "details")
-
-
-def indices_section(result: Result, display: Display) -> Section:
-    keys = ("total", "total_low", "total_high", "first", "first_low", "first_high", "si")
-    note = source_note(result)
-    if "first_low" in result.ranking.values:
-        note += " Estimates are not clipped, so sampling error can take one below zero."
-    chart = _bars(result, display) if result.ranking.significant else ranking_bars(result, display)
-    return Section(
-        "Ranking",
-        (Section("", (chart,), "details"), ranking_table(result, display, keys, note=note)),
-        "ranking",
-    )
 
 
 def definition(result: Result) -> tuple[Block, ...]:
@@ -66,43 +55,22 @@ def definition(result: Result) -> tuple[Block, ...]:
     )
 
 
-def scaling(result: Result) -> str:
-    if result.findings.detail.design:
-        return "SI is the total index over the sum of all totals."
-    return "The emulator's indices are multiplied by its R², and SI is the total index scaled to sum to R²."
+def json(result: Result) -> dict[str, Any]:
+    found: SecondOrder | None = result.findings.detail.particulars
+    if found is None:
+        return as_json.chosen_points(result)
+    pairs = [
+        {"names": (first, second), "index": found.indices[i, j], "classic": found.classic[i, j]}
+        for (i, first), (j, second) in combinations(enumerate(found.names), 2)
+    ]
+    return as_json.chosen_points(result) | {"pairs": pairs}
 
 
-def _bars(result: Result, display: Display) -> Figure:
-    values = result.ranking.values
-    names = result.ranking.significant[: min(display.table_rows, MOST_BARS)]
-
-    def bars(key: str, name: str, side: float) -> Bars:
-        index, low, high = (
-            values[k][: len(names)] if k in values else None for k in (key, f"{key}_low", f"{key}_high")
-        )
-        assert index is not None
-        places, colour = np.arange(len(names)) + 0.2 * side, int(side > 0)
-        return Bars(
-            places, index, colour, name, horizontal=True, width=0.38, low=low, high=high, inputs=names
-        )
-
-    titles = Axis(categories=tuple(entry_title(result, name) for name in names))
-    panel = Panel(
-        (bars("total", "Total", -1), bars("first", "First-order", 1)), Axis("Share of the variance"), titles
-    )
-    whiskers = ", with 95% intervals" if "total_low" in values else ""
-    return Figure(
-        f"Total and first-order indices for {subject(result)}{whiskers}",
-        (panel,),
-        height=1.2 + 0.3 * len(names),
-    )
-
-
-def _places(result: Result, pairs: Interactions) -> list[int]:
+def _places(result: Result, pairs: SecondOrder) -> list[int]:
     return [pairs.names.index(name) for name in result.ranking.significant if name in pairs.names]
 
 
-def _map(result: Result, pairs: Interactions) -> Figure:
+def _map(result: Result, pairs: SecondOrder) -> Figure:
     places = _places(result, pairs)[:MAPPED]
     titles = tuple(entry_title(result, pairs.names[k]) for k in places)
     cells = np.where(np.tri(len(places), k=-1, dtype=bool), pairs.indices[np.ix_(places, places)], np.nan)[
@@ -119,7 +87,7 @@ def _map(result: Result, pairs: Interactions) -> Figure:
     )
 
 
-def _pairs(result: Result, pairs: Interactions, display: Display) -> Table:
+def _pairs(result: Result, pairs: SecondOrder, display: Display) -> Table:
     places, design = _places(result, pairs), bool(result.findings.detail.design)
     rows: list[tuple[Cell, ...]] = []
     for a, b in sorted(combinations(places, 2), key=lambda pair: -pairs.indices[pair]):

@@ -1,18 +1,36 @@
-"""Stepwise regression, with the whole selection repeated in every fold of its held-out R²."""
+"""Stepwise regression as in Helton et al. (2006).
+
+In place of their PRESS, the whole selection is repeated in every fold of a held-out R².
+"""
 
 import numpy as np
 
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import Progress
+from sa_desktop.core.records import record
 from sa_desktop.core.results import Findings, Ranking
 from sa_desktop.core.sample import Sample
+from sa_desktop.emulators.explanation import Stability
 from sa_desktop.emulators.subsamples import LEADING, repeated
-from sa_desktop.estimators.details import StepwiseFit
 from sa_desktop.estimators.regression import correlations, poor_fit
 from sa_desktop.estimators.repeats import folds, points, repeats, shuffled
 from sa_desktop.estimators.selection import Rules, Selection
 from sa_desktop.estimators.terms import Terms, linear_terms, ranked, standardized
+
+
+@record("stepwise-fit")
+class StepwiseFit:
+    """For each step: the input, +1 if it entered and -1 if it left, its p value, and R² afterwards."""
+
+    inputs: tuple[str, ...]
+    moves: Ints
+    p: Floats
+    r2: Floats
+    entry: float
+    exit: float
+    predicted: Floats  # held out
+    stability: Stability | None  # of the squared coefficients, if any input entered
 
 
 def stepwise(

@@ -1,4 +1,7 @@
-"""One at a time: how far the response swings as each input goes from low to high."""
+"""One at a time (OAT): the swing of the response as each input goes from low to high (Eschenbach, 1992).
+
+The swing is the range over all the runs of an input and the base, so a turning point counts too.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -7,14 +10,22 @@ import numpy as np
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.columns import Column
 from sa_desktop.core.progress import Progress
-from sa_desktop.estimators.chosen import Estimate, Runs, by_factor, entry_name, stands_out
-from sa_desktop.estimators.details import Survey, Tornado
+from sa_desktop.core.records import record
+from sa_desktop.estimators.chosen_points import DesignRun, Estimate, Runs, by_factor, entry_name, stands_out
 
 if TYPE_CHECKING:
-    from sa_desktop.estimators.standin import StandIn
+    from sa_desktop.estimators.surrogate import Surrogate
 
 KEYS = ("swing", "change_at_low", "change_at_high", "input_at_low", "input_at_high")
 Row = tuple[tuple[float, ...], tuple[str, str]]
+
+
+@record("tornado")
+class Tornado:
+    """The response at the base point (NaN for pairs), and what each entry's low and high are called."""
+
+    base: float
+    ends: dict[str, tuple[str, str]]
 
 
 def on_design(runs: Runs) -> Estimate:
@@ -30,10 +41,10 @@ def on_design(runs: Runs) -> Estimate:
             rows.append(_paired(column, x[start], x[end], y[end] - y[start]))
     base = y[design.start[0]] if design.kind == "oat" else np.nan
     estimate = _estimate(runs.sample.names, rows, base)
-    return Estimate({**estimate.values, "significant": stands_out(estimate.values["swing"])}, estimate.survey)
+    return Estimate({**estimate.values, "significant": stands_out(estimate.values["swing"])}, estimate.detail)
 
 
-def on_emulator(model: "StandIn", progress: Progress, tail: float) -> Estimate:
+def on_emulator(model: "Surrogate", progress: Progress, tail: float) -> Estimate:
     """From the medians. A discrete input or a category tries all its values."""
     sample, centre, rows = model.sample, np.full(len(model.factors), 0.5), []
     base = model(centre[None], progress.part(0, 0))[0]
@@ -70,4 +81,4 @@ def _text(column: Column | None, value: float) -> str:
 def _estimate(names: tuple[str, ...], rows: list[Row], base: float) -> Estimate:
     numbers, ends = zip(*rows, strict=True)
     tornado = Tornado(float(base), dict(zip(names, ends, strict=True)))
-    return Estimate(dict(zip(KEYS, np.array(numbers).T, strict=True)), Survey(1, particulars=tornado))
+    return Estimate(dict(zip(KEYS, np.array(numbers).T, strict=True)), DesignRun(1, particulars=tornado))

@@ -2,7 +2,7 @@
 
 from sa_desktop.blocks.document import Block, Equation, Paragraph, Section
 from sa_desktop.core.results import Result
-from sa_desktop.views.chosen import provenance, source_note
+from sa_desktop.views.chosen_points import provenance, source_note
 from sa_desktop.views.display import Display
 from sa_desktop.views.standard import ranking_section
 from sa_desktop.views.wording import counted

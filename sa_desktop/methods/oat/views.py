@@ -5,8 +5,8 @@ import numpy as np
 from sa_desktop.blocks.document import Block, Paragraph, Section
 from sa_desktop.blocks.figures import Axis, Bars, Figure, Panel, Rule
 from sa_desktop.core.results import Result
-from sa_desktop.estimators.details import Tornado
-from sa_desktop.views.chosen import provenance, source_note
+from sa_desktop.methods.oat.estimator import Tornado
+from sa_desktop.views.chosen_points import provenance, source_note
 from sa_desktop.views.display import Display
 from sa_desktop.views.ranking import MOST_BARS, entry_title, ranking_bars, ranking_table
 from sa_desktop.views.standard import response_label

@@ -1,4 +1,8 @@
-"""Elementary effects: Morris (1991), with the mean absolute effect of Campolongo et al. (2007)."""
+"""Elementary effects: Morris (1991), with the mean absolute effect of Campolongo et al. (2007).
+
+Steps are measured in grid levels, whatever the distribution. The interval on μ* is the normal one, not a
+bootstrap. Paths on the emulator are random, and are not optimized for spread.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -8,11 +12,10 @@ from sa_desktop.core.arrays import Array, Flags, Floats
 from sa_desktop.core.progress import Progress
 from sa_desktop.designs.plans import TAIL
 from sa_desktop.designs.points import morris_paths
-from sa_desktop.estimators.chosen import Estimate, Runs, by_factor, stands_out
-from sa_desktop.estimators.details import Survey
+from sa_desktop.estimators.chosen_points import DesignRun, Estimate, Runs, by_factor, stands_out
 
 if TYPE_CHECKING:
-    from sa_desktop.estimators.standin import StandIn
+    from sa_desktop.estimators.surrogate import Surrogate
 
 KEYS = ("mu_star", "mu", "sigma")
 
@@ -37,18 +40,19 @@ def on_design(runs: Runs) -> Estimate:
         values["mu_star"] + margin,
     )
     return Estimate(
-        {**values, "significant": stands_out(values["mu_star"])}, Survey(effects.shape[1], levels)
+        {**values, "significant": stands_out(values["mu_star"])}, DesignRun(effects.shape[1], levels)
     )
 
 
-def on_emulator(model: "StandIn", progress: Progress, paths: int, levels: int) -> Estimate:
+def on_emulator(model: "Surrogate", progress: Progress, paths: int, levels: int) -> Estimate:
     count = len(model.factors)
     u = np.clip(morris_paths(paths, count, levels, model.rng), TAIL, 1 - TAIL)
     rises = np.diff(model(u, progress).reshape(paths, -1))
     steps = np.diff(u.reshape(paths, -1, count), axis=1)
     effects = np.take_along_axis(rises, np.abs(steps).argmax(axis=1), 1) / steps.sum(axis=1)
     return Estimate(
-        _statistics(effects.T, np.array([factor.ordered for factor in model.factors])), Survey(paths, levels)
+        _statistics(effects.T, np.array([factor.ordered for factor in model.factors])),
+        DesignRun(paths, levels),
     )
 
 

@@ -1,4 +1,4 @@
-"""Results as independent voices on one response, and why two of them may differ."""
+"""Results as independent evidence on one response, and why two of them may differ."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,17 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from sa_desktop.core.arrays import percentile_ranks, tail_share
+from sa_desktop.core.catalogue import STATISTICS, TRAITS, Traits
 from sa_desktop.core.results import POOR_FIT, Result
-
-ON_DEFAULT_EMULATOR = ("auto", "sobol", "fast", "derivative", "morris", "oat")  # the most telling first
-LINEAR = ("regression", "rank-regression", "stepwise", "lasso")
-WHOLE_DISTRIBUTION = ("mutual-information", "delta", "pawn")
-LIKE_VARIANCE = ("si", "total", "mutual_information")  # other headlines are like standard deviations
 
 
 @dataclass(frozen=True)
-class Voice:
-    """Analyses that share their evidence. The first speaks for them all."""
+class Evidence:
+    """Analyses that are not independent of each other. The first stands for them all."""
 
     names: tuple[str, ...]
     result: Result
@@ -25,15 +21,18 @@ class Voice:
     def name(self) -> str:
         return self.names[0]
 
+    @property
+    def traits(self) -> Traits:
+        return TRAITS[self.result.method]
+
     @cached_property
     def shares(self) -> dict[str, float]:
         """Each ranked input's rough share of all the influence found. A member has its group's."""
         ranking = self.result.ranking
-        sizes = np.abs(ranking.values[ranking.by][: len(ranking.significant)].astype(float))
-        if ranking.by == "pawn":
-            chance = 0.5 * ranking.values["noise_floor"]
-            sizes = (ranking.values["pawn_mean"] - chance)[: len(sizes)].clip(0)
-        sizes = (sizes / (sizes.max(initial=0) or 1)) ** (1 if ranking.by in LIKE_VARIANCE else 2)
+        unbiased = self.traits.effect_sizes
+        sizes = unbiased(ranking.values) if unbiased else np.abs(ranking.values[ranking.by].astype(float))
+        sizes = sizes[: len(ranking.significant)]
+        sizes = (sizes / (sizes.max(initial=0) or 1)) ** (1 if STATISTICS[ranking.by].like_variance else 2)
         return {
             name: float(sizes[rank - 1] / (sizes.sum() or 1)) for name, rank in ranks(self.result).items()
         }
@@ -41,7 +40,7 @@ class Voice:
     @property
     def on_ranks(self) -> bool:
         result = self.result
-        return result.ranking.by == "srrc" or result.method in WHOLE_DISTRIBUTION or result.scale == "rank"
+        return result.ranking.by == "srrc" or self.traits.rank_based or result.scale == "rank"
 
 
 def ranks(result: Result) -> dict[str, int]:
@@ -54,45 +53,50 @@ def ranks(result: Result) -> dict[str, int]:
     }
 
 
-def voices(results: dict[str, Result]) -> list[Voice]:
+def independent(results: dict[str, Result]) -> list[Evidence]:
     shared: dict[object, list[str]] = {}
     for name, result in results.items():
-        emulated = result.findings.source == "emulator" and result.method in ON_DEFAULT_EMULATOR
+        emulated = result.findings.source == "emulator" and TRAITS[result.method].default_emulator
         shared.setdefault(
             (emulated or (result.method, result.ranking.by), str(result.sample.scale)), []
         ).append(name)
-    place = {method: position for position, method in enumerate(ON_DEFAULT_EMULATOR)}
-    ordered = (sorted(names, key=lambda n: place.get(results[n].method, 0)) for names in shared.values())
-    return [Voice(tuple(names), results[names[0]]) for names in ordered]
+    ordered = (sorted(names, key=lambda name: _precedence(results[name])) for names in shared.values())
+    return [Evidence(tuple(names), results[names[0]]) for names in ordered]
 
 
-def reason(name: str, high: Voice, low: Voice, everyone: list[Voice]) -> str:
-    """The likely reason why one voice makes much of an input and another little."""
+def reason(name: str, high: Evidence, low: Evidence, everyone: list[Evidence]) -> str:
+    """The likely reason why one method finds an input influential and another does not."""
     sample = low.result.sample
     if str(sample.scale) != str(high.result.sample.scale):
         return "they are on different scales, which ask different questions"
     if partner := _partner(name, low.result):
         return f"dependence: it moves with {partner}, and methods share out a joint effect differently"
-    if low.result.method == "oat":
+    if low.traits.local:
         return "interactions: a one-at-a-time design sees it only with the other inputs at their base values"
     alone, steady = _explained(name, low.result)
-    if low.result.method in LINEAR and alone > 0.02 and steady < alone / 3:
+    if low.traits.linear and alone > 0.02 and steady < alone / 3:
         return "its effect is not monotonic, and a regression sees only a steady rise or fall"
-    entries = (voice.result.ranking[name] for voice in everyone if name in voice.result.ranking.names)
+    entries = (each.result.ranking[name] for each in everyone if name in each.result.ranking.names)
     indices = next((entry for entry in entries if {"first", "total"} <= entry.keys()), None)
     hidden = indices["first"] < indices["total"] / 3 if indices else alone < 0.02
-    if hidden and low.result.method in LINEAR and not _skewed(low.result):
+    if hidden and low.traits.linear and not _skewed(low.result):
         return "interactions: it acts mainly together with other inputs, which a linear model does not see"
     if _skewed(low.result) and high.on_ranks != low.on_ranks:
         if high.on_ranks:
             return "it moves the typical realizations, while the variance lies in a few extreme ones"
         return "it acts on a few extreme realizations, which carry the variance but count little in ranks"
-    for voice in (low, high):
-        if voice.result.r2 is not None and voice.result.r2 < POOR_FIT:
-            return f"the fit of {voice.name} is poor (R² {voice.result.r2:z.2f})"
+    for each in (low, high):
+        if each.result.r2 is not None and each.result.r2 < POOR_FIT:
+            return f"the fit of {each.name} is poor (R² {each.result.r2:z.2f})"
     if hidden:
         return "interactions: it acts mainly together with other inputs, which the methods weigh differently"
     return "they measure different things: spread, slope or the shape of the distribution"
+
+
+def _precedence(result: Result) -> tuple[bool, ...]:
+    """Of the results from one emulator, shares of the variance say most, and local measures least."""
+    by = result.ranking.by
+    return by != "si", not STATISTICS[by].like_variance, TRAITS[result.method].local
 
 
 def _skewed(result: Result) -> bool:

@@ -3,12 +3,18 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from sa_desktop.core.catalogue import Statistic, Traits
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import setting
 from sa_desktop.methods.contract import Method
-from sa_desktop.views import shrinkage as view
+from sa_desktop.methods.lasso import estimator, views
+from sa_desktop.views import regression
+
+STATISTICS = {
+    "selected": Statistic("Selected", "text", "Whether the input has a coefficient at the chosen shrinkage."),
+}
 
 
 @dataclass(frozen=True)
@@ -21,28 +27,28 @@ class Settings:
         "Shrinkage",
         "Best has the least held-out error; sparing shrinks more, within one standard error.",
     )
-    ranks: bool = setting(False, "Use ranks", "Ranks follow any steady rise or fall, and tame outliers.")
+    ranks: bool = setting(False, "Use ranks", "Ranks follow any steady rise or fall, and resist outliers.")
 
 
 def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Findings:
-    from sa_desktop.estimators.shrinkage import shrink
-
-    return shrink(
+    return estimator.shrink(
         sample, settings.penalty == "ridge", settings.ranks, settings.choice == "sparing", seed, progress
     )
 
 
 METHOD = Method(
-    "Lasso and ridge",
-    "A linear model whose coefficients are shrunk, for many or dependent inputs.",
-    Settings,
-    run,
-    view.sections,
-    view.definition,
-    (
+    title="Lasso and ridge",
+    summary="A linear model whose coefficients are shrunk, for many or dependent inputs.",
+    settings=Settings,
+    run=run,
+    sections=views.sections,
+    definition=views.definition,
+    references=(
         "Tibshirani, R. (1996). Regression shrinkage and selection via the lasso. "
         "Journal of the Royal Statistical Society B 58, 267–288.",
         "Hoerl, A. E. and Kennard, R. W. (1970). Ridge regression: biased estimation for nonorthogonal "
         "problems. Technometrics 12, 55–67.",
     ),
+    statistics=regression.STATISTICS | STATISTICS,
+    traits=Traits(linear=True),
 )

@@ -1,4 +1,8 @@
-"""The extended Fourier amplitude sensitivity test: Saltelli, Tarantola and Chan (1999)."""
+"""The extended Fourier amplitude sensitivity test: Saltelli, Tarantola and Chan (1999).
+
+The paper has no test of significance. Here an input is ranked only if the variance gathers around its own
+harmonics. On the emulator all the curves share one estimate of the variance.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -7,17 +11,34 @@ import numpy as np
 from sa_desktop.core.arrays import Flags, Floats
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import Progress
+from sa_desktop.core.records import record
 from sa_desktop.designs.points import fast_curve, fast_frequency
-from sa_desktop.estimators.chosen import NEGLIGIBLE, Estimate, Runs, entry_name, scaled_to_one
-from sa_desktop.estimators.details import Spectra, Survey
-from sa_desktop.estimators.variances import of_the_response
+from sa_desktop.estimators.chosen_points import (
+    NEGLIGIBLE,
+    DesignRun,
+    Estimate,
+    Runs,
+    entry_name,
+    of_the_response,
+    scaled_to_one,
+)
 
 if TYPE_CHECKING:
-    from sa_desktop.estimators.standin import StandIn
+    from sa_desktop.estimators.surrogate import Surrogate
 
 KEYS = ("total", "first", "si")
 KEPT = 6  # the leading inputs whose spectra are kept
 HARMONICS, LENGTH = 8, 2049  # on the emulator
+
+
+@record("spectra")
+class Spectra:
+    """For the curve of each of `names`, the share of the variance at the frequencies 1, 2, 3 and so on."""
+
+    names: tuple[str, ...]
+    shares: Floats
+    frequency: int
+    harmonics: int
 
 
 def on_design(runs: Runs) -> Estimate:
@@ -43,10 +64,10 @@ def on_design(runs: Runs) -> Estimate:
         )
         notices += (Notice("leakage", text, "Compare with auto.", "warning"),)
     spectra = _spectra(list(runs.sample.names), shares, total * significant, frequency, harmonics)
-    return Estimate(values, Survey(length, particulars=spectra), notices)
+    return Estimate(values, DesignRun(length, particulars=spectra), notices)
 
 
-def on_emulator(model: "StandIn", progress: Progress, curves: int) -> Estimate:
+def on_emulator(model: "Surrogate", progress: Progress, curves: int) -> Estimate:
     """All spectra are divided by one variance, which is steadier than each curve's own."""
     count, frequency = len(model.factors), fast_frequency(LENGTH, HARMONICS)
     power = np.zeros((count, LENGTH // 2))
@@ -58,7 +79,7 @@ def on_emulator(model: "StandIn", progress: Progress, curves: int) -> Estimate:
     values = of_the_response(*_indices(shares, frequency, HARMONICS), model.explained)
     names = [entry_name(model.sample, factor.inputs, model.groups) for factor in model.factors]
     spectra = _spectra(names, model.explained * shares, values["total"], frequency, HARMONICS)
-    return Estimate(values, Survey(LENGTH, particulars=spectra))
+    return Estimate(values, DesignRun(LENGTH, particulars=spectra))
 
 
 def _power(y: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The default emulator as a function on the unit cube, so that a design can be run on it."""
+"""The default emulator as a surrogate on the unit cube, so that a design can be run on it."""
 
 from dataclasses import dataclass, replace
 
@@ -41,7 +41,7 @@ class Factor:
         return self.rows[np.searchsorted(np.cumsum(self.mass)[:-1], u)]
 
 
-class StandIn:
+class Surrogate:
     """`factors` are those that the emulator uses, strongest first, and `shares` are their SIs over R²."""
 
     def __init__(self, sample: Sample, designed: bool, seed: int, progress: Progress) -> None:

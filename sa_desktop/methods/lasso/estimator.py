@@ -1,4 +1,8 @@
-"""The lasso (Tibshirani, 1996) and ridge regression (Hoerl and Kennard, 1970) along their paths."""
+"""The lasso (Tibshirani, 1996) and ridge regression (Hoerl and Kennard, 1970) along their paths.
+
+The lasso is fitted by coordinate descent. Neither paper tests its inputs: here an input is ranked only if
+it also passes a stepwise F test.
+"""
 
 import warnings
 
@@ -6,9 +10,9 @@ import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.progress import Progress
+from sa_desktop.core.records import record
 from sa_desktop.core.results import Findings, Ranking
 from sa_desktop.core.sample import Sample
-from sa_desktop.estimators.details import ShrinkagePath
 from sa_desktop.estimators.regression import poor_fit
 from sa_desktop.estimators.repeats import folds, points, repeats
 from sa_desktop.estimators.selection import Rules, Selection
@@ -18,6 +22,20 @@ STEPS = 50
 FOLDS = 5
 DRAWN = 60  # inputs whose paths are kept
 LEVEL = 0.05
+
+
+@record("shrinkage-path")
+class ShrinkagePath:
+    """From most shrinkage to least. `coefficients` is penalties by `inputs`."""
+
+    inputs: tuple[str, ...]
+    coefficients: Floats
+    shrinkage: Floats  # the L1 norm over its unpenalized value
+    penalties: Floats
+    r2: Floats
+    r2_error: Floats
+    chosen: int
+    unpenalized: bool  # False where there are too few rows for that fit, and the path's end stands in
 
 
 def shrink(

@@ -6,11 +6,10 @@ from sa_desktop.blocks.document import Block, Equation, Paragraph, Section
 from sa_desktop.blocks.figures import Axis, Figure, Line, Panel, Points
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.results import Result
-from sa_desktop.estimators.details import Spectra
-from sa_desktop.views.chosen import provenance
+from sa_desktop.methods.fast.estimator import Spectra
+from sa_desktop.views.chosen_points import indices_section, provenance, scaling
 from sa_desktop.views.display import Display
 from sa_desktop.views.ranking import entry_title
-from sa_desktop.views.sobol import indices_section, scaling
 from sa_desktop.views.wording import subject
 
 FLOOR = 1e-6  # the least share that a spectrum shows
@@ -34,14 +33,14 @@ def sections(result: Result, display: Display) -> tuple[Section, ...]:
 
 
 def definition(result: Result) -> tuple[Block, ...]:
-    survey = result.findings.detail
-    size = f"search curves of {survey.size:,} points" + (
-        f" and {survey.particulars.harmonics} harmonics" if survey.particulars else ""
+    run = result.findings.detail
+    size = f"search curves of {run.size:,} points" + (
+        f" and {run.particulars.harmonics} harmonics" if run.particulars else ""
     )
     return (
         Paragraph(
-            "Each input has a search curve, along which it swings at a high frequency ω while the others "
-            "swing slowly. Each input's quantile follows"
+            "Each input has a search curve, along which it oscillates at a high frequency ω while the "
+            "others oscillate slowly. Each input's quantile follows"
         ),
         Equation(
             "u_i (s) = 1/2 + 1/pi arcsin(sin(omega_i s + phi_i))", "ui(s) = 1/2 + arcsin(sin(ωi s + φi)) / π"

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy import linalg, special
 
 from sa_desktop.core.arrays import Array, Flags, Floats
 from sa_desktop.estimators.terms import Terms, ranked, standardized
@@ -16,6 +15,8 @@ class LeastSquares:
     """A decomposition that serves any number of responses. Its `terms` are those that are not aliased."""
 
     def __init__(self, terms: Terms) -> None:
+        from scipy import linalg
+
         r = _triangle(terms.z)
         self.kept = np.flatnonzero(np.abs(np.diag(r)) > ALIASED)
         if len(self.kept) < len(r):
@@ -44,11 +45,15 @@ class LeastSquares:
 
 def _triangle(z: Floats) -> Floats:
     """R of the QR decomposition: by the quicker Cholesky route where the terms are far from collinear."""
+    from scipy import linalg
+
     r, failed = linalg.lapack.dpotrf(z.T @ z)
     return r if not failed and np.diag(r).min() > 0.03 else _decomposed(z)
 
 
 def _decomposed(z: Floats) -> Floats:
+    from scipy import linalg
+
     return linalg.qr(z, mode="r", check_finite=False)[0][: z.shape[1]]
 
 
@@ -58,6 +63,8 @@ def unexplained(residuals: Floats) -> Floats:
 
 def f_test(f: Array | float, terms: Array | int, freedom: Array | float) -> Any:
     """The p value of an F score."""
+    from scipy import special
+
     return special.fdtrc(np.maximum(terms, 1), np.maximum(freedom, 1), np.maximum(f, 0))
 
 

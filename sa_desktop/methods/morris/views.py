@@ -5,7 +5,7 @@ import numpy as np
 from sa_desktop.blocks.document import Block, Equation, Paragraph, Section
 from sa_desktop.blocks.figures import Axis, Figure, Labels, Line, Panel, Points
 from sa_desktop.core.results import Result
-from sa_desktop.views.chosen import UNDIRECTED, provenance, source_note
+from sa_desktop.views.chosen_points import UNDIRECTED, provenance, source_note
 from sa_desktop.views.display import Display
 from sa_desktop.views.ranking import entry_title
 from sa_desktop.views.standard import ranking_section
@@ -26,7 +26,7 @@ def sections(result: Result, display: Display) -> tuple[Section, ...]:
 
 
 def definition(result: Result) -> tuple[Block, ...]:
-    survey = result.findings.detail
+    run = result.findings.detail
     return (
         Paragraph(
             "A path changes one input at a time by a step Δ on a grid, on which each input's range is 1. "
@@ -40,7 +40,7 @@ def definition(result: Result) -> tuple[Block, ...]:
             "μ* ranks the inputs. μ, the mean effect, gives the direction. σ, the effects' standard "
             "deviation, is large where the response is curved or the input interacts with others."
         ),
-        provenance(result, f"{counted(survey.size, 'path')} on a grid of {survey.levels} levels"),
+        provenance(result, f"{counted(run.size, 'path')} on a grid of {run.levels} levels"),
     )
 
 
