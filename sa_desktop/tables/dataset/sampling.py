@@ -12,12 +12,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sa_desktop.core.arrays import Flags, Ints, effective_size
+from sa_desktop.core.clusters import Clusters
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.sample import Sample
 from sa_desktop.tables.dataset import failures, histories
 from sa_desktop.tables.dataset.parts import as_category, as_numbers
 from sa_desktop.tables.structure.dependent_inputs import drivers_of
+from sa_desktop.tables.structure.dependent_rows import clusters_notice, clusters_of
 from sa_desktop.tables.vocabulary import WEIGHT_LIKE_NAME
 from sa_desktop.tables.wording import counted, listed, quoted, spelled
 
@@ -74,8 +76,13 @@ class Sampler:
         )
 
     def described(self, response: str, limit: float | None) -> Sample:
-        sample = self.selection(response)
-        return replace(sample, limit=limit, notices=tuple(self._notices(sample)))
+        sample = replace(self.selection(response), limit=limit, clusters=self.clusters)
+        return replace(sample, notices=tuple(self._notices(sample)))
+
+    @cached_property
+    def clusters(self) -> Clusters | None:
+        data = self.dataset
+        return clusters_of(self._varying, data.rows[~self._incomplete[data.rows]], data.ids)
 
     @cached_property
     def _varying(self) -> list[Column]:
@@ -142,6 +149,8 @@ class Sampler:
         for code in failures.suspected_codes([sample.response], data.rows, data.codes):
             text = f"“{response}” holds {code}, which looks like a failure code. It is used as a value."
             yield Notice("suspected-code", text, "Say in the data checks whether it is one.", "warning")
+        if sample.clusters is not None:
+            yield clusters_notice(sample.clusters, sample.names, sample.rows)
         if sample.left_out:
             yield Notice("constant-inputs", f"Left out for not varying: {quoted(sample.left_out)}.")
         if sample.weight is not None:

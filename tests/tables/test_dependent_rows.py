@@ -1,0 +1,46 @@
+"""Nested loops, repeats and chains are found, and independent samples and designs are left alone."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from sa_desktop.core.columns import Column
+from sa_desktop.tables.frames import from_frames
+from sa_desktop.tables.structure.dependent_rows import clusters_of
+from tests.tables.row_structures import DEPENDENT, INDEPENDENT, autoregressive, nested
+
+
+def clusters(x):
+    return clusters_of([Column(f"x{j}", values) for j, values in enumerate(x.T)], np.arange(len(x)))
+
+
+@pytest.mark.parametrize("name", DEPENDENT)
+def test_the_structure_is_found(name):
+    make, kind, sets = DEPENDENT[name]
+    found = clusters(make(np.random.default_rng(0)))
+    assert found.kind == kind
+    assert found.labels.max() + 1 == sets if sets else found.labels.max() + 1 >= 10
+
+
+@pytest.mark.parametrize("name", INDEPENDENT)
+def test_independent_rows_have_none(name):
+    assert clusters(INDEPENDENT[name](np.random.default_rng(0))) is None
+
+
+@pytest.mark.parametrize("shuffle", [False, True])
+def test_stretches_of_a_chain_give_the_standard_error_of_its_mean(shuffle):
+    rng = np.random.default_rng(1)
+    x = autoregressive(rng, 6000, 20, 0.97)
+    x = rng.permutation(x) if shuffle else x
+    means = pd.DataFrame(x).groupby(clusters(x).labels).mean()
+    assert (means.var() / len(means)).mean() ** 0.5 == pytest.approx((1.97 / 0.03 / 6000) ** 0.5, rel=0.15)
+
+
+def test_a_sample_has_the_sets_of_all_rows_and_says_so():
+    x = nested(np.random.default_rng(0), 40, 10, 2, 1)
+    y = x.sum(axis=1)
+    y[:10] = np.nan
+    sample = from_frames(x, y).sample("y")
+    assert sample.clusters.inner == ("x3",)
+    assert len(set(zip(sample.cluster, sample.values("x1"), strict=True))) == sample.cluster.max() + 1 == 39
+    assert any("39 independent sets, within which values of “x1” and “x2”" in n.text for n in sample.notices)
