@@ -3,20 +3,87 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import astuple, dataclass, fields
+from functools import cached_property
 
+import numpy as np
+import pandas as pd
+
+from sa_desktop.core import results
+from sa_desktop.core.arrays import Floats
+from sa_desktop.core.limits import MEAN, Criterion, Limit, Side, checked_side
 from sa_desktop.core.notices import Refusal
-from sa_desktop.core.results import Result
+from sa_desktop.core.sample import Sample
 from sa_desktop.core.scales import ScaleChoice
 from sa_desktop.core.settings import Value
+from sa_desktop.decisions.compliance import Compliance, compliance
+from sa_desktop.decisions.inputs import input_named, number_of
+from sa_desktop.decisions.prediction import predict
+from sa_desktop.decisions.stand_in import StandIn
+from sa_desktop.decisions.statistics import PERCENTILES, Estimate, statistics
 from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.methods.registry import DEFAULT
 from sa_desktop.tables.frames import from_frames
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 __all__ = ["Refusal", "Result", "analyze"]
+
+_STATISTICS = ["mean", *PERCENTILES, "exceedance"]
+_ESTIMATE = ["value", "low", "high"]
+
+
+@dataclass(frozen=True, eq=False)
+class Result(results.Result):
+    """A result, with the answers to the questions that follow its ranking, in the response's own units.
+
+    An answer that cannot be trusted raises `Refusal`.
+    """
+
+    also: Result | None = None
+    side: Side = "upper"
+    criterion: Criterion = MEAN
+
+    @classmethod
+    def of(cls, result: results.Result, side: Side = "upper", criterion: Criterion = MEAN) -> Result:
+        parts = {field.name: getattr(result, field.name) for field in fields(results.Result)}
+        parts["also"] = result.also and cls.of(result.also, side, criterion)
+        return cls(**parts, side=side, criterion=criterion)
+
+    @property
+    def statistics(self) -> pd.DataFrame:
+        """The mean, percentiles and chance beyond the limit (NaN without one), with 95% intervals."""
+        return _estimates(statistics(self, self._limit())).reindex(_STATISTICS)
+
+    @property
+    def compliance(self) -> Compliance:
+        """The criterion's `estimate`, its one-sided `bound`, the `margin` and the `verdict`."""
+        if (limit := self._limit()) is None:
+            raise Refusal("no-limit", f"“{self.sample.response.name}” has no limit.", "Give it one.")
+        return compliance(self, limit)
+
+    def curve(self, name: str) -> pd.DataFrame:
+        """The mean response against a significant input, on the scale of the analysis, with a 95% band."""
+        levels = input_named(self.sample, name).levels
+        for curve in getattr(self.findings.detail, "curves", ()):
+            if curve.input == name:
+                x = np.array(levels)[curve.x.astype(int)] if levels else curve.x
+                return pd.DataFrame({"x": x, "y": curve.y, "low": curve.low, "high": curve.high})
+        raise Refusal(
+            "no-curve", f"“{name}” has no curve.", "Methods that fit an emulator draw the significant inputs."
+        )
+
+    def predict(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The mean response at each row of inputs, and the 95% interval for one new run there."""
+        rows = _framed(rows)
+        x = _matrix(self.sample, self._stand_in.emulator.inputs, rows)
+        return pd.DataFrame(predict(self._stand_in, x), rows.index, _ESTIMATE)
+
+    @cached_property
+    def _stand_in(self) -> StandIn:
+        return StandIn.of(self)
+
+    def _limit(self, value: float | None = None) -> Limit | None:
+        value = self.sample.limit if value is None else value
+        return None if value is None else Limit(float(value), self.side, self.criterion)
 
 
 def analyze(
@@ -30,12 +97,42 @@ def analyze(
     categorical: Sequence[str] | None = None,
     limit: float | None = None,
     floor: float | None = None,
+    side: Side = "upper",
+    criterion: str = "mean",
     **settings: Value,
 ) -> Result:
     """Finds which inputs drive the response. See `result.table`, `result.r2` and `result.notices`.
 
     Every column of `inputs` is an input. Further keywords are the method's own settings, such as
     `loss="absolute"` for gbm. Data that cannot be analyzed raise `Refusal`, a ValueError.
+    `side` is the side of the `limit` that fails, and `criterion` the statistic that must respect it.
     """
+    judged = checked_side(side), Criterion.parse(criterion)
     dataset = from_frames(inputs, response, weights, groups, categorical)
-    return analyze_sample(dataset.sample(dataset.responses[0], limit), method, settings, scale, floor, seed)
+    sample = dataset.sample(dataset.responses[0], limit)
+    return Result.of(analyze_sample(sample, method, settings, scale, floor, seed), *judged)
+
+
+def _estimates(found: Mapping[str, Estimate]) -> pd.DataFrame:
+    return pd.DataFrame([astuple(estimate) for estimate in found.values()], list(found), _ESTIMATE)
+
+
+def _framed(rows: pd.DataFrame) -> pd.DataFrame:
+    """With the names that `analyze` gives to the same columns."""
+    if isinstance(rows, np.ndarray) and rows.ndim == 2:
+        return pd.DataFrame(rows, columns=[f"x{j + 1}" for j in range(rows.shape[1])])
+    return pd.DataFrame(rows).rename(columns=str)
+
+
+def _matrix(sample: Sample, names: Sequence[str], rows: pd.DataFrame) -> Floats:
+    """Rows by these inputs, a category's values being positions in its levels."""
+    x = np.empty((len(rows), len(names)))
+    for j, name in enumerate(names):
+        if name not in rows:
+            raise Refusal("missing-input", f"The rows have no column “{name}”.", "Add it.")
+        codes, distinct = pd.factorize(rows[name])
+        column = sample.column(name)
+        plain = distinct.dtype.kind in "fiu" and not column.levels
+        numbers = distinct if plain else [number_of(column, value) for value in distinct]
+        x[:, j] = np.append(np.asarray(numbers, float), np.nan)[codes]
+    return x

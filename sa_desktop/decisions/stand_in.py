@@ -1,0 +1,116 @@
+"""A result's emulator in the response's own units, with the errors that it made on held-out runs."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from sa_desktop.core.arrays import Floats, Ints, mean, quantiles
+from sa_desktop.core.notices import Refusal
+from sa_desktop.core.results import POOR_FIT, Result
+from sa_desktop.decisions.statistics import Runs
+from sa_desktop.emulators.emulator import Emulator
+from sa_desktop.emulators.explanation import Explanation
+
+
+class StandIn:
+    """A `fitted` value is the emulator's, on the scale of its analysis."""
+
+    def __init__(self, result: Result, emulator: Emulator) -> None:
+        self.result, self.emulator, self.sample = result, emulator, result.sample
+        self.runs, self.y = Runs.of(self.sample), self.sample.raw
+        self.held_out: Floats = result.findings.detail.predicted
+        self._order = np.argsort(self.held_out, kind="stable")
+        self._shares = np.cumsum(self.runs.weights[self._order]) / self.runs.weights.sum()
+
+    @classmethod
+    def of(cls, result: Result) -> StandIn:
+        """Of the result or of its companion on another scale, whichever predicts better."""
+        found = [
+            cls(each, detail.emulator)
+            for each in (result, result.also)
+            if each and isinstance(detail := each.findings.detail, Explanation) and detail.emulator
+        ]
+        if not found:
+            raise Refusal(
+                "no-emulator",
+                f"This result for “{result.sample.response.title}” has no emulator to answer with.",
+                "Run it with a method that fits one, such as auto.",
+            )
+        return min(found, key=lambda each: (each.poor, each._error))
+
+    @property
+    def poor(self) -> bool:
+        return (self.result.r2 or 0) < POOR_FIT
+
+    def require_own_units(self) -> None:
+        if self.sample.scale.name == "exceedance":
+            raise Refusal(
+                "exceedance-scale",
+                "An emulator on the exceedance scale predicts a chance, not the response itself.",
+                "Run the analysis on the raw or log scale.",
+            )
+
+    def require_good_fit(self) -> None:
+        if self.poor:
+            raise Refusal(
+                "poor-fit",
+                f"The emulator explains too little of “{self.sample.response.title}” to answer this "
+                f"(held-out R² {self.result.r2 or 0:z.2f}).",
+                "Run more realizations, or add the inputs that are missing.",
+            )
+
+    def expected(self, fitted: Floats) -> Floats:
+        """The mean response where the emulator gives these values."""
+        match self.sample.scale.name:
+            case "log":
+                return self._smearing * 10**fitted
+            case "rank":
+                return np.interp(fitted, *self._by_rank)
+        return fitted
+
+    def simulated(self, fitted: Floats, u: Floats, reach: float = 1.0) -> Floats:
+        """New runs: each has the held-out error of a realization that was predicted alike, picked by `u`."""
+        like = self.alike(fitted, u, reach)
+        if self.sample.scale.name == "log":
+            return self.y[like] * 10 ** (fitted - self.held_out[like])
+        return np.clip(self.y[like] + self.expected(fitted) - self._expected_held_out[like], *self._bounds)
+
+    def alike(self, fitted: Floats, u: Floats, reach: float = 1.0) -> Ints:
+        """Rows within `reach` times √n places in the order of the predictions, and fewer near its ends."""
+        rows = len(self.y)
+        place = np.interp(fitted, self.held_out[self._order], self._shares - 0.5 / rows)
+        width = np.minimum(reach * rows**-0.5, np.minimum(place, 1 - place) + 4 * reach**2 / rows)
+        place = 1 - np.abs(1 - np.abs(place + width * (2 * u - 1)))
+        return self._order[np.searchsorted(self._shares, place).clip(max=rows - 1)]
+
+    @cached_property
+    def _error(self) -> float:
+        return mean(np.abs(self.y - self._expected_held_out), self.runs.weights)
+
+    @cached_property
+    def _expected_held_out(self) -> Floats:
+        return self.expected(self.held_out)
+
+    @cached_property
+    def _smearing(self) -> float:
+        """Undoing a logarithm gives a median, which this factor makes a mean (Duan, 1983).
+
+        Errors count by the root of the prediction: the mean rests on the high runs, but they are few.
+        """
+        return mean(self.y / 10**self.held_out, self.runs.weights * 10 ** (self.held_out / 2))
+
+    @cached_property
+    def _by_rank(self) -> tuple[Floats, Floats]:
+        ranks = np.linspace(0, 1, 1001)
+        return ranks, quantiles(self.y, ranks, self.runs.weights)
+
+    @cached_property
+    def _bounds(self) -> tuple[float, float]:
+        """A new run keeps the sign of all the others, and does not pass a value at which they pile up."""
+        low, high = self.y.min(), self.y.max()
+        return (
+            low if np.count_nonzero(self.y == low) > 4 else 0 if low >= 0 else -np.inf,
+            high if np.count_nonzero(self.y == high) > 4 else 0 if high <= 0 else np.inf,
+        )

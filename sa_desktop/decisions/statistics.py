@@ -1,0 +1,127 @@
+"""Statistics of the realizations alone, with intervals that allow for skew, weights and dependent rows.
+
+Mean: Hall (1992), "On the removal of skewness by transformation", on the totals of the independent sets.
+We add Satterthwaite's degrees of freedom, since a long tail also makes the standard error uncertain.
+Chance: Clopper and Pearson's interval at the effective size, after Korn and Graubard (1998).
+Percentile: the order statistics of Wilks (1941) at the effective size, after Woodruff (1952).
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sa_desktop.core.arrays import Flags, Floats, Ints, effective_size, mean, quantiles
+from sa_desktop.core.limits import Limit
+from sa_desktop.core.records import record
+from sa_desktop.core.results import Result
+from sa_desktop.core.sample import Sample
+
+TWO_SIDED, ONE_SIDED = 0.975, 0.95  # the confidence of each end, for 95% in all
+PERCENTILES = {"p05": 0.05, "p50": 0.5, "p95": 0.95, "p99": 0.99}
+
+
+@record("estimate")
+class Estimate:
+    """A value with its 95% interval. An end is infinite where the runs are too few to bound it."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Runs:
+    """How much each realization counts, and its independent set. `confidence` is that of each end."""
+
+    weights: Floats
+    cluster: Ints
+
+    @classmethod
+    def of(cls, sample: Sample) -> Runs:
+        weights = sample.weights
+        return cls(np.ones(len(sample.rows)) if weights is None else weights, sample.cluster)
+
+    @cached_property
+    def size(self) -> float:
+        """The effective number of independent sets."""
+        return effective_size(self._totals(np.ones(len(self.weights))))
+
+    def mean(self, values: Floats, confidence: float = TWO_SIDED) -> Estimate:
+        from scipy.special import stdtrit
+
+        centre = mean(values, self.weights)
+        if self._sets < 2:
+            return Estimate(centre, -math.inf, math.inf)
+        totals = self._totals(values - centre)
+        if not (reach := np.abs(totals).max()):
+            return Estimate(centre, centre, centre)
+        second, third, fourth = (float(((totals / reach) ** power).sum()) for power in (2, 3, 4))
+        error = reach * math.sqrt(second * self._sets / (self._sets - 1))
+        freedom = min(2 / max(fourth / second**2 - 1 / self._sets, 1e-12), self._sets - 1)
+        skew, t = third / second**1.5, stdtrit(freedom, confidence) * np.array([1, -1])
+        if abs(skew) > 1e-6:
+            t = 3 * (np.cbrt(1 + skew * (t - skew / 6)) - 1) / skew
+        low, high = centre - error * t
+        return Estimate(centre, float(max(low, 0) if values.min() >= 0 else low), float(high))
+
+    def chance(self, flags: Flags, confidence: float = TWO_SIDED) -> Estimate:
+        from scipy.special import betaincinv
+
+        share, size = mean(flags.astype(float), self.weights), self.size_for(flags)
+        hits, misses = share * size, (1 - share) * size
+        low = betaincinv(hits, misses + 1, 1 - confidence) if hits > 0 else 0
+        high = betaincinv(hits + 1, misses, confidence) if misses > 0 else 1
+        return Estimate(share, float(low), float(high))
+
+    def percentile(self, values: Floats, share: float, confidence: float = TWO_SIDED) -> Estimate:
+        from scipy.special import bdtrik
+
+        value = float(quantiles(values, share, self.weights))
+        size = max(int(self.size_for(values > value if share >= 0.5 else values < value) + 1e-6), 1)
+
+        def above(signed: Floats, level: float) -> float:
+            if (rank := math.ceil(bdtrik(confidence, size, level)) + 1) > size:
+                return math.inf
+            order = np.argsort(signed)
+            below = np.cumsum(self.weights[order]) / self.weights.sum()
+            return float(signed[order[np.searchsorted(below, rank / size - 1e-9)]])
+
+        return Estimate(value, min(-above(-values, 1 - share), value), max(above(values, share), value))
+
+    def size_for(self, flags: Flags) -> float:
+        """The number of plain, independent runs that would measure this chance as well."""
+        from scipy.special import stdtrit
+
+        share = mean(flags.astype(float), self.weights)
+        if not 1e-12 < share < 1 - 1e-12 or self._sets < 2:
+            return self.size
+        spread = float((self._totals(flags - share) ** 2).sum())
+        few_sets = (stdtrit(len(flags) - 1, TWO_SIDED) / stdtrit(self._sets - 1, TWO_SIDED)) ** 2
+        # No set of runs counts for more than its rows would if they were independent.
+        apart = float(((self.weights * (flags - share)) ** 2).sum() / self.weights.sum() ** 2)
+        return share * (1 - share) / max(spread / few_sets, apart)
+
+    @cached_property
+    def _sets(self) -> int:
+        return int(np.count_nonzero(np.bincount(self.cluster, self.weights)))
+
+    def _totals(self, values: Floats) -> Floats:
+        return np.bincount(self.cluster, self.weights * values) / self.weights.sum()
+
+
+def statistics(result: Result, limit: Limit | None = None) -> dict[str, Estimate]:
+    """The "mean", "p05", "p50", "p95" and "p99" and, with a limit, the chance beyond it: "exceedance".
+
+    They are in the response's own units whatever the result's scale, and need no emulator.
+    """
+    return statistics_of(result.sample.raw, Runs.of(result.sample), limit)
+
+
+def statistics_of(values: Floats, runs: Runs, limit: Limit | None) -> dict[str, Estimate]:
+    found = {"mean": runs.mean(values)}
+    found |= {name: runs.percentile(values, share) for name, share in PERCENTILES.items()}
+    return found | ({"exceedance": runs.chance(limit.beyond(values))} if limit else {})
