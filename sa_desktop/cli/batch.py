@@ -2,11 +2,13 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
 
 from sa_desktop.cli import outputs
+from sa_desktop.core.files import stamp
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.workers import Workers
 from sa_desktop.project.reports import Report
@@ -23,20 +25,34 @@ def complete(
             "nothing-to-run", "There is no response to analyze.", "Give a column the role of response."
         )
     report = outputs.configured(_report(study, report_name), args)
+    before = args.save and stamp(args.save)
     jobs = study.pending if keep else study.jobs
     with Workers() as pool:
         workers = pool if len(study.jobs) > 1 and pool.size > 1 else None
         runs = _run(study, jobs, workers)
         _say_if_reproduced(study, runs)
-        study = reduce(Study.with_run, runs, study)
+        stored = reduce(Study.with_run, runs, study)
+        # An out-of-date result stays in the project when its rerun is interrupted, but is not reported.
+        stale = set(stored.pending)
+        current = tuple(run for run in stored.runs if run.job not in stale)
+        study = reduce(Study.with_run, runs, replace(stored, runs=current))
         problems = [run for job in study.jobs if (run := study.run(job)) and run.problem]
-        reasons = list(dict.fromkeys(str(run.problem) for run in problems))
         if len(problems) == len(study.jobs):
-            raise Refusal("no-results", " ".join(reasons[:3]))
-        for reason in reasons:
+            raise Refusal("no-results", " ".join(_reasons(problems)[:3]))
+        for reason in _reasons(problems):
             print(f"Not analyzed: {reason}", file=sys.stderr)
+        interrupted = [run for run in runs if run.interrupted]
+        for run in interrupted:
+            if stored.result(run.job):
+                kept = f"The stored result of “{run.response}” by “{run.analysis}” is kept."
+                print(f"Not run again: {run.problem} {kept}", file=sys.stderr)
+        saved = not args.save or outputs.save(stored, report, args.save, before)
         outputs.write(study, report, args, workers)
-    return int(any(run.problem and run.problem.code == "fault" for run in problems))
+    return int(bool(interrupted) or not saved)
+
+
+def _reasons(runs: list[Run]) -> list[str]:
+    return list(dict.fromkeys(str(run.problem) for run in runs))
 
 
 def _report(study: Study, name: str | None) -> Report:
@@ -74,12 +90,13 @@ def _run(study: Study, jobs: tuple[Job, ...], workers: Workers | None) -> list[R
 
 def _say_if_reproduced(stored: Study, runs: list[Run]) -> None:
     pairs = [
-        (old.result.ranking, new.result.ranking)
+        (old.result.ranking, new.result and new.result.ranking)
         for new in runs
-        if (old := stored.run(new.job)) and old.key == new.key and old.result and new.result
+        if (old := stored.run(new.job)) and old.key == new.key and old.result
     ]
     same = sum(
-        old.names == new.names
+        new is not None
+        and old.names == new.names
         and all(
             np.array_equal(old.values.get(key, []), new.values[key], equal_nan=True) for key in new.values
         )

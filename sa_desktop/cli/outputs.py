@@ -2,12 +2,14 @@
 
 import argparse
 import json
+import sys
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from sa_desktop.cli import printing
 from sa_desktop.cli.paths import DOCUMENTS
-from sa_desktop.core.files import replacing
+from sa_desktop.core.files import Stamp, replacing, stamp
 from sa_desktop.core.settings import Option, options
 from sa_desktop.core.workers import Workers
 from sa_desktop.project import storage
@@ -45,15 +47,24 @@ def configured(report: Report, args: argparse.Namespace) -> Report:
 
 def files(args: argparse.Namespace) -> dict[str, Path | None]:
     """Those to be written, by option."""
-    paths = {option: vars(args)[option] for option in ("json", *DOCUMENTS, "save")}
+    paths = {option: vars(args)[option] for option in ("json", *DOCUMENTS, "figures", "save")}
     return paths | {"json": None} if args.json == STANDARD_OUTPUT else paths
+
+
+def save(study: Study, report: Report, path: Path, before: Stamp | None) -> bool:
+    """Whether it went to `path`. If that was saved by someone else during the run, both saves are kept."""
+    free = path
+    if stamp(path) not in (before, None):
+        names = (path.with_stem(f"{path.stem} {n}") for n in count(2))
+        free = next(name for name in names if not name.exists())
+        print(f"{path} was changed during the run, so the project is saved as {free}.", file=sys.stderr)
+    storage.save(study.update(report) if study.reports else study.add(report), free)
+    return free == path
 
 
 def write(study: Study, report: Report, args: argparse.Namespace, workers: Workers | None) -> None:
     """The numbers go first, so that a document that cannot be written costs no run."""
     documents = [path for kind in DOCUMENTS if (path := vars(args)[kind])]
-    if args.save:
-        storage.save(study.update(report) if study.reports else study.add(report), args.save)
     if args.json:
         text = json.dumps(printing.as_json(study), indent=1, allow_nan=False)
         if args.json == STANDARD_OUTPUT:

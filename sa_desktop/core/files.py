@@ -11,6 +11,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sa_desktop.core.notices import Refusal
+from sa_desktop.core.windows import copy_access_list
+
+Stamp = tuple[int, int]  # when a file was last written, and its size
 
 
 def bundled(*parts: str) -> Path:
@@ -19,28 +22,31 @@ def bundled(*parts: str) -> Path:
     return (package if (package / "resources").is_dir() else package.parent).joinpath(*parts)
 
 
-def check_replaceable(target: Path) -> None:
-    """Only a file may give way to a file: not a folder, a device or a pipe."""
-    if os.path.exists(target) and not os.path.isfile(target):
-        kind = "a folder" if os.path.isdir(target) else "a device or a pipe"
-        raise Refusal(
-            "cannot-write", f"{target} cannot be written: it is {kind}.", "Give the name of a file."
-        )
+def stamp(path: Path) -> Stamp | None:
+    """Changes whenever the file is saved."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def check_writable(target: Path) -> None:
+    """Refuses now what `replacing` would refuse after the work."""
+    try:
+        _draft(target).unlink()
+    except OSError as error:
+        raise _cannot_write(target, error) from error
 
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """Yields a sibling to write, which takes the target's place only if the block ends well."""
-    check_replaceable(target)
+    """Yields a sibling to write, which takes the target's place and permissions if the block succeeds."""
     place = Path(os.path.realpath(target))
-    drafts = f"~sa{zlib.crc32(os.fsencode(place.name)):08x}"
-    draft = place.with_name(f"{drafts}{uuid.uuid4().hex[:6]}.tmp")
     try:
-        if place.exists() and not os.access(place, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        draft.touch(exist_ok=False)
+        draft = _draft(target)
         if place.exists():
-            shutil.copymode(place, draft)
+            _copy_permissions(place, draft)
         yield draft
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
@@ -49,8 +55,35 @@ def replacing(target: Path) -> Iterator[Path]:
         raise _cannot_write(target, error) from error
     finally:
         with suppress(OSError):
-            for leftover in place.parent.glob(f"{drafts}*.tmp"):  # also those that a crash left
+            for leftover in place.parent.glob(f"{_draft_prefix(place)}*.tmp"):  # also those that a crash left
                 leftover.unlink()
+
+
+def _draft(target: Path) -> Path:
+    """A new, empty file beside the target. A folder, a device or a pipe is never replaced."""
+    place = Path(os.path.realpath(target))
+    if os.path.exists(place) and not os.path.isfile(place):
+        kind = "a folder" if os.path.isdir(place) else "a device or a pipe"
+        raise Refusal(
+            "cannot-write", f"{target} cannot be written: it is {kind}.", "Give the name of a file."
+        )
+    if place.exists():
+        place.open("r+b").close()  # fails if it is read-only, or if Excel or Word holds it
+    draft = place.with_name(f"{_draft_prefix(place)}{uuid.uuid4().hex[:6]}.tmp")
+    draft.touch(exist_ok=False)
+    return draft
+
+
+def _draft_prefix(place: Path) -> str:
+    return f"~sa{zlib.crc32(os.fsencode(place.name)):08x}"
+
+
+def _copy_permissions(source: Path, draft: Path) -> None:
+    if hasattr(os, "chown"):
+        with suppress(OSError):  # only a member may give a file to a group
+            os.chown(draft, -1, source.stat().st_gid)
+    shutil.copymode(source, draft)
+    copy_access_list(source, draft)
 
 
 def _replace(draft: Path, target: Path) -> None:

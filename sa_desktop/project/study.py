@@ -82,6 +82,11 @@ class Run:
     def unreadable(self) -> bool:
         return self.problem is not None and self.problem.code == UNREADABLE.code
 
+    @property
+    def interrupted(self) -> bool:
+        """Whether it failed for a cause other than its data and settings, so that another try may succeed."""
+        return self.problem is not None and self.problem.code in ("worker-ended", "out-of-memory", "fault")
+
 
 Item = Dataset | Analysis | Report
 _SHELVES = {Dataset: "datasets", Analysis: "analyses", Report: "reports"}
@@ -121,7 +126,8 @@ class Study:
     @property
     def pending(self) -> tuple[Job, ...]:
         """The jobs that running would bring up to date."""
-        return tuple(job for job in self.jobs if self.status(job) in ("not run", "out of date"))
+        retried = {run.job for run in self.runs if run.interrupted}
+        return tuple(j for j in self.jobs if j in retried or self.status(j) in ("not run", "out of date"))
 
     def run(self, job: Job) -> Run | None:
         return self._runs.get(job)
@@ -202,11 +208,12 @@ class Study:
         return self.with_response(replace(self.response(dataset, name), commentary=text, commented_on=keys))
 
     def with_run(self, run: Run) -> Study:
-        """A run whose job has meanwhile been removed is dropped.
+        """Drops a run whose job has been removed, and an interrupted one that would replace a result.
 
         Commentary that was written before the job's first run counts as written about that run.
         """
-        if run.job not in self.jobs:
+        earlier = self.run(run.job)
+        if run.job not in self.jobs or (run.interrupted and earlier and earlier.result):
             return self
         study = replace(self, runs=tuple({**self._runs, run.job: run}.values()))
         response = self.response(run.dataset, run.response)

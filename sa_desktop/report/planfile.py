@@ -2,8 +2,10 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 
 from sa_desktop.blocks.tables import defused
@@ -13,10 +15,12 @@ from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.designs.distributions import SAMPLED, Definition
 from sa_desktop.designs.plans import ID, Plan, make
-from sa_desktop.report.writers.xlsx import Sheet, package
+from sa_desktop.report.targets import check_kind
+from sa_desktop.report.writers.xlsx import Sheet, first_rows, package
 from sa_desktop.tables.definitions import as_rows
 
 MOST_WORKBOOK_CELLS = 2_000_000
+NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 Rows = Iterable[Sequence[str | float]]
 
 
@@ -55,20 +59,36 @@ def _rows(columns: Sequence[Column], progress: Progress) -> Iterator[Sequence[st
 def _write(path: Path, sheets: dict[str, Rows]) -> None:
     if path.suffix.lower() not in (".csv", ".xlsx"):
         raise Refusal("bad-output", f"{path} cannot be written.", "Give a name that ends in .csv or .xlsx.")
+    name, rows = next(iter(sheets.items()))
+    headings = next(rows := iter(rows))
+    sheets = sheets | {name: chain([headings], rows)}
+    what = "a plan for these inputs" if name == "Plan" else "a list of inputs"
+    check_kind(path, what, lambda old: _holds_no_more(old, list(sheets), [str(each) for each in headings]))
     with replacing(path) as draft:
         if path.suffix.lower() == ".xlsx":
-            draft.write_bytes(package([_sheet(name, rows) for name, rows in sheets.items()]))
+            draft.write_bytes(package([_sheet(*each) for each in sheets.items()]))
             return
         with draft.open("w", encoding="utf-8-sig", newline="") as file:
-            rows = next(iter(sheets.values()))
             csv.writer(file).writerows(
-                [_guarded(c) if isinstance(c, str) else c for c in row] for row in rows
+                [_guarded(c) if isinstance(c, str) else c for c in row] for row in sheets[name]
             )
 
 
+def _holds_no_more(path: Path, sheets: list[str], headings: list[str]) -> bool:
+    """A further sheet or column may hold the simulator's results, so a file with one is not replaced."""
+    if path.suffix.lower() == ".xlsx":
+        names, rows = first_rows(path, 1)
+        found = [cell for row in rows for cell in row if cell is not None] if names == sheets else []
+    else:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            found = next(csv.reader([file.readline(csv.field_size_limit())]))
+        headings = [_guarded(heading) for heading in headings]
+    return found[:1] == headings[:1] and set(found) <= set(headings)
+
+
 def _guarded(text: str) -> str:
-    """A list of numbers may start with a minus sign."""
-    return defused(text) if text.strip("0123456789.,;:eE+- ") else text
+    """A number, or a list of numbers, may start with a sign: a spreadsheet finds nothing to work out."""
+    return text if re.fullmatch(rf"{NUMBER}( *[,;] *{NUMBER})*", text) else defused(text)
 
 
 def _sheet(name: str, rows: Rows) -> Sheet:

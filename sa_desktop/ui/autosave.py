@@ -1,5 +1,6 @@
 """A copy of unsaved work, kept up to date in the background, and found again after a crash."""
 
+import json
 import logging
 import shutil
 import uuid
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from sa_desktop.core.files import Stamp
 from sa_desktop.project import storage
 from sa_desktop.project.study import Study
 from sa_desktop.ui.home import home
@@ -57,10 +59,19 @@ class Copy:
                 return Path(name)
         return None
 
-    def write(self, study: Study, origin: Path | None) -> None:
+    @property
+    def stamp(self) -> Stamp | None:
+        """Of the version of the origin that the work was based on."""
+        with suppress(OSError, ValueError, TypeError):
+            written, size = json.loads((self.folder / "stamp.json").read_bytes())
+            return written, size
+        return None
+
+    def write(self, study: Study, origin: Path | None, stamp: Stamp | None) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         (self.folder / "origin.txt").write_text(str(origin or ""), "utf-8", "replace")
         storage.save(study, self.file)
+        (self.folder / "stamp.json").write_text(json.dumps(stamp))
 
     def clear(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -85,15 +96,17 @@ class Autosave(QObject):
         session.replaced.connect(self._clear)
 
     def write(self) -> None:
-        """Starts a copy if one is due, and comes back later to see how it went."""
+        """Starts a copy if one is due, and comes back later to repeat it if it failed."""
         if self._writing and self._writing.done():
             if error := self._writing.exception():
                 self._session.said.emit("No recovery copy could be kept. Save your project to be safe.")
                 log.warning("Autosave failed", exc_info=error)
+                self._due = self._session.modified
             self._writing = None
         if self._due and not self._writing:
             self._due = False
-            self._writing = self._writer.submit(self._copy.write, self._session.study, self._session.path)
+            session = self._session
+            self._writing = self._writer.submit(self._copy.write, session.study, session.path, session.stamp)
         if self._writing:
             self._timer.start()
 

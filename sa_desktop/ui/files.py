@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject
 from PySide6.QtWidgets import QWidget
 
+from sa_desktop.core.files import stamp
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import Progress
 from sa_desktop.project import storage
@@ -37,7 +38,6 @@ class ProjectFiles(QObject):
         super().__init__(window)
         self._session, self._window = session, window
         self._lock: QLockFile | None = None
-        self._stamp: object = None  # of the file, as we last read or wrote it
         self.autosave = Autosave(session, self)
 
     @property
@@ -79,7 +79,7 @@ class ProjectFiles(QObject):
         if not self._may_leave():
             return
         with messages.refusals(self._window):
-            stamp = _stamp(path)
+            read = stamp(path)
             study = self._read(f"Opening {path.name}", lambda: storage.load(path))
             if not (held := self._claim(path)):
                 text = f"{path.name} is already open in another window."
@@ -88,14 +88,14 @@ class ProjectFiles(QObject):
                     return
             set_recent([path, *recent()])
             self._show(study, path if held else None, held)
-            self._stamp = stamp
+            self._session.stamp = read
 
     def save(self) -> bool:
         if not (path := self._session.path):
             return self.save_as()
-        if _stamp(path) not in (self._stamp, None):
-            text = f"{path.name} has been changed by someone else since you opened it."
-            more = "Saving over it would lose their changes."
+        if stamp(path) not in (self._session.stamp, None):
+            text = f"{path.name} has been saved by someone else, or from another window, since you opened it."
+            more = "Saving over it would lose those changes."
             choice = messages.ask(self._window, text, more, SAVE_AS, "Save Over It", CANCEL, icon="warning")
             if choice != "Save Over It":
                 return choice == SAVE_AS and self.save_as()
@@ -134,8 +134,7 @@ class ProjectFiles(QObject):
                 study = self._read("Recovering your work", lambda: storage.load(copy.file))
                 held = self._claim(origin) if origin else None
                 self._show(study, origin if held else None, held, saved=False)
-                stamp = _stamp(origin) if origin else None
-                self._stamp = stamp if stamp and stamp[0] <= copy.file.stat().st_mtime_ns else None
+                self._session.stamp = copy.stamp
                 self.autosave.adopt(copy)
                 return True
         return False
@@ -172,9 +171,11 @@ class ProjectFiles(QObject):
         except Refusal as refusal:
             held = None  # or it would keep us from trying again
             choice = messages.tell(self._window, refusal.notice, "Try Again", SAVE_AS, CANCEL)
-            return self.save_as() if choice == SAVE_AS else choice != CANCEL and self._write(path)
+            if choice != "Try Again":
+                return choice == SAVE_AS and self.save_as()
+            return self.save() if path == self._session.path else self._write(path)
         self._hold(held)
-        self._stamp = _stamp(path)
+        self._session.stamp = stamp(path)
         set_recent([path, *recent()])
         self._session.mark_saved(study, path)
         self._session.said.emit(f"Saved to {path}")
@@ -196,11 +197,3 @@ class ProjectFiles(QObject):
         if self._lock and self._lock is not held:
             self._lock.unlock()
         self._lock = held
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size

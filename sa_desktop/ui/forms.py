@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Mapping
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.settings import Option, Value, options
 from sa_desktop.ui import theme
+from sa_desktop.ui.session import TYPING_PAUSE
 from sa_desktop.ui.widgets import Choice, column, label, literal, tooltip
 
 LABEL_WIDTH = 150
@@ -17,7 +18,8 @@ FIELD_WIDTH = 220
 class SettingsForm(QWidget):
     """Each setting has its label, its editor and a line of help. `edited` carries only valid values.
 
-    `only` picks some of the settings. A `narrow` form puts each label above its editor.
+    `only` picks some of the settings. A `narrow` form puts each label above its editor. A `live` one
+    hands over text at each pause in the typing, and not only when the field is left.
     """
 
     edited = Signal(str, object)  # the setting's name and its new value
@@ -28,12 +30,15 @@ class SettingsForm(QWidget):
         values: Mapping[str, Value] | None = None,
         only: Collection[str] | None = None,
         narrow: bool = False,
+        live: bool = False,
     ) -> None:
         super().__init__()
         chosen = [option for option in options(settings) if only is None or option.name in only]
         self._fields = {option.name: _Field(option, narrow) for option in chosen}
         for field in self._fields.values():
             field.edited.connect(self.edited)
+            if live:
+                field.take_while_typing()
         self.setLayout(column(*self._fields.values(), spacing=12))
         self.set_values(values or {})
 
@@ -83,6 +88,12 @@ class _Field(QWidget):
         if value != self.value:
             self.value = value
             self._show()
+
+    def take_while_typing(self) -> None:
+        if isinstance(self.editor, QLineEdit):
+            pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
+            pause.timeout.connect(self._take)
+            self.editor.textEdited.connect(lambda: pause.start())
 
     def _editor(self) -> QCheckBox | Choice | QLineEdit:
         if self.option.kind is bool:

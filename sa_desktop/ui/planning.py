@@ -14,6 +14,7 @@ from sa_desktop.core.settings import configure
 from sa_desktop.designs.distributions import SAMPLED, Definition, Marginal
 from sa_desktop.designs.plans import PLANS, Plan, Seeded, count_runs
 from sa_desktop.report.planfile import write_definitions, write_plan
+from sa_desktop.report.targets import check_not_source
 from sa_desktop.tables import definitions
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.request import Request
@@ -38,7 +39,7 @@ class PlanningDialog(QDialog):
     def __init__(self, datasets: Sequence[Dataset], parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Plan Runs for the Simulator")
-        self.model = InputsModel(self)
+        self._datasets, self.model = datasets, InputsModel(self)
         self.table = self._table()
         self.kind = Choice()
         self.kind.setAccessibleName("Kind of plan")
@@ -96,6 +97,7 @@ class PlanningDialog(QDialog):
         finish_typing()
         if path := places.choose_target(self, "Save Inputs", "Inputs.csv", KINDS):
             with messages.refusals(self):
+                check_not_source(path, self._datasets)
                 write_definitions(self.model.definitions, path)
 
     def export(self) -> None:
@@ -103,6 +105,7 @@ class PlanningDialog(QDialog):
         plan, inputs, seed = self.plan, list(self.model.definitions), int(self.seed.values()["seed"])
         if path := places.choose_target(self, "Export Plan", f"{self.kind.currentText()} plan.csv", KINDS):
             with messages.refusals(self):
+                check_not_source(path, self._datasets)
                 tasks.wait_for(self, f"Writing {path.name}", partial(write_plan, plan, inputs, seed, path))
                 method = (
                     "any method" if (name := self.kind.currentData()) == "lhs" else f"the method “{name}”"

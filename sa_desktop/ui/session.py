@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from sa_desktop.core.files import Stamp
 from sa_desktop.core.results import Result
 from sa_desktop.core.workers import Workers
 from sa_desktop.project.runner import Queue, Runner
@@ -17,6 +18,8 @@ from sa_desktop.views.display import Display
 State = Status | Literal["waiting", "running"]
 
 UNDO_DEPTH = 100
+TYPING_PAUSE = 400  # milliseconds from a keystroke to its edit
+CORRECTION = 3  # characters that may be deleted in the course of typing
 POLL = 50  # milliseconds between looks at the runner
 
 
@@ -41,7 +44,9 @@ class Session(QObject):
         self.workers = workers or Workers()
         self.study = self.saved = Study()
         self.path: Path | None = None
+        self.stamp: Stamp | None = None  # of the file at `path`, as this work last read or wrote it
         self.is_example = False
+        self.interrupted: dict[Job, Run] = {}  # reruns that failed, and left the earlier result in place
         self.queue = Queue()
         self._queued: dict[Job, State] = {}
         self.undos: deque[Step] = deque(maxlen=UNDO_DEPTH)
@@ -86,6 +91,7 @@ class Session(QObject):
     def open(self, study: Study, path: Path | None = None, saved: bool = True, example: bool = False) -> None:
         """Starts afresh with another study."""
         self.cancel()
+        self.interrupted.clear()
         self.undos.clear()
         self.redos.clear()
         self.study, self.path, self._keys = study, path, _keys(study)
@@ -170,6 +176,10 @@ class Session(QObject):
         before = self.study
         while self._arrived:
             run = self._arrived.popleft()
+            self.interrupted.pop(run.job, None)
+            if run.interrupted and (earlier := self.study.run(run.job)) and earlier.result:
+                self.interrupted[run.job] = run
+                self.said.emit(f"“{run.response}” was not run again. {run.problem}")
             if run.key == self._keys.get(run.job):
                 self.study = self.study.with_run(run)
             self.study = _with_runs(self.study, self._keys, [run])
@@ -178,6 +188,13 @@ class Session(QObject):
         elif (self._queued, self._provisional) != was:
             self.moved.emit()
         self.progressed.emit()
+
+
+def typed_on(old: str, new: str) -> bool:
+    """Whether an edit continues the typing, and may merge with it. One that removes text is undone alone."""
+    changes = (n for n, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    start = next(changes, min(len(old), len(new)))
+    return new[start:].endswith(old[start + CORRECTION :])
 
 
 def hashed(study: Study) -> Study:

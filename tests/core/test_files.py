@@ -42,3 +42,11 @@ def test_a_device_or_pipe_is_never_replaced_by_a_file(tmp_path):
     with pytest.raises(Refusal, match="a device or a pipe"), replacing(pipe):
         pass
     assert pipe.is_fifo()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX modes")
+def test_a_replaced_file_keeps_its_permissions(target):
+    target.chmod(0o640)
+    with replacing(target) as draft:
+        draft.write_text("new")
+    assert (target.read_text(), target.stat().st_mode & 0o777) == ("new", 0o640)

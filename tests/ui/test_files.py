@@ -3,18 +3,25 @@
 import errno
 import os
 from dataclasses import replace
+from unittest.mock import DEFAULT, Mock
 
+import pandas as pd
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from sa_desktop.core.workers import _Worker
 from sa_desktop.project import storage
+from sa_desktop.tables.loading import load
+from sa_desktop.tables.request import Request
 from sa_desktop.ui import files
 from sa_desktop.ui.autosave import Copy
+from sa_desktop.ui.blocks.figure import FigureView
 from sa_desktop.ui.home import home
 from sa_desktop.ui.outline import WELCOME
+from sa_desktop.ui.planning import PlanningDialog
 from sa_desktop.ui.session import Session
 from sa_desktop.ui.window import MainWindow
-from tests.ui.driving import click, press, small_study, spin, until, visit
+from tests.ui.driving import click, finish_run, press, realizations, small_study, spin, until, visit
 
 
 @pytest.fixture
@@ -184,3 +191,116 @@ def test_opening_and_closing_leaves_no_widget_behind(window, project):
         spin(0.01)
         counts.append(len(QApplication.allWidgets()))
     assert counts[1] == counts[2]
+
+
+def test_recovered_work_is_not_saved_over_a_newer_save_unasked(window, second, user, project):
+    second.files.open(project)
+    theirs = small_study()
+    storage.save(theirs.update(replace(theirs.reports[0], title="Newer")), project)
+    retitle(second)
+    second.files.autosave.write()
+    second.files.close()  # its locks go, as when the process dies
+    user.answers.append("Recover")
+    window.begin(None, False)
+    assert not window.files.save()
+    assert "since you opened it" in user.told[-1] and title_in(project) == "Newer"
+
+
+def recovery_copies():
+    return list(home().glob("unsaved/*/*.saproj"))
+
+
+def test_a_failed_recovery_copy_is_tried_again(window, monkeypatch):
+    monkeypatch.setattr(storage, "save", Mock(side_effect=[OSError(), DEFAULT], wraps=storage.save))
+    window.session.edit(small_study(), "import")
+    until(lambda: window.files.autosave.write() or recovery_copies(), 10)
+    assert storage.load(recovery_copies()[0]).datasets[0].name == "Site"
+
+
+def test_a_title_that_is_being_typed_is_in_the_recovery_copy_and_is_undone_at_once(window, qtbot, project):
+    window.files.open(project)
+    field = visit(window, "Appendix").settings.cover.editor("subtitle")
+    field.setFocus()
+    for typed in ("Cell 4 ", "closure"):
+        qtbot.keyClicks(field, typed)
+        until(lambda: window.session.study.reports[0].subtitle.strip() == field.text().strip(), 10)
+    until(lambda: window.files.autosave.write() or recovery_copies(), 10)
+    assert storage.load(recovery_copies()[0]).reports[0].subtitle == field.text() == "Cell 4 closure"
+    window.session.undo()
+    assert field.text() == ""
+
+
+@pytest.mark.parametrize("later", [True, False])
+def test_undo_brings_back_commentary_that_was_typed_over(window, qtbot, project, later):
+    def commentary():
+        page = visit(window, "Dose")
+        if not page.commentary.isVisible():
+            click(page, "Commentary")
+        page.commentary.setFocus()
+        return page.commentary.text
+
+    def type_in(field, text):
+        qtbot.keyClicks(field, text)
+        until(lambda: window.session.study.response("Site", "Dose").commentary == field.toPlainText(), 10)
+
+    window.files.open(project)
+    type_in(field := commentary(), "Sorption governs the dose.")
+    if later:
+        visit(window, "Flux")
+        field = commentary()
+    field.selectAll()
+    type_in(field, "x")
+    window.menus.actions["Undo"].trigger()
+    assert field.toPlainText() == "Sorption governs the dose."
+
+
+def test_a_worker_that_dies_during_a_rerun_leaves_the_result(window, monkeypatch):
+    def killed(worker, *args):
+        worker.process.kill()
+        return call(worker, *args)
+
+    window.session.open(small_study("regression"))
+    window.session.run()
+    finish_run(window)
+    before, call = window.session.study, _Worker.call
+    page = visit(window, "Dose")
+    with monkeypatch.context() as patch:
+        patch.setattr(_Worker, "call", killed)
+        window.menus.actions["Run All Again"].trigger()
+        finish_run(window)
+    assert window.session.study is before
+    assert "ended by the system" in page.banner.notice.text and "earlier result" in page.banner.notice.text
+    click(page, "Try again")
+    finish_run(window)
+    assert page.banner.notice is None
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("runs.xlsx", "is a source"), ("labels.xlsx", "is not an earlier")]
+)
+def test_no_export_replaces_a_source_or_another_workbook(window, user, tmp_path, name, cause):
+    for rows, each in enumerate(("runs.xlsx", "labels.xlsx"), 50):
+        pd.DataFrame(realizations(rows)).to_excel(tmp_path / each, index=False)
+    sources = load([Request(str(tmp_path / "runs.xlsx"))]).sources
+    study = small_study("regression")
+    window.session.open(study := study.update(replace(study.datasets[0], sources=sources)))
+    before = (target := tmp_path / name).read_bytes()
+    user.files += [target] * 2
+    user.answers += ["Run and export", "Cancel"]
+    window.export(".xlsx")
+    assert cause in user.told[-1] and not window.session.queue.busy and not window.session.study.runs
+    planning = PlanningDialog(study.datasets, window)
+    planning.take_sample(study.datasets[0])
+    planning.export()
+    assert len(user.told) == 3 and "is not replaced" in user.told[-1]
+    assert target.read_bytes() == before
+
+
+def test_a_project_or_a_figure_never_takes_the_name_of_another_kind_of_file(window, user, tmp_path):
+    (source := tmp_path / "runs.csv").write_text("a,b")
+    window.session.open(small_study())
+    user.files += [source] * 2
+    window.files.save_as()
+    visit(window, "Dose").findChild(FigureView).save()
+    assert source.read_text() == "a,b"
+    assert {path.name for path in tmp_path.iterdir()} == {"runs.csv", "runs.csv.saproj", "runs.csv.png"}

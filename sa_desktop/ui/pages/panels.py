@@ -11,13 +11,12 @@ from sa_desktop.ui.blocks import BlocksView
 from sa_desktop.ui.messages import Banner
 from sa_desktop.ui.outline import Place
 from sa_desktop.ui.pages import Viewing
-from sa_desktop.ui.session import Session
+from sa_desktop.ui.session import TYPING_PAUSE, Session, typed_on
 from sa_desktop.ui.widgets import Choice, column, label
 from sa_desktop.views.emulated import input_figure
 from sa_desktop.views.glossary import statistic
 
 MARGINS = (16, 12, 16, 12)
-TYPING_PAUSE = 400  # milliseconds
 STALE = Notice("stale-commentary", "The results have changed since you wrote this.", level="warning")
 
 
@@ -85,6 +84,7 @@ class CommentaryPanel(QWidget):
     def __init__(self, session: Session, place: Place) -> None:
         super().__init__()
         self._session, self._about = session, (place.name, place.response)
+        self._typing = False  # whether the last edit was made since the text took the focus
         self.flag = Banner()
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setAccessibleName("Commentary")
@@ -110,11 +110,17 @@ class CommentaryPanel(QWidget):
         )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusOut and self._pause.isActive():
-            self._keep()
+        if event.type() == QEvent.Type.FocusOut:
+            if self._pause.isActive():
+                self._keep()
+            self._typing = False
         return False
 
     def _keep(self) -> None:
         self._pause.stop()
-        study = self._session.study.with_commentary(*self._about, self.text.toPlainText())
-        self._session.edit(study, f"commentary on {self._about[1]}", merge=True)
+        study, text = self._session.study, self.text.toPlainText()
+        merge = self._typing and typed_on(study.response(*self._about).commentary, text)
+        self._session.edit(
+            study.with_commentary(*self._about, text), f"commentary on {self._about[1]}", merge
+        )
+        self._typing = self.text.hasFocus()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sa_desktop.core.notices import Notice
 from sa_desktop.project.study import UNREADABLE, Job
@@ -22,6 +23,10 @@ def show_job(banner: Banner, session: Session, job: Job) -> None:
     elif state in ("waiting", "running"):
         text = "Analyzing this response." if state == "running" else "This response is waiting for its turn."
         banner.show_notice(Notice(state, text + earlier * (session.study.status(job) != "current")))
+    elif (failed := session.interrupted.get(job)) and failed.problem and ended and ended.result:
+        kept = "Below is the earlier result." if state == "current" else earlier.strip()
+        text = f"{failed.problem.text} {kept}"
+        banner.show_notice(replace(failed.problem, text=text, level="warning"), "Try again", run)
     elif state == "not run":
         new = Notice("not-run", "This response has not been analyzed yet.")
         banner.show_notice(UNREADABLE if ended and ended.unreadable else new, "Run", run)

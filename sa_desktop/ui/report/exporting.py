@@ -11,13 +11,16 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from sa_desktop.core.files import check_writable
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import Cancelled, Progress
+from sa_desktop.core.windows import system_libraries
 from sa_desktop.core.workers import Workers
 from sa_desktop.plots.export import composed, export, export_figures
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Job, Study
 from sa_desktop.report import contents
+from sa_desktop.report.targets import check_target
 from sa_desktop.report.writers.formats import format_of
 from sa_desktop.report.writers.numbering import file_name
 from sa_desktop.ui import messages, places, tasks
@@ -35,24 +38,27 @@ def export_report(session: Session, report_name: str, parent: QWidget, suffix: s
     with messages.refusals(parent):
         jobs = _settled(session, report, parent)
         path = _choose(parent, report, suffix)
-        if due := session.due(jobs):
-            session.run(due)
-        tasks.wait_for(parent, "Running the analyses", partial(_await, session, jobs))
         while True:
             try:
+                _check(session.study, path, suffix)
+                if due := session.due(jobs):
+                    session.run(due)
+                tasks.wait_for(parent, "Running the analyses", partial(_await, session, jobs))
                 work = partial(_write, session.study, report, path, bool(suffix), session.workers)
                 tasks.wait_for(parent, f"Exporting {path.name}", work)
                 break
             except Refusal as refusal:
-                if refusal.notice.code != "cannot-write":
+                if refusal.notice.code not in ("cannot-write", "bad-output"):
                     raise
-                choice = messages.tell(parent, refusal.notice, RETRY, ELSEWHERE, messages.CANCEL)
+                choices = [RETRY] * (refusal.notice.code == "cannot-write")
+                choice = messages.tell(parent, refusal.notice, *choices, ELSEWHERE, messages.CANCEL)
                 if choice == messages.CANCEL:
                     return None
                 path = path if choice == RETRY else _choose(parent, report, suffix)
         session.said.emit(f"Exported {path}")
         if messages.ask(parent, f"{path.name} is ready.", str(path), "Open", "Close", icon="check") == "Open":
-            QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+            with system_libraries():
+                QDesktopServices.openUrl(QUrl.fromLocalFile(path))
         return path
     return None
 
@@ -111,6 +117,13 @@ def _choose(parent: QWidget, report: Report, suffix: str) -> Path:
     if path is None:
         raise Cancelled
     return path
+
+
+def _check(study: Study, path: Path, suffix: str) -> None:
+    if suffix:
+        check_target(path, format_of(path).name, study.datasets)
+    elif not path.is_dir():
+        check_writable(path)
 
 
 def _write(

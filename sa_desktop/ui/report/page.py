@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import Progress
@@ -19,7 +19,7 @@ from sa_desktop.ui import messages, places, tasks
 from sa_desktop.ui.report.exporting import export_report, shortfall
 from sa_desktop.ui.report.preview import Preview
 from sa_desktop.ui.report.settings import ReportSettings
-from sa_desktop.ui.session import Session
+from sa_desktop.ui.session import Session, typed_on
 from sa_desktop.ui.widgets import PAGE_MARGINS, Line, button, column, finish_typing, row, tooltip
 
 SUFFIX = ".sareport"  # a project file that holds nothing but a report
@@ -31,6 +31,7 @@ class ReportPage(QWidget):
         super().__init__()
         self._session, self._name = session, report_name
         self._shown: Study | None = None
+        self._edited = ""  # the field of the last edit
         self.banner, self.settings, self.preview = messages.Banner(), ReportSettings(), Preview(session)
         self.settings.setFixedWidth(SETTINGS_WIDTH)
         self.settings.edited.connect(self._edit)
@@ -97,9 +98,12 @@ class ReportPage(QWidget):
             self.apply(PRESETS[action.data()])
 
     def _edit(self, name: str, value: Any) -> None:
-        if value != getattr(self.report, name):
-            edited = replace(self.report, **{name: value})
-            self._session.edit(self._session.study.update(edited), "change to the report")
+        if value != (old := getattr(self.report, name)):
+            typed = isinstance(self.settings.focusWidget(), QLineEdit) and isinstance(value, str)
+            merge = typed and name == self._edited and typed_on(old, value)
+            study = self._session.study.update(replace(self.report, **{name: value}))
+            self._session.edit(study, "change to the report", merge)
+            self._edited = name
 
     def _run(self) -> None:
         if due := shortfall(self._session, self.report)[1]:

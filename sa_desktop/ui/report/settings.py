@@ -25,7 +25,7 @@ class ReportSettings(QTabWidget):
     def __init__(self) -> None:
         super().__init__()
         cover = [option.name for option in options(Report) if option.name not in LAYOUT]
-        self.cover = SettingsForm(Report, only=cover, narrow=True)
+        self.cover = SettingsForm(Report, only=cover, narrow=True, live=True)
         self.options = SettingsForm(Report, only=LAYOUT, narrow=True)
         self.logo = LogoField()
         self.chapters, self.parts = OrderedChoice("Chapters"), OrderedChoice("For each response")
