@@ -5,6 +5,7 @@ import errno
 import json
 import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -64,7 +65,7 @@ def test_a_plan_replaces_a_plan_but_not_one_with_results(cli, name):
         pd.read_csv(name).assign(Dose=1.0).to_csv(name, index=False, encoding="utf-8-sig")
     else:
         with pd.ExcelWriter(name, mode="a", if_sheet_exists="replace") as book:
-            pd.read_excel(name, engine="calamine").assign(Dose=1.0).to_excel(
+            pd.read_excel(name, engine="openpyxl").assign(Dose=1.0).to_excel(
                 book, sheet_name="Plan", index=False
             )
     before = contents()
@@ -117,6 +118,7 @@ def test_an_out_of_date_result_is_kept_but_not_reported_when_its_rerun_dies(cli,
     study, real = completed(small_study()), runner._analyze
     storage.save(study.update(replace(study.analyses[0], seed=1)), path := Path("p.saproj"))
     monkeypatch.setattr(runner, "_analyze", analyze)
+    monkeypatch.setattr(batch, "Workers", partial(batch.Workers, 1))  # so that the jobs run in this process
     outcome = cli("run", path, "--save", path, "--json", "-")
     assert outcome.status == 1 and "ended by the system" in json.loads(outcome.out)["results"][0]["error"]
     assert storage.load(path).result(study.jobs[0])

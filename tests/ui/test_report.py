@@ -104,7 +104,7 @@ def test_out_of_date_results_are_flagged_and_can_be_run_on_the_way(page, session
 
 
 def test_a_held_file_can_be_retried_or_saved_elsewhere(page, user, tmp_path, monkeypatch):
-    (held := tmp_path / "held.pdf").write_text("earlier")
+    (held := tmp_path / "held.xlsx").touch()
     really = os.replace
 
     def replace_unless_held(source, target):
@@ -113,9 +113,9 @@ def test_a_held_file_can_be_retried_or_saved_elsewhere(page, user, tmp_path, mon
         really(source, target)
 
     monkeypatch.setattr(os, "replace", replace_unless_held)
-    user.files += [held, tmp_path / "free.pdf"]
+    user.files += [held, tmp_path / "free.xlsx"]
     user.answers += ["Retry", "Save As…"]
-    page.exports[".pdf"].click()
+    page.exports[".xlsx"].click()
     assert ["open in another program" in text for text in user.told] == [True, True, False]
-    assert held.read_text() == "earlier" and "Flux" in text_of(tmp_path / "free.pdf")
+    assert not held.read_bytes() and "Flux" in text_of(tmp_path / "free.xlsx")
     assert len(list(tmp_path.iterdir())) == 2
