@@ -43,10 +43,10 @@ def effective_size(weights: Floats) -> float:
 
 
 def tail_share(values: Floats, weights: Floats | None = None) -> float:
-    """The share of the variance that the highest 1% of varying values carry."""
+    """The share of the variance that the 1% of varying values furthest from their mean carry."""
     unit = values / np.abs(values).max()
-    order = np.argsort(-unit)
+    squares = (unit - mean(unit, weights)) ** 2
+    order = np.argsort(-squares)
     mass = (np.ones(len(values)) if weights is None else weights)[order]
-    squares = (unit[order] - mean(unit, weights)) ** 2
-    in_top = np.clip(0.01 * mass.sum() - (np.cumsum(mass) - mass), 0, mass)
-    return float(in_top @ squares / (mass @ squares))
+    in_tail = np.clip(0.01 * mass.sum() - (np.cumsum(mass) - mass), 0, mass)
+    return float(in_tail @ squares[order] / (mass @ squares[order]))

@@ -49,3 +49,4 @@ class History:
     unit: str = ""
     time_unit: str = ""
     label: str = ""
+    ragged: bool = False  # runs start or stop at times of their own, and are NaN outside them

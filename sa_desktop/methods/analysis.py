@@ -7,7 +7,8 @@ from dataclasses import asdict, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sa_desktop.core.arrays import tail_share
+from sa_desktop.core.arrays import mean, tail_share
+from sa_desktop.core.limits import Side
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.core.results import POOR_FIT, Findings, Result, with_idle
@@ -15,6 +16,11 @@ from sa_desktop.core.sample import Sample
 from sa_desktop.core.scales import Scale, ScaleChoice, usual_floor
 from sa_desktop.core.settings import Value, configure
 from sa_desktop.methods import registry
+
+LONG_TAIL = (
+    0.5  # the share of the variance in the most extreme 1% of the runs that makes a raw result fragile
+)
+_FEW_RUNS = "The most extreme 1% of the realizations carry over half the variance"
 
 
 def analyze_sample(
@@ -25,8 +31,12 @@ def analyze_sample(
     floor: float | None = None,
     seed: int = 0,
     progress: Progress = SILENT,
+    side: Side = "upper",
 ) -> Result:
-    """Runs one method on one response, on the scale asked for or the scales that `auto` calls for."""
+    """Runs one method on one response, on the scale asked for or the scales that `auto` calls for.
+
+    `side` is that of the sample's limit, which only the exceedance scale reads.
+    """
     chosen = registry.method(method)
     configured = configure(chosen.settings, settings or {})
     if sample.weight is not None and not chosen.takes_weights:
@@ -45,7 +55,7 @@ def analyze_sample(
         def result(findings: Findings, provisional: bool = False) -> Result:
             found, idle = findings.ranking, sample.left_out
             ranking = replace(found, names=found.names + idle, values=with_idle(found.values, len(idle)))
-            complete = replace(findings, ranking=ranking)
+            complete = replace(findings, ranking=ranking, notices=findings.notices + _floor_notices(scaled))
             return Result(scaled, method, asdict(configured), seed, complete, provisional=provisional)
 
         if show := progress.provisional:
@@ -55,12 +65,16 @@ def analyze_sample(
 
     def on_each_scale(progress: Progress) -> Result:
         if scale != "auto":
-            return run(_scale(sample, scale, floor), progress)
-        log = Scale("log", floor or usual_floor(sample.raw, sample.weights))
-        if not (_carried_by_few_runs(sample) and np.ptp(log.apply(sample.raw)) > 0):
+            return run(_scale(sample, scale, floor, side), progress)
+        if tail_share(sample.raw, sample.weights) <= LONG_TAIL:
             return run(Scale(), progress)
-        raw = run(Scale(), progress.part(0, 0.5))
-        return _pair(raw, run(log, replace(progress.part(0.5, 1), provisional=None)))
+        log = Scale("log", floor or usual_floor(sample.raw, sample.weights))
+        if sample.raw.min() < 0 or np.ptp(log.apply(sample.raw)) == 0:
+            text = f"{_FEW_RUNS}, so R² and the indices rest on those few."
+            remedy = "Compare with a result on the rank scale."
+            return _noting(run(Scale(), progress), Notice("long-tail", text, remedy, "warning"))
+        raw = run(Scale(), progress.part(0, 0.6))
+        return _pair(raw, run(log, replace(progress.part(0.6, 1), provisional=None)))
 
     if sample.history is None:
         return on_each_scale(progress)
@@ -78,28 +92,37 @@ def _one_thread() -> threadpool_limits:
     return threadpool_limits(1)
 
 
-def _carried_by_few_runs(sample: Sample) -> bool:
-    """Whether the top 1% of a non-negative response carry over half its variance."""
-    return sample.raw.min() >= 0 and tail_share(sample.raw, sample.weights) > 0.5
-
-
 def _pair(raw: Result, log: Result) -> Result:
-    cause = "The top 1% of the realizations carry over half the variance"
     if raw.r2 is not None and raw.r2 < POOR_FIT:
         text = (
-            f"{cause}, and the fit on the raw scale is poor (R² {raw.r2:z.2f}), so the log scale leads. "
+            f"{_FEW_RUNS}, and the fit on the raw scale is poor (R² {raw.r2:z.2f}), so the log scale leads. "
             "It shows what drives the order of magnitude, not the mean."
         )
         lead, other, notice = log, raw, Notice("log-leads", text, level="warning")
     else:
-        text = f"{cause}, so a result on the log scale is added."
+        text = f"{_FEW_RUNS}, so a result on the log scale is added."
         lead, other, notice = raw, log, Notice("log-added", text)
-    return replace(
-        lead, also=other, findings=replace(lead.findings, notices=(notice, *lead.findings.notices))
+    return _noting(replace(lead, also=other), notice)
+
+
+def _noting(result: Result, notice: Notice) -> Result:
+    return replace(result, findings=replace(result.findings, notices=(notice, *result.findings.notices)))
+
+
+def _floor_notices(sample: Sample) -> tuple[Notice, ...]:
+    scale = sample.scale
+    if scale.name != "log" or not (held := sample.raw <= scale.level).any():
+        return ()
+    share = mean(held.astype(float), sample.weights)
+    text = (
+        f"On the log scale, {held.sum():,} of the {len(held):,} realizations ({share:.1%}) "
+        f"{'is' if held.sum() == 1 else 'are'} at or below the floor of {scale.level:.3g}, and counted as "
+        "equal to it."
     )
+    return (Notice("log-floor", text),)
 
 
-def _scale(sample: Sample, name: str, floor: float | None) -> Scale:
+def _scale(sample: Sample, name: str, floor: float | None, side: Side) -> Scale:
     response, lowest = sample.response.name, sample.raw.min()
     match name:
         case "raw" | "rank":
@@ -107,7 +130,7 @@ def _scale(sample: Sample, name: str, floor: float | None) -> Scale:
         case "exceedance":
             if sample.limit is None:
                 raise Refusal("no-limit", f"“{response}” has no limit to exceed.", "Give it a limit.")
-            return Scale(name, sample.limit)
+            return Scale(name, sample.limit, side)
         case "log":
             if floor is None and lowest < 0:
                 raise Refusal(
@@ -125,6 +148,8 @@ def _on_scale(sample: Sample, scale: Scale) -> Sample:
     scaled = replace(sample, scale=scale)
     if np.ptp(scaled.y) == 0:
         side = "above" if sample.raw.min() > scale.level else "at or below"
+        if scale.side == "lower":
+            side = "below" if sample.raw.max() < scale.level else "at or above"
         level = "floor" if scale.name == "log" else "limit"
         raise Refusal(
             "constant-response",

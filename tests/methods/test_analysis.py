@@ -5,6 +5,7 @@ import pytest
 from scipy.special import ndtri
 
 from sa_desktop.core.notices import Refusal
+from sa_desktop.core.scales import usual_floor
 from sa_desktop.methods.analysis import analyze_sample
 from tests.samples import hypercube, sample_of
 
@@ -25,8 +26,20 @@ def test_the_log_scale_leads_where_a_few_runs_dominate_and_the_raw_fit_is_poor()
     y = 10 ** (2 * NORMAL[:, 0])
     result = regression(y)
     assert (result.scale, result.also.scale) == ("log", "raw") and result.also.r2 < 0.5
-    assert result.sample.scale.level == pytest.approx(np.quantile(y, 0.99, method="hazen") / 1000)
+    assert result.sample.scale.level == np.sort(y)[49]
     assert result.notices[0].code == "log-leads"
+    assert "50 of the 500 realizations (10.0%)" in result.notices[-1].text
+
+
+@pytest.mark.parametrize(("decades", "under"), [(1, 3), (100, 12)])
+def test_the_automatic_floor_is_three_to_twelve_decades_under_the_99th_percentile(decades, under):
+    y = 10 ** (decades * X[:, 0])
+    assert usual_floor(y) == pytest.approx(np.quantile(y, 0.99, method="hazen") / 10**under)
+
+
+def test_a_long_lower_tail_gets_a_caution():
+    result = regression(-(10 ** NORMAL[:, 0]))
+    assert (result.notices[0].code, result.also) == ("long-tail", None)
 
 
 def test_the_log_scale_is_only_added_where_the_raw_fit_is_good():
@@ -46,6 +59,7 @@ def test_a_chosen_log_scale_has_a_floor_only_where_it_needs_one():
 
 def test_exceedance_analyzes_whether_the_limit_is_passed():
     assert regression(X[:, 0], limit=0.75, scale="exceedance").sample.y.mean() == 0.25
+    assert regression(X[:, 0], limit=0.75, scale="exceedance", side="lower").sample.y.mean() == 0.75
 
 
 @pytest.mark.parametrize("scale", ["auto", "log"])

@@ -111,7 +111,8 @@ class Problem:
         if scale.name == "exceedance":
             raw = self.sample.raw
             reach = np.abs(raw).max()
-            crossing = Crossing(scale.level / reach, float(self.y.min()), float(self.y.max()))
+            ends = float(self.y.min()), float(self.y.max())
+            crossing = Crossing(scale.level / reach, *(ends if scale.side == "upper" else ends[::-1]))
             tamed = Tamed.of(np.bincount(point, raw[rows] / reach) / counts, crossing)
         else:
             tamed = Tamed.of(means)
