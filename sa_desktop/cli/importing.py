@@ -190,12 +190,12 @@ def _refuse_open_points(data: Dataset, args: argparse.Namespace) -> None:
     if args.input:
         return
     causes = {name: "is named like a result" for name in data.inputs if roles.is_surely_result(name)}
-    causes |= {name: roles.EXPLAINED + drivers for name, drivers in results_among(data).items()}
+    causes |= {name: "is nearly a function of " + drivers for name, drivers in results_among(data).items()}
     if causes:
         first = next(iter(causes))
         raise Refusal(
             "results-among-inputs",
             f"{quoted(causes, 40)} in {data.name} {'seem' if len(causes) > 1 else 'seems'} to be among the "
             f"results, not the inputs: “{first}” {causes[first]}.",
-            "Leave each result out with --ignore NAME, or name the inputs with --input ('*' for all).",
+            'Leave each result out with --ignore NAME, or name the inputs with --input ("*" for all).',
         )

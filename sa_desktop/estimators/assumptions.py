@@ -4,6 +4,8 @@ The tests are Ramsey's RESET (1969), Durbin and Watson's (1950) with a normal ap
 Jarque and Bera's (1980), and Koenker's (1981) form of the Breusch–Pagan test on the fit and its square.
 """
 
+from typing import Literal
+
 import numpy as np
 
 from sa_desktop.core.arrays import Floats
@@ -11,19 +13,19 @@ from sa_desktop.core.records import record
 from sa_desktop.estimators.least_squares import ALIASED, LeastSquares, f_test
 
 LEVEL = 0.01  # so that five checks together seldom raise a false alarm
-MOST_INFLATION = 10.0
+MOST_INFLATION = 10.0  # the usual limit on a variance inflation factor
+
+Code = Literal["linearity", "independence", "normality", "constant-variance", "no-collinearity"]
 
 
 @record("assumption")
 class Assumption:
     """The check of one assumption of a regression. `p` is NaN where the check is a threshold."""
 
-    name: str
-    test: str
+    code: Code
     statistic: float
     p: float
     met: bool
-    consequence: str
 
 
 def assumptions(
@@ -35,10 +37,10 @@ def assumptions(
     rows, exact = len(residuals), residuals @ residuals < 1e-20
     errors = residuals / (residuals.std() or 1)
 
-    def check(name: str, test: str, statistic: float, p: float, consequence: str) -> Assumption:
+    def check(code: Code, statistic: float, p: float) -> Assumption:
         if exact:
-            return Assumption(name, test, np.nan, np.nan, True, consequence)
-        return Assumption(name, test, float(statistic), float(p), bool(p >= LEVEL), consequence)
+            return Assumption(code, np.nan, np.nan, True)
+        return Assumption(code, float(statistic), float(p), bool(p >= LEVEL))
 
     powers = _centred(np.column_stack([fitted**2, fitted**3]))
     curved, added = _explained(powers - squares.q @ (squares.q.T @ powers), errors)
@@ -48,38 +50,11 @@ def assumptions(
     bera = rows / 6 * (np.mean(errors**3) ** 2 + (np.mean(errors**4) - 3) ** 2 / 4)
     uneven, regressors = _explained(_centred(np.column_stack([fitted, fitted**2])), _centred(errors**2))
     return (
-        check(
-            "Linearity",
-            "Ramsey's RESET, F",
-            reset,
-            f_test(reset, added, freedom),
-            "The coefficients miss part of the inputs' influence.",
-        ),
-        check(
-            "Independence",
-            "Durbin–Watson, d",
-            watson,
-            2 * special.ndtr(-abs(watson - 2) * np.sqrt(rows) / 2),
-            "Neighbouring realizations are alike, so p values may be too small.",
-        ),
-        check(
-            "Normality", "Jarque–Bera, χ²", bera, special.chdtrc(2, bera), "Small p values are approximate."
-        ),
-        check(
-            "Constant variance",
-            "Breusch–Pagan, χ²",
-            rows * uneven,
-            special.chdtrc(max(regressors, 1), rows * uneven),
-            "Standard errors are approximate.",
-        ),
-        Assumption(
-            "No collinearity",
-            "Largest variance inflation",
-            inflation,
-            np.nan,
-            inflation < MOST_INFLATION,
-            "Some inputs move together, so their coefficients are unsteady.",
-        ),
+        check("linearity", reset, f_test(reset, added, freedom)),
+        check("independence", watson, 2 * special.ndtr(-abs(watson - 2) * np.sqrt(rows) / 2)),
+        check("normality", bera, special.chdtrc(2, bera)),
+        check("constant-variance", rows * uneven, special.chdtrc(max(regressors, 1), rows * uneven)),
+        Assumption("no-collinearity", inflation, np.nan, inflation < MOST_INFLATION),
     )
 
 

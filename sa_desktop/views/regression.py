@@ -7,10 +7,11 @@ import numpy as np
 
 from sa_desktop.blocks.document import Block, Equation, Facts, Paragraph, Section
 from sa_desktop.blocks.figures import Axis, Figure, Line, Panel, Points, Rule
-from sa_desktop.blocks.tables import Field, Table, formatted
+from sa_desktop.blocks.tables import Cell, Field, Table, formatted
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.catalogue import Statistic
 from sa_desktop.core.results import Result
+from sa_desktop.estimators.assumptions import Assumption
 from sa_desktop.estimators.regression import RegressionFit
 from sa_desktop.views.display import Display
 from sa_desktop.views.drawing import thinned
@@ -82,6 +83,21 @@ STATISTICS = {
         "Variance inflation factor: 1 for an input that is independent of the rest, over 10 for a "
         "collinear one.",
         zero_if_unused=False,
+    ),
+}
+ASSUMPTIONS = {  # by code: the name, the test, and what follows if it is not met
+    "linearity": ("Linearity", "Ramsey's RESET, F", "The coefficients miss part of the inputs' influence."),
+    "independence": (
+        "Independence",
+        "Durbin–Watson, d",
+        "Neighbouring residuals are correlated, so p values may be wrong.",
+    ),
+    "normality": ("Normality", "Jarque–Bera, χ²", "Small p values are approximate."),
+    "constant-variance": ("Constant variance", "Breusch–Pagan, χ²", "Standard errors are approximate."),
+    "no-collinearity": (
+        "No collinearity",
+        "Largest variance inflation",
+        "Some inputs are strongly correlated, so their coefficients are uncertain.",
     ),
 }
 
@@ -201,6 +217,10 @@ def _coefficients(result: Result, display: Display) -> Table:
 
 
 def _assumptions(result: Result) -> Table:
+    def row(found: Assumption) -> tuple[Cell, ...]:
+        name, test, consequence = ASSUMPTIONS[found.code]
+        return name, test, found.statistic, found.p, "Met." if found.met else f"Not met. {consequence}"
+
     return Table(
         f"Checks of the regression's assumptions for {subject(result)}",
         (
@@ -210,16 +230,7 @@ def _assumptions(result: Result) -> Table:
             Field("p", "p", "The chance of a value this extreme if the assumption holds."),
             Field("Finding"),
         ),
-        tuple(
-            (
-                each.name,
-                each.test,
-                each.statistic,
-                each.p,
-                "Met." if each.met else f"Not met. {each.consequence}",
-            )
-            for each in result.findings.detail.assumptions
-        ),
+        tuple(map(row, result.findings.detail.assumptions)),
         "An assumption is not met where p is under 0.01, or where variance inflation reaches 10.",
     )
 

@@ -158,14 +158,14 @@ def test_each_broken_assumption_is_named():
 
     def broken(x, y):
         checks = analyze_sample(sample_of(x, y), "regression", scale="raw").findings.detail.assumptions
-        return {check.name for check in checks if not check.met}
+        return {check.code for check in checks if not check.met}
 
     assert broken(x, x[:, 0] + 0.1 * noise) == set()
-    assert "Linearity" in broken(x, x[:, 0] ** 2 + 0.1 * noise)
-    assert "Independence" in broken(x, x[:, 0] + 0.1 * np.cumsum(noise))
-    assert "Normality" in broken(x, x[:, 0] + 0.1 * noise**2)
-    assert "Constant variance" in broken(x, x[:, 0] * (1 + 0.1 * noise))
-    assert broken(np.c_[x, x[:, 0] + 0.02 * noise[::-1]], x[:, 0] + 0.1 * noise) == {"No collinearity"}
+    assert "linearity" in broken(x, x[:, 0] ** 2 + 0.1 * noise)
+    assert "independence" in broken(x, x[:, 0] + 0.1 * np.cumsum(noise))
+    assert "normality" in broken(x, x[:, 0] + 0.1 * noise**2)
+    assert "constant-variance" in broken(x, x[:, 0] * (1 + 0.1 * noise))
+    assert broken(np.c_[x, x[:, 0] + 0.02 * noise[::-1]], x[:, 0] + 0.1 * noise) == {"no-collinearity"}
 
 
 def test_one_extreme_run_is_no_trend():

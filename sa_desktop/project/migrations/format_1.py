@@ -1,10 +1,11 @@
 """From format 1, in which a record was stored under its class's name and a key hashed a `repr`."""
 
 import hashlib
+import re
 from typing import Any
 
 from sa_desktop.project.keys import Recipe
-from sa_desktop.project.migrations.migration import Migration
+from sa_desktop.project.migrations.migration import Fields, Migration
 
 _TAGS = {
     "Analysis": "analysis",
@@ -47,6 +48,29 @@ _TAGS = {
     "Timeline": "timeline",
     "Tornado": "tornado",
 }
+_REASONS = {  # the sentences that stood for codes; a group is the subject
+    "has no name": "unnamed",
+    "is empty": "empty",
+    "is empty in most rows": "sparse",
+    "gives every realization the same weight": "equal-weights",
+    "is named so, and sums to .*": "weights",
+    "is named so": "replicate",
+    "is the simulator's bookkeeping": "bookkeeping",
+    "holds .* different texts": "free-text",
+    "only numbers the realizations": "row-numbers",
+    "is not named as an input": "not-named-input",
+    "is named like a result": "result-name",
+    "is nearly a function of (.*)": "function",
+    "is in the table of results": "results-table",
+    "is in the table of results, but .*": "idle-result",
+    "is another result": "other-result",
+    "is a part of the response “(.*)”": "part-of",
+    "left out by the user": "by-user",
+    "fewer cells than the other rows of (.*)": "short-row",
+    "marked in “(.*)”": "marked-failed",
+    "zero in every column": "all-zero",
+    "a copy of an earlier row": "copied-row",
+}
 
 
 def detach_results(nodes: list[Any]) -> dict[int, int]:
@@ -62,4 +86,23 @@ def _key(recipe: Recipe) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
-MIGRATION = Migration(tags=_TAGS, key=_key)
+def _assumption(old: Fields) -> Fields:
+    code = old["name"].lower().replace(" ", "-")
+    return {"code": code} | {key: old[key] for key in ("statistic", "p", "met")}
+
+
+def _dataset(old: Fields) -> Fields:
+    return old | {
+        "excluded": {_reason(sentence): rows for sentence, rows in old["excluded"].items()},
+        "reasons": {name: _reason(sentence) for name, sentence in old["reasons"].items()},
+    }
+
+
+def _reason(sentence: str) -> str:
+    for pattern, code in _REASONS.items():
+        if match := re.fullmatch(pattern, sentence, re.DOTALL):
+            return ":".join([code, *match.groups()])
+    return f"text:{sentence}"
+
+
+MIGRATION = Migration(tags=_TAGS, records={"assumption": _assumption, "dataset": _dataset}, key=_key)

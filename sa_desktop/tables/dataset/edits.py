@@ -11,10 +11,10 @@ from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.tables.dataset import Dataset, failures, histories
 from sa_desktop.tables.dataset.parts import Aside, Derived, Filter, Role, as_category, as_numbers
+from sa_desktop.tables.dataset.reasons import BY_USER as BY_USER
+from sa_desktop.tables.dataset.reasons import NAMED_INPUT
 from sa_desktop.tables.dataset.sampling import MOST_LEVELS
 from sa_desktop.tables.wording import counted, quoted, spelled
-
-BY_USER = "left out by the user"
 
 Quantity = TypeVar("Quantity", Column, History)
 
@@ -49,7 +49,10 @@ def unknown(dataset: Dataset, name: str) -> Refusal:
 
 
 def with_roles(dataset: Dataset, roles: Mapping[str, Role]) -> Dataset:
-    """There is one weight and one replicate at most: a column that had the role before is ignored."""
+    """The user's choice, so an input given here is never again taken for a result.
+
+    There is one weight and one replicate at most: a column that had the role before is ignored.
+    """
     _require(dataset, roles)
     merged = dict(dataset.roles)
     for name, role in roles.items():
@@ -60,6 +63,7 @@ def with_roles(dataset: Dataset, roles: Mapping[str, Role]) -> Dataset:
             merged |= {other: "ignored" for other, its in merged.items() if its == role}
         merged[name] = role
     reasons = {name: why for name, why in dataset.reasons.items() if merged[name] == dataset.roles[name]}
+    reasons |= {name: NAMED_INPUT for name, role in roles.items() if role == "input"}
     changed = replace(dataset, roles=merged, reasons=reasons)
     if changed.named("id") != dataset.named("id"):
         changed = replace(changed, ids=next((texts(changed.column(n)) for n in changed.named("id")), ()))
@@ -146,7 +150,7 @@ def with_derived(dataset: Dataset, derived: Derived) -> Dataset:
         dataset,
         columns=(*dataset.columns, _computed(dataset, derived)),
         roles=dataset.roles | parts | {name: "response"},
-        reasons=dataset.reasons | dict.fromkeys(parts, f"is a part of the response “{name}”"),
+        reasons=dataset.reasons | dict.fromkeys(parts, f"part-of:{name}"),
         derived=(*dataset.derived, derived),
     )
 

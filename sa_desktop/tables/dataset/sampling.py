@@ -1,12 +1,9 @@
 """From a data set to the sample of one response: which rows and inputs are used, and why not the rest."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,13 +15,12 @@ from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.sample import Sample
 from sa_desktop.tables.dataset import failures, histories
 from sa_desktop.tables.dataset.parts import as_category, as_numbers
+from sa_desktop.tables.dataset.realizations import Realizations
+from sa_desktop.tables.dataset.reasons import in_words
 from sa_desktop.tables.structure.dependent_inputs import drivers_of
 from sa_desktop.tables.structure.dependent_rows import clusters_notice, clusters_of
 from sa_desktop.tables.vocabulary import WEIGHT_LIKE_NAME
 from sa_desktop.tables.wording import counted, listed, quoted, spelled
-
-if TYPE_CHECKING:
-    from sa_desktop.tables.dataset import Dataset
 
 FEWEST_ROWS = 5
 MOST_LEVELS = 100
@@ -36,7 +32,7 @@ _history_digests: WeakKeyDictionary[History, bytes] = WeakKeyDictionary()
 class Sampler:
     """Holds what the responses of one data set have in common."""
 
-    def __init__(self, dataset: Dataset) -> None:
+    def __init__(self, dataset: Realizations) -> None:
         self.dataset = dataset
 
     def selection(self, response: str) -> Sample:
@@ -189,12 +185,12 @@ class Sampler:
         return " ".join(causes)
 
 
-def ignored(data: Dataset, proposed_only: bool = False) -> Iterator[tuple[Notice, list[str]]]:
+def ignored(data: Realizations, proposed_only: bool = False) -> Iterator[tuple[Notice, list[str]]]:
     """The ignored columns, reason by reason; or only those that the user did not set aside."""
     by_reason = defaultdict(list)
     for name in data.named("ignored"):
         if name in data.reasons or not proposed_only:
-            by_reason[data.reasons.get(name, "was set aside by the user")].append(name)
+            by_reason[in_words(data.reasons.get(name, "set-aside"))].append(name)
     for reason, names in by_reason.items():
         text = (
             f"{quoted(names)} is left out: it {reason}."
@@ -204,7 +200,7 @@ def ignored(data: Dataset, proposed_only: bool = False) -> Iterator[tuple[Notice
         yield Notice("ignored", text), names
 
 
-def doubtful_weights(data: Dataset) -> Iterator[Notice]:
+def doubtful_weights(data: Realizations) -> Iterator[Notice]:
     """Inputs that may be weights: by another name, in percent, or with some rows screened out."""
     for name in filter(WEIGHT_LIKE_NAME.fullmatch, () if data.weight else data.inputs):
         if 0 < (total := np.nansum(data.column(name).values)) < 1.001 or abs(total - 100) < 0.1:
@@ -213,12 +209,12 @@ def doubtful_weights(data: Dataset) -> Iterator[Notice]:
             yield Notice("doubtful-weights", text, remedy, "warning")
 
 
-def import_notices(data: Dataset) -> list[Notice]:
+def import_notices(data: Realizations) -> list[Notice]:
     """All that the import did unasked."""
     return [*data.notices, *(notice for notice, _ in ignored(data, proposed_only=True))]
 
 
-def selective_failure(data: Dataset, sample: Sample) -> Iterator[Notice]:
+def selective_failure(data: Realizations, sample: Sample) -> Iterator[Notice]:
     """Says so if the response fails more often for some values of an input than for others."""
     failed = data.failed(sample.response.name)
     if failed[data.rows].any():

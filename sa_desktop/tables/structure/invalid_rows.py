@@ -19,10 +19,10 @@ def without_unsound_rows(table: Dataset) -> Dataset:
 def _marked(table: Dataset) -> Iterator[tuple[Flags, str]]:
     for column in table.columns:
         if column.name.lower() == "failed_flag":  # PEST++
-            yield column.values == 1, f"marked in “{column.name}”"
+            yield column.values == 1, f"marked-failed:{column.name}"
         elif STATUS_NAME.fullmatch(column.name):
             failed = [code for code, level in enumerate(column.levels) if FAILED_STATUS.fullmatch(level)]
-            yield np.isin(column.values, failed), f"marked in “{column.name}”"
+            yield np.isin(column.values, failed), f"marked-failed:{column.name}"
 
 
 def _zeros(table: Dataset) -> Iterator[tuple[Flags, str]]:
@@ -34,7 +34,7 @@ def _zeros(table: Dataset) -> Iterator[tuple[Flags, str]]:
             return
     rests = (np.unique(np.abs(values[~zero & np.isfinite(values)])) for values in columns)
     if any(len(rest) >= 10 and rest[0] > rest[-1] / 4 for rest in rests):
-        yield zero, "zero in every column"
+        yield zero, "all-zero"
 
 
 def _copies(table: Dataset) -> Iterator[tuple[Flags, str]]:
@@ -48,4 +48,4 @@ def _copies(table: Dataset) -> Iterator[tuple[Flags, str]]:
     if len(first) < len(ids) and all(
         np.array_equal(each, each[original], equal_nan=True) for each in columns
     ):
-        yield original != np.arange(len(ids)), "a copy of an earlier row"
+        yield original != np.arange(len(ids)), "copied-row"

@@ -14,9 +14,9 @@ from sa_desktop.tables.dataset.sampling import FEWEST_ROWS, MOST_LEVELS, varies
 from sa_desktop.tables.structure.results import results_among
 from sa_desktop.tables.vocabulary import BOOKKEEPING_NAME, ID_NAME, REPLICATE_NAME, RESULT_NAME, WEIGHT_NAME
 
-EXPLAINED = "is nearly a function of "  # the start of a reason
-IDLE = _EMPTY, _SPARSE, _EVEN = "is empty", "is empty in most rows", "gives every realization the same weight"
-_IN_RESULTS = "is in the table of results"
+EXPLAINED = "function:"
+IDLE = _EMPTY, _SPARSE, _EVEN = "empty", "sparse", "equal-weights"
+_IN_RESULTS = "results-table"
 _RESULTS_FILE = re.compile(r"result|respon|outp|outc|(?<![a-z])(obs|out|y)(?![a-z])", re.IGNORECASE)
 _INPUTS_FILE = re.compile(r"input|param|experiment|sample|(?<![a-z])(par|inp?|x)(?![a-z])", re.IGNORECASE)
 
@@ -31,8 +31,7 @@ def with_weights(table: Dataset) -> Dataset:
         ):
             sums = np.isclose(column.values.sum(), [1, table.row_count], rtol=1e-3)
             if sums.any():
-                why = f"is named so, and sums to {'one' if sums[0] else 'the number of rows'}"
-                return _proposing(table, {column.name: ("weight", why)})
+                return _proposing(table, {column.name: ("weight", "weights")})
     return table
 
 
@@ -53,7 +52,7 @@ def with_proposed_roles(dataset: Dataset) -> Dataset:
     coordinates = {"x", "z"} & {name.lower() for name in dataset.inputs} and dataset.responses
     if len(hinted) < len(dataset.inputs) and len(tables) == 1 and not coordinates:
         hinted = [name for name in hinted if varies(dataset.column(name), dataset.usable(name))]
-        dataset = _proposing(dataset, dict.fromkeys(hinted, ("response", "is named like a result")))
+        dataset = _proposing(dataset, dict.fromkeys(hinted, ("response", "result-name")))
     return dataset
 
 
@@ -71,7 +70,7 @@ def settled(dataset: Dataset, chosen: dict[str, Role], only_these_inputs: bool) 
     proposals: dict[str, tuple[Role, str]] = {}
     for name in rest:
         if only_these_inputs or name not in inputs:
-            proposals[name] = "ignored", "is not named as an input" if name in inputs else "is another result"
+            proposals[name] = "ignored", "not-named-input" if name in inputs else "other-result"
     unproposed: dict[str, Role] = {name: "input" for name in rest if name not in proposals}
     return _proposing(with_roles(dataset, unproposed | chosen), proposals)
 
@@ -99,13 +98,13 @@ def _evident(dataset: Dataset, name: str) -> tuple[Role, str] | None:
     if not known.all() and _is_remark(dataset, column):
         return "ignored", _SPARSE
     if BOOKKEEPING_NAME.fullmatch(name):
-        return "ignored", "is the simulator's bookkeeping"
+        return "ignored", "bookkeeping"
     if REPLICATE_NAME.fullmatch(name) and dataset.replicate is None and _few_levels(column):
-        return "replicate", "is named so"
+        return "replicate", "replicate"
     if column.levels and len(column.levels) > min(MOST_LEVELS, max(10, known.sum() / 3)):
-        return "ignored", f"holds {len(column.levels):,} different texts"
+        return "ignored", "free-text"
     if ID_NAME.fullmatch(name) and (column.values[known] % 1 == 0).all() and not _few_levels(column):
-        return "ignored", "only numbers the realizations"
+        return "ignored", "row-numbers"
     return None
 
 
@@ -145,7 +144,7 @@ def _by_table(dataset: Dataset, tables: list[frozenset[str]]) -> dict[str, tuple
         name: ("response", _IN_RESULTS)
         if varies(dataset.column(name), dataset.usable(name))
         and dataset.column(name).levels in ((), ("False", "True"))
-        else ("ignored", "is in the table of results, but is text or does not vary")
+        else ("ignored", "idle-result")
         for names in results
         for name in names
     }

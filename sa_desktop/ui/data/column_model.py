@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from sa_desktop.tables.dataset import Dataset, Role
+from sa_desktop.tables.dataset.reasons import in_words
 from sa_desktop.ui import theme
 from sa_desktop.ui.items import TOP, Data, Index
 from sa_desktop.ui.widgets import tooltip
@@ -129,7 +130,7 @@ class ColumnModel(QAbstractTableModel):
             case "Values":
                 return extent(column, self.dataset.usable(name))
             case "Note" if reason := self.dataset.reasons.get(name):
-                return f"It {reason}."
+                return f"It {in_words(reason)}."
         return ""
 
 

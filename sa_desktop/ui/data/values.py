@@ -14,6 +14,7 @@ from sa_desktop.core.arrays import Flags
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Notice
 from sa_desktop.tables.dataset import Dataset, edits
+from sa_desktop.tables.dataset.reasons import in_words
 from sa_desktop.tables.wording import counted, spelled
 from sa_desktop.ui import messages, theme
 from sa_desktop.ui.clipboard import clipping
@@ -41,7 +42,7 @@ class ValueModel(QAbstractTableModel):
         self.beginResetModel()
         self.dataset, self.names = dataset, names
         self._failed: dict[str, Flags] = {}
-        self._reasons = {row: why for why, rows in dataset.excluded.items() for row in rows}
+        self._reasons = {row: in_words(why) for why, rows in dataset.excluded.items() for row in rows}
         self._used = np.zeros(dataset.row_count, bool)
         self._used[dataset.rows] = True
         name, direction = self.sorted_by
