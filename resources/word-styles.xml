@@ -66,13 +66,13 @@
     <w:pPr><w:tabs><w:tab w:val="right" w:leader="dot" w:pos="9360"/></w:tabs><w:spacing w:before="0" w:after="50" w:line="240" w:lineRule="auto"/><w:ind w:left="360" w:right="500" w:hanging="360"/></w:pPr>
     <w:rPr><w:sz w:val="17"/></w:rPr>
   </w:style>
-  <w:style w:type="paragraph" w:styleId="Header">
-    <w:name w:val="header"/><w:basedOn w:val="Normal"/><w:qFormat/>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="RunningHeader">
+    <w:name w:val="Appendix Header"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:pBdr><w:bottom w:val="single" w:sz="4" w:space="4" w:color="C9CFD8"/></w:pBdr><w:tabs><w:tab w:val="right" w:pos="9360"/></w:tabs><w:spacing w:before="0" w:after="0" w:line="240" w:lineRule="auto"/></w:pPr>
     <w:rPr><w:color w:val="5A6472"/><w:sz w:val="16"/></w:rPr>
   </w:style>
-  <w:style w:type="paragraph" w:styleId="Footer">
-    <w:name w:val="footer"/><w:basedOn w:val="Normal"/><w:qFormat/>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="RunningFooter">
+    <w:name w:val="Appendix Footer"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:tabs><w:tab w:val="right" w:pos="9360"/></w:tabs><w:spacing w:before="0" w:after="0" w:line="240" w:lineRule="auto"/></w:pPr>
     <w:rPr><w:color w:val="5A6472"/><w:sz w:val="16"/></w:rPr>
   </w:style>

@@ -61,3 +61,4 @@ class Document:
     logo: bytes = b""  # a PNG or JPEG file
     signatures: tuple[tuple[str, str], ...] = ()  # such as ("Prepared by", name)
     paper: str = "Letter"  # or "A4"
+    template: bytes = b""  # a .docx or .dotx file, for the Word writer

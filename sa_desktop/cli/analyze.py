@@ -44,7 +44,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     analyses = _analyses(args)
-    check_paths(outputs.files(args), read=[*args.files, args.labels])
+    check_paths(outputs.files(args), read=[*args.files, args.labels, args.template])
     dataset = importing.dataset(args, SILENT)
     responses = tuple(Response(dataset.name, name, args.limit, args.floor) for name in dataset.responses)
     status = batch.complete(Study((dataset,), analyses, (Report(),), responses), args)

@@ -27,6 +27,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--figures", type=Path, metavar="FOLDER", help="each figure as a file of its own")
     group.add_argument("--save", type=Path, metavar="PROJECT", help="a project with the data and results")
     group = parser.add_argument_group("settings of the appendix")
+    group.add_argument(
+        "--template",
+        type=Path,
+        metavar="FILE",
+        help="a .docx or .dotx whose styles and cover --docx takes on",
+    )
     for option in options(Report):
         add_setting(group, _flag(option), option)
 
@@ -41,6 +47,10 @@ def add_setting(group: argparse._ArgumentGroup, flag: str, option: Option) -> No
 
 
 def configured(report: Report, args: argparse.Namespace) -> Report:
+    if args.template:
+        from sa_desktop.report.writers.word_template import read_template
+
+        report = replace(report, template=read_template(args.template), template_name=args.template.name)
     given = ((option, vars(args)[_flag(option)]) for option in options(Report))
     return replace(report, **{option.name: option.parse(v) for option, v in given if v is not None})  # type: ignore[arg-type]
 
@@ -73,10 +83,9 @@ def write(study: Study, report: Report, args: argparse.Namespace, workers: Worke
             with replacing(args.json) as draft:
                 draft.write_text(text + "\n")
     if documents or args.figures:
-        from sa_desktop.plots.export import export, export_figures
-        from sa_desktop.report.outline import appendix
+        from sa_desktop.plots.export import composed, export, export_figures
 
-        document = appendix(study, report)
+        document = composed(study, report)
         for path in documents:
             export(document, path, workers=workers)
         if args.figures:

@@ -21,7 +21,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     check_paths(outputs.files(args) | {"save": None}, read=[args.project])
     study = storage.load(args.project)
-    check_paths(outputs.files(args), datasets=study.datasets)
+    check_paths(outputs.files(args), read=[args.template], datasets=study.datasets)
     for lost in (run for run in study.runs if run.unreadable):
         print(
             f"The stored result of “{lost.response}” by “{lost.analysis}” could not be read.", file=sys.stderr

@@ -6,6 +6,7 @@ Scratch files belong to the calling process, so a worker that is killed leaves n
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -79,7 +80,7 @@ def composed(study: Study, report: Report, progress: Progress = SILENT) -> Docum
     from sa_desktop.report.outline import appendix
 
     progress(0, "Composing")
-    return appendix(study, report)
+    return replace(appendix(study, report), template=report.template)
 
 
 @contextmanager

@@ -62,6 +62,8 @@ class Report:
         Display.table_rows, "Table length", "The most inputs that a printed table lists.", 1, 5000
     )
     logo: bytes = b""  # a PNG or JPEG file
+    template: bytes = b""  # a .docx or .dotx file
+    template_name: str = ""
     chapters: tuple[str, ...] = tuple(CHAPTERS)
     parts: tuple[str, ...] = USUAL_PARTS
     responses: tuple[tuple[str, str], ...] | None = None  # data set and response

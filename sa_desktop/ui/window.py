@@ -14,6 +14,7 @@ from sa_desktop.ui.files import ProjectFiles
 from sa_desktop.ui.home import preferences
 from sa_desktop.ui.menus import Menus
 from sa_desktop.ui.outline import SUMMARY, WELCOME, Place, entries
+from sa_desktop.ui.pages.parts import Viewing
 from sa_desktop.ui.pages.welcome import WelcomePage
 from sa_desktop.ui.runbar import RunBar
 from sa_desktop.ui.session import Session
@@ -31,7 +32,7 @@ class MainWindow(QMainWindow):
         self.session, self.place = session, WELCOME
         self.files, self.commands = ProjectFiles(session, self), Commands(session, self)
         self.sidebar, self.runbar, self.page = Sidebar(), RunBar(session), QWidget()
-        self._viewing = pages.Viewing()
+        self._viewing = Viewing()
         self._main = column(self.page)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._splitter.addWidget(self.sidebar)
@@ -123,7 +124,7 @@ class MainWindow(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _start_over(self) -> None:
-        self._viewing = pages.Viewing()
+        self._viewing = Viewing()
         self.statusBar().clearMessage()
         self._show(self._front_page())
         if self.place != WELCOME:

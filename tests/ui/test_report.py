@@ -1,6 +1,7 @@
 import os
 from dataclasses import replace
 
+import docx
 import numpy as np
 import openpyxl
 import pytest
@@ -13,6 +14,7 @@ from sa_desktop.project.runner import run_job
 from sa_desktop.project.study import Analysis, Study
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.ui.report import ReportPage, export_report
+from tests.plots.templates import template
 
 
 @pytest.fixture(scope="module")
@@ -119,3 +121,16 @@ def test_a_held_file_can_be_retried_or_saved_elsewhere(page, user, tmp_path, mon
     assert ["open in another program" in text for text in user.told] == [True, True, False]
     assert not held.read_bytes() and "Flux" in text_of(tmp_path / "free.xlsx")
     assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_word_template_is_chosen_used_and_undone(page, session, user, tmp_path):
+    (house := tmp_path / "house.docx").write_bytes(template())
+    (junk := tmp_path / "junk.docx").write_text("a,b")
+    user.files += [junk, house, tmp_path / "a.docx"]
+    page.settings.template.choose()
+    assert "cannot be used as a Word template" in user.told[-1] and not page.report.template
+    page.settings.template.choose()
+    page.exports[".docx"].click()
+    assert docx.Document(tmp_path / "a.docx").paragraphs[1].text == "Basin Waste Authority"
+    session.undo()
+    assert (page.report.template, page.report.template_name) == (b"", "")

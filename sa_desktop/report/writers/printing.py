@@ -29,7 +29,7 @@ class Part:
     whole: bool  # whether it is short enough to be kept on one page
 
 
-def parts(table: Table) -> list[Part]:
+def parts(table: Table, room: float = WIDTH) -> list[Part]:
     """The printed rows and columns. A table too wide for the page is continued under its naming columns."""
     shown = [index for index, field in enumerate(table.fields) if field.printed]
     rows, right = table.rows[: table.printed], aligned_right(table)
@@ -43,9 +43,9 @@ def parts(table: Table) -> list[Part]:
         return [needs[i][which] * size + 2 * PADDING + indents[i] for i in columns]
 
     def part(columns: Sequence[int]) -> Part:
-        size = next((size for size in SIZES if sum(widths(columns, size, 1)) <= WIDTH), SIZES[-1])
-        least = widths(columns, size, 1 if sum(widths(columns, size, 1)) <= WIDTH else 0)
-        fitted = fitted_widths(least, widths(columns, size, 2), WIDTH)
+        size = next((size for size in SIZES if sum(widths(columns, size, 1)) <= room), SIZES[-1])
+        least = widths(columns, size, 1 if sum(widths(columns, size, 1)) <= room else 0)
+        fitted = fitted_widths(least, widths(columns, size, 2), room)
         rooms = {i: (width - 2 * PADDING) / size for i, width in zip(columns, fitted, strict=True)}
         lines = (
             max(texts[i][row].count("\n") + ceil(_ems(texts[i][row]) / rooms[i]) for i in columns)
@@ -56,7 +56,7 @@ def parts(table: Table) -> list[Part]:
             [list(row) for row in zip(*(texts[i] for i in columns), strict=True)],
             [right[i] for i in columns],
             [indents[i] for i in columns],
-            [width * WIDTH / sum(fitted) for width in fitted],
+            [width * room / sum(fitted) for width in fitted],
             size,
             sum(count * 1.25 * size + PADDING for count in lines) <= TALLEST_WHOLE,
         )
@@ -66,7 +66,7 @@ def parts(table: Table) -> list[Part]:
     for count in range(1, len(rest) + 1):
         each = -(-len(rest) // count)
         groups = [naming + rest[start : start + each] for start in range(0, len(rest), each)]
-        if each == 1 or all(sum(widths(group, SIZES[-1], 0)) <= WIDTH for group in groups):
+        if each == 1 or all(sum(widths(group, SIZES[-1], 0)) <= room for group in groups):
             return [part(group) for group in groups]
     return [part(shown)]
 

@@ -6,17 +6,15 @@ from typing import Any
 
 import docx
 from docx.image.exceptions import InvalidImageStreamError, UnexpectedEndOfFileError, UnrecognizedImageError
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls, qn
 from docx.shared import Inches, Mm, Pt
+from docx.text.paragraph import Paragraph as WordParagraph
 
 from sa_desktop.blocks.document import Bullets, Document, Equation, Facts, Paragraph, Section
 from sa_desktop.blocks.figures import Figure
 from sa_desktop.blocks.tables import Table, first_sentence
-from sa_desktop.core.files import bundled
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import SILENT, Progress
-from sa_desktop.report.writers import printing, wordml
+from sa_desktop.report.writers import printing, word_setup, wordml
 from sa_desktop.report.writers.equations import office_math
 from sa_desktop.report.writers.formats import Drawn
 from sa_desktop.report.writers.numbering import (
@@ -29,19 +27,21 @@ from sa_desktop.report.writers.numbering import (
     sheets,
 )
 from sa_desktop.report.writers.pdf import unreadable_logo
-from sa_desktop.report.writers.wordml import KEEP, escaped, field, paragraph, run
+from sa_desktop.report.writers.word_template import Template, room
+from sa_desktop.report.writers.wordml import KEEP, elements, field, paragraph, run
 
 PAPER = {"Letter": (Inches(8.5), Inches(11)), "A4": (Mm(210), Mm(297))}
 TAB = "<w:r><w:tab/></w:r>"
 NEW_PAGE = "<w:pageBreakBefore/>"
 SPACED = '<w:spacing w:after="220"/>'
+CAPTION_ROOM = 60  # points under a figure as tall as the page
 SHEET_WIDTH = 0.88  # of the text's, which leaves room for a small table on the same page
 
 
 def write(document: Document, drawn: Drawn, progress: Progress = SILENT) -> bytes:
     listed = entries(document)
     file = _File(document, listed)
-    file.title_page()
+    file.front()
     file.contents(listed)
     equations = iter(office_math([each.block.typst for each in listed if isinstance(each.block, Equation)]))
     pictures = iter(drawn.pictures)
@@ -52,55 +52,88 @@ def write(document: Document, drawn: Drawn, progress: Progress = SILENT) -> byte
     return stream.getvalue()
 
 
-def _elements(xml: str) -> list[Any]:
-    return list(parse_xml(f"<w:body {nsdecls('w', 'm')}>{xml}</w:body>"))
-
-
 class _File:
     def __init__(self, document: Document, listed: Sequence[Entry]) -> None:
-        self.document, self.word = document, docx.Document()
+        self.document, letter = document, document.letter.strip()
+        self.template = template = Template(document.template) if document.template else None
+        self.word = template.word if template else _blank()
         self.starts = {0, *sorted(page_starts(listed))[1:]}  # a break before the results could strand a line
         self.lead_ins, self.sheets = lead_ins(listed), sheets(listed)
-        self.prefix = f"{document.letter.strip()}-" if document.letter.strip() else ""
-        self.word.styles.element[:] = parse_xml(bundled("resources", "word-styles.xml").read_bytes())[:]
-        self.word.part.numbering_part.element[:] = _elements(_numbering(document.letter.strip()))
-        settings = self.word.settings.element
-        settings[:] = _elements(
-            '<w:updateFields w:val="true"/><w:compat><w:compatSetting w:name="compatibilityMode" '
-            'w:uri="http://schemas.microsoft.com/office/word" w:val="15"/></w:compat>'
-        )
-        name = ": ".join(filter(None, (series(document), document.title)))
-        about = self.word.core_properties
-        about.title, about.author, about.comments = (
-            printable(name)[:255],
-            printable(document.organization)[:255],
-            "",
-        )
-        page = self.word.sections[0]
-        width, page.page_height = PAPER[document.paper]
+        self.prefix = f"{letter}-" if letter else ""
+        self._end = self.word.element.body.sectPr
+        self.page = self.word.sections[-1]
+        if not (template and template.has_page):
+            self._set_page()
+        self.width, self.height = room(self.page)
+        lists = word_setup.add_numbering(self.word, letter)
+        self.heading_numbers = lists[0]
+        self.styles = word_setup.add_styles(self.word, self.width, lists)
+        self.name = ": ".join(filter(None, (series(document), document.title)))
+        word_setup.set_settings(self.word)
+        word_setup.set_properties(self.word, self.name, document.organization)
+        # What comes next must start a page, unless the cover's own section break sees to that.
+        covered = template and template.has_cover
+        self._break_due = bool(covered and len(self.word.sections) == 1)
+
+    def _set_page(self) -> None:
+        page = self.page
+        width, page.page_height = PAPER[self.document.paper]
         page.page_width = width
         page.left_margin = page.right_margin = Pt((width.pt - printing.WIDTH) / 2)
         page.top_margin, page.bottom_margin = Inches(0.95), Inches(0.85)
-        page.different_first_page_header_footer = True
-        foot = " · ".join(filter(None, (document.organization, document.date)))
-        page.header._element[:] = _elements(paragraph(run(name) + TAB + run(document.number), "Header"))
-        number = run(self.prefix) + field("PAGE", "1")
-        page.footer._element[:] = _elements(paragraph(run(foot) + TAB + number, "Footer"))
-        self._end = self.word.element.body.find(qn("w:sectPr"))
+        page.header_distance = page.footer_distance = Inches(0.5)
+        page.gutter = Pt(0)
 
     def add(self, *xml: str) -> None:
-        for element in _elements("".join(xml)):
+        for element in elements(word_setup.restyled("".join(xml), self.styles)):
             self._end.addprevious(element)
+
+    def new_page(self) -> str:
+        """The look of a paragraph that starts a page of the front matter."""
+        due, self._break_due = self._break_due, True
+        return NEW_PAGE * due
+
+    def front(self) -> None:
+        """A template's cover stands in for the title page and the signatures only if it has their text."""
+        document, template = self.document, self.template
+        placed = template.cover_placeholders if template else set()
+        if template:
+            template.fill(_placeholder_values(document, placed))
+        self._margins()
+        if "title" not in placed:
+            self.title_page()
+        if document.signatures and not placed & {_role_name(role) for role, _ in document.signatures}:
+            if "title" in placed:
+                self.add(paragraph(run("Signatures"), "TOCHeading", self.new_page()))
+            self.signatures()
+
+    def _margins(self) -> None:
+        """Our own header and footer, where the template has none."""
+        document, template = self.document, self.template
+        foot = " · ".join(filter(None, (document.organization, document.date)))
+        lines = {
+            "header": run(self.name) + TAB + run(document.number),
+            "footer": run(foot) + TAB + run(self.prefix) + field("PAGE", "1"),
+        }
+        own = [kind for kind in lines if not (template and template.has(kind))]
+        if len(own) == len(lines) and len(self.word.sections) == 1:
+            self.page.different_first_page_header_footer = True
+        for kind in own:
+            margin = getattr(self.page, kind)
+            margin.is_linked_to_previous = False
+            xml = paragraph(lines[kind], f"Running{kind.title()}")
+            margin._element[:] = elements(word_setup.restyled(xml, self.styles))
 
     def title_page(self) -> None:
         document = self.document
+        if look := self.new_page():
+            self.add(paragraph("", "Gap", look))
         if document.logo:
             try:
                 logo = self.word.add_picture(io.BytesIO(document.logo), height=Inches(0.85))
             except (UnrecognizedImageError, InvalidImageStreamError, UnexpectedEndOfFileError) as error:
                 raise unreadable_logo() from error
-            shrink = min(1.0, Inches(2.6) / logo.width)
-            logo.width, logo.height = Pt(logo.width.pt * shrink), Pt(logo.height.pt * shrink)
+            _shrink(logo, Inches(2.6) / logo.width)
         self.add(
             paragraph(run(document.organization, "Strong"), "CoverText"),
             paragraph(run(series(document)), "Subtitle", '<w:spacing w:before="2000"/>'),
@@ -112,19 +145,22 @@ class _File:
                 '<w:spacing w:after="2000"/>',
             ),
         )
-        if document.signatures:
-            rows = [
-                ("", "Name", "Signature", "Date"),
-                *((role, name, "", "") for role, name in document.signatures),
+
+    def signatures(self) -> None:
+        rows = [
+            ("", "Name", "Signature", "Date"),
+            *((role, name, "", "") for role, name in self.document.signatures),
+        ]
+        cells = [
+            [
+                paragraph(run(text, "" if i and j else "Strong"), "Signature" if i else "TableText")
+                for j, text in enumerate(row)
             ]
-            cells = [
-                [
-                    paragraph(run(text, "" if i and j else "Strong"), "Signature" if i else "TableText")
-                    for j, text in enumerate(row)
-                ]
-                for i, row in enumerate(rows)
-            ]
-            self.add(wordml.grid(cells, (84, 150, 150, 84), "ReportTable"))
+            for i, row in enumerate(rows)
+        ]
+        self.add(
+            wordml.grid(cells, [self.width * share for share in (0.18, 0.32, 0.32, 0.18)], "ReportTable")
+        )
 
     def contents(self, listed: Sequence[Entry]) -> None:
         """Filled in but for the page numbers, which only Word can know."""
@@ -144,7 +180,7 @@ class _File:
                         (index, "TableofFigures", run(f"{entry.number}. {first_sentence(block.caption)}"))
                     )
             if lines:
-                self.add(paragraph(run(title), "TOCHeading", NEW_PAGE if kind is Section else ""))
+                self.add(paragraph(run(title), "TOCHeading", self.new_page() if kind is Section else ""))
             for index, style, text in lines:
                 mark = wordml.bookmark(index)
                 page = field(rf"PAGEREF {mark} \h", "")
@@ -159,12 +195,9 @@ class _File:
     def block(self, entry: Entry, index: int, equations: Iterator[str], pictures: Iterator[bytes]) -> None:
         match block := entry.block:
             case Section():
-                heading = wordml.bookmarked(run(block.title), index)
-                self.add(
-                    paragraph(
-                        heading, f"Heading{min(len(entry.headings), 4)}", NEW_PAGE * (index in self.starts)
-                    )
-                )
+                level = min(len(entry.headings), word_setup.NUMBERED_LEVELS + 1)
+                look = NEW_PAGE * (index in self.starts) + self._numbered(level)
+                self.add(paragraph(wordml.bookmarked(run(block.title), index), f"Heading{level}", look))
             case Paragraph():
                 lead = run(f"{block.lead} ", "Strong") if block.lead else ""
                 self.add(paragraph(lead + run(block.text), look=KEEP * (index in self.lead_ins)))
@@ -177,14 +210,14 @@ class _File:
                     [paragraph(run(name, "Quiet"), "Fact"), paragraph(run(value), "Fact")]
                     for name, value in block.pairs
                 ]
-                self.add(wordml.grid(rows, (names, printing.WIDTH - names), "Facts"), paragraph("", "Gap"))
+                self.add(wordml.grid(rows, (names, self.width - names), "Facts"), paragraph("", "Gap"))
             case Equation():
                 self.add(paragraph(f"<m:oMathPara>{next(equations)}</m:oMathPara>"))
             case Notice():
                 self.add(paragraph(run(f"{block.word}. ", "Strong") + run(str(block)), block.word))
             case Table():
                 self.add(self._caption(entry, block.caption, index, KEEP))
-                for count, part in enumerate(printing.parts(block)):
+                for count, part in enumerate(printing.parts(block, self.width)):
                     if count:
                         self.add(paragraph(run(f"{entry.number} (continued)", "Strong"), "TableNote", KEEP))
                     self.add(wordml.table(part))
@@ -194,12 +227,19 @@ class _File:
                     else paragraph("", "Gap")
                 )
             case Figure():
-                holder = self.word.add_paragraph(style="Figure")
-                width = Pt(printing.WIDTH * (SHEET_WIDTH if index in self.sheets else 1))
-                picture = holder.add_run().add_picture(io.BytesIO(next(pictures)), width=width)
+                self.add(paragraph("", "Figure"))
+                holder = WordParagraph(self._end.getprevious(), self.word)
+                width = min(self.width, printing.WIDTH) * (SHEET_WIDTH if index in self.sheets else 1)
+                picture = holder.add_run().add_picture(io.BytesIO(next(pictures)), width=Pt(width))
+                _shrink(picture, Pt(self.height - CAPTION_ROOM) / picture.height)
                 picture._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
                 picture._inline.docPr.set("descr", printable(block.caption))
                 self.add(self._caption(entry, block.caption, index))
+
+    def _numbered(self, level: int) -> str:
+        """Headings have the same numbers in every format, however a template would number them."""
+        number = self.heading_numbers if level <= word_setup.NUMBERED_LEVELS else 0
+        return f'<w:numPr><w:ilvl w:val="{level - 1}"/><w:numId w:val="{number}"/></w:numPr>'
 
     def _caption(self, entry: Entry, caption: str, index: int, look: str = "") -> str:
         kind, style = type(entry.block).__name__, "CaptionNumber"
@@ -208,29 +248,27 @@ class _File:
         return paragraph(wordml.bookmarked(number + run(". ", style) + run(caption), index), "Caption", look)
 
 
-def _numbering(letter: str) -> str:
-    """The headings' numbers, and the bullet."""
+def _blank() -> Any:
+    word = docx.Document()
+    word.styles.element[:] = word.part.numbering_part.element[:] = word.settings.element[:] = []
+    return word
 
-    def level(depth: int, format: str, style: str, text: str, indent: int, hanging: int) -> str:
-        return (
-            f'<w:lvl w:ilvl="{depth}"><w:start w:val="1"/><w:numFmt w:val="{format}"/>'
-            f'<w:pStyle w:val="{style}"/><w:lvlText w:val="{escaped(text)}"/>'
-            f'<w:pPr><w:ind w:left="{indent}" w:hanging="{hanging}"/></w:pPr></w:lvl>'
-        )
 
-    start = [letter] if letter else []
-    headings = "".join(
-        level(
-            depth,
-            "decimal",
-            f"Heading{depth + 1}",
-            ".".join([*start, "%1", "%2", "%3"][: len(start) + depth + 1]),
-            850,
-            850,
-        )
-        for depth in range(3)
-    )
-    lists = headings, level(0, "bullet", "ListBullet", "•", 360, 240)
-    return "".join(
-        f'<w:abstractNum w:abstractNumId="{n}">{xml}</w:abstractNum>' for n, xml in enumerate(lists, 1)
-    ) + "".join(f'<w:num w:numId="{n}"><w:abstractNumId w:val="{n}"/></w:num>' for n in (1, 2))
+def _shrink(picture: Any, factor: float) -> None:
+    if factor < 1:
+        picture.width, picture.height = Pt(picture.width.pt * factor), Pt(picture.height.pt * factor)
+
+
+def _role_name(role: str) -> str:
+    """The placeholder of "Prepared by" is {{prepared}}."""
+    return role.split()[0].lower()
+
+
+def _placeholder_values(document: Document, placed: set[str]) -> dict[str, str]:
+    """The subtitle may mark a draft, so it follows the title on a cover that has no place for it."""
+    values = {
+        name: getattr(document, name) for name in ("title", "subtitle", "number", "organization", "date")
+    }
+    if "title" in placed and "subtitle" not in placed:
+        values["title"] = " – ".join(filter(None, (document.title, document.subtitle)))
+    return values | {"letter": document.letter.strip()} | {_role_name(r): n for r, n in document.signatures}

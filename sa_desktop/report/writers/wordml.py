@@ -2,17 +2,26 @@
 
 from collections.abc import Sequence
 from html import escape
+from typing import Any
+
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
 from sa_desktop.report.writers.numbering import printable
 from sa_desktop.report.writers.printing import Part
 
 TWIPS = 20  # to a point
+FIRST_BOOKMARK = 100_000  # above the ids of a template's own
 KEEP = "<w:keepNext/>"
 
 
 def escaped(text: str) -> str:
     """Safe as an element's text and as an attribute."""
     return escape(printable(text))
+
+
+def elements(xml: str) -> list[Any]:
+    return list(parse_xml(f"<w:body {nsdecls('w', 'm')}>{xml}</w:body>"))
 
 
 def run(text: str, style: str = "") -> str:
@@ -44,8 +53,9 @@ def _field_mark(kind: str) -> str:
 
 
 def bookmarked(content: str, number: int) -> str:
-    start = f'<w:bookmarkStart w:id="{number}" w:name="{bookmark(number)}"/>'
-    return f'{start}{content}<w:bookmarkEnd w:id="{number}"/>'
+    key = FIRST_BOOKMARK + number
+    start = f'<w:bookmarkStart w:id="{key}" w:name="{bookmark(number)}"/>'
+    return f'{start}{content}<w:bookmarkEnd w:id="{key}"/>'
 
 
 def bookmark(number: int) -> str:

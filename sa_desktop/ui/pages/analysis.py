@@ -15,7 +15,8 @@ from sa_desktop.ui.commands import Commands
 from sa_desktop.ui.forms import SettingsForm
 from sa_desktop.ui.messages import Banner
 from sa_desktop.ui.outline import Place
-from sa_desktop.ui.pages import Viewing, heading, status
+from sa_desktop.ui.pages import status
+from sa_desktop.ui.pages.parts import Viewing, heading
 from sa_desktop.ui.widgets import (
     Line,
     button,

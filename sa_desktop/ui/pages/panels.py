@@ -10,7 +10,7 @@ from sa_desktop.core.results import Result
 from sa_desktop.ui.blocks import BlocksView
 from sa_desktop.ui.messages import Banner
 from sa_desktop.ui.outline import Place
-from sa_desktop.ui.pages import Viewing
+from sa_desktop.ui.pages.parts import Viewing
 from sa_desktop.ui.session import TYPING_PAUSE, Session, typed_on
 from sa_desktop.ui.widgets import Choice, column, label
 from sa_desktop.views.emulated import input_figure

@@ -17,9 +17,10 @@ from sa_desktop.ui import theme
 from sa_desktop.ui.commands import Commands
 from sa_desktop.ui.messages import Banner
 from sa_desktop.ui.outline import Place
-from sa_desktop.ui.pages import Viewing, heading, status
+from sa_desktop.ui.pages import status
 from sa_desktop.ui.pages.limits import Limits
 from sa_desktop.ui.pages.panels import CommentaryPanel, InputPanel
+from sa_desktop.ui.pages.parts import Viewing, heading
 from sa_desktop.ui.pages.tabs import BlockTabs
 from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import Choice, Line, button, column, labelled, row

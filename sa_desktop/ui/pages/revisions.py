@@ -10,7 +10,8 @@ from sa_desktop.core.results import Result
 from sa_desktop.project.study import Job, Study
 from sa_desktop.ui.blocks import BlocksView
 from sa_desktop.ui.messages import Banner
-from sa_desktop.ui.pages import heading, status
+from sa_desktop.ui.pages import status
+from sa_desktop.ui.pages.parts import heading
 from sa_desktop.ui.session import Session
 from sa_desktop.ui.widgets import Choice, Line, column, divider, labelled, row
 from sa_desktop.views import revisions

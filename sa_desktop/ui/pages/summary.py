@@ -13,8 +13,9 @@ from sa_desktop.ui.blocks import BlocksView
 from sa_desktop.ui.commands import Commands
 from sa_desktop.ui.messages import Banner
 from sa_desktop.ui.outline import Place
-from sa_desktop.ui.pages import Viewing, heading, status
+from sa_desktop.ui.pages import status
 from sa_desktop.ui.pages.cards import Cards
+from sa_desktop.ui.pages.parts import Viewing, heading
 from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import Choice, Line, column, cycle_on_ctrl_tab, divider, holding, labelled, row
 from sa_desktop.views.wording import counted

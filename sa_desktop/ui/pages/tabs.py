@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabBar, QWidget
 
 from sa_desktop.blocks.document import Section
 from sa_desktop.ui.blocks import BlocksView
-from sa_desktop.ui.pages import Viewing
+from sa_desktop.ui.pages.parts import Viewing
 from sa_desktop.ui.widgets import column, cycle_on_ctrl_tab, divider, literal, row
 
 SHARES = [6200, 3800]  # of the width; any smaller, and the splitter would take them for pixels

@@ -35,6 +35,7 @@ class ReportPage(QWidget):
         self.banner, self.settings, self.preview = messages.Banner(), ReportSettings(), Preview(session)
         self.settings.setFixedWidth(SETTINGS_WIDTH)
         self.settings.edited.connect(self._edit)
+        self.settings.template.edited.connect(self._use_template)
         main, *others = FORMATS
         self.exports = {"": button("Figures…", partial(self.export, ""))}
         for each in reversed(others):
@@ -104,6 +105,10 @@ class ReportPage(QWidget):
             study = self._session.study.update(replace(self.report, **{name: value}))
             self._session.edit(study, "change to the report", merge)
             self._edited = name
+
+    def _use_template(self, contents: bytes, name: str) -> None:
+        edited = replace(self.report, template=contents, template_name=name)
+        self._session.edit(self._session.study.update(edited), "change of the Word template")
 
     def _run(self) -> None:
         if due := shortfall(self._session, self.report)[1]:

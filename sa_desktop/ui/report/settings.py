@@ -13,6 +13,7 @@ from sa_desktop.ui.forms import SettingsForm
 from sa_desktop.ui.outline import response_title
 from sa_desktop.ui.report.lists import OrderedChoice
 from sa_desktop.ui.report.logo import LogoField
+from sa_desktop.ui.report.template import TemplateField
 from sa_desktop.ui.widgets import Choice, column, cycle_on_ctrl_tab, holding, label, scrolling
 
 LAYOUT = ("paper", "threshold", "table_rows")
@@ -27,7 +28,7 @@ class ReportSettings(QTabWidget):
         cover = [option.name for option in options(Report) if option.name not in LAYOUT]
         self.cover = SettingsForm(Report, only=cover, narrow=True, live=True)
         self.options = SettingsForm(Report, only=LAYOUT, narrow=True)
-        self.logo = LogoField()
+        self.logo, self.template = LogoField(), TemplateField()
         self.chapters, self.parts = OrderedChoice("Chapters"), OrderedChoice("For each response")
         self.responses, self.analyses = OrderedChoice("Responses"), OrderedChoice("Analyses")
         self.revision = Choice()
@@ -48,7 +49,7 @@ class ReportSettings(QTabWidget):
                 layout.setStretch(place, share)
         for title, parts in (
             ("Title page", (self.cover, self.logo)),
-            ("Options", (self.options, self._revision_field)),
+            ("Options", (self.options, self._revision_field, self.template)),
         ):
             self.addTab(scrolling(holding(column(*parts, None, spacing=12, margins=MARGINS))), title)
         self.insertTab(1, holding(sections), "Sections")
@@ -59,6 +60,7 @@ class ReportSettings(QTabWidget):
         for form in (self.cover, self.options):
             form.set_values(vars(report))
         self.logo.show_logo(report.logo)
+        self.template.show_template(report.template_name)
         self.chapters.offer(CHAPTERS, report.chapters)
         self.parts.offer(PARTS, report.parts)
         responses = {
