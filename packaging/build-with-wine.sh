@@ -43,4 +43,5 @@ fi
 
 cd "$project"
 WINEPATH="Z:$python/Library/bin" windows "$python/python.exe" packaging/build.py freeze
-python3 packaging/build.py package
+# Debian's NSIS also has a 64-bit stub, the only kind that Wine runs without wine32.
+SA_NSIS_TARGET=${SA_NSIS_TARGET:-amd64-unicode} python3 packaging/build.py package

@@ -4,6 +4,7 @@ On Windows, with Python 3.12 and NSIS installed: py -3.12 packaging/build.py
 The steps `freeze` (needs Windows Python with the pinned libraries) and `package` can be run alone.
 """
 
+import os
 import runpy
 import shutil
 import subprocess
@@ -16,6 +17,8 @@ PROJECT = HERE.parent
 BUILD, DIST = PROJECT / "build", PROJECT / "dist"
 FOLDER = DIST / "SA Desktop"
 VERSION = runpy.run_path(str(PROJECT / "sa_desktop" / "core" / "__init__.py"))["__version__"]
+# The official NSIS has only 32-bit stubs, which install the 64-bit program just as well.
+NSIS_TARGET = os.environ.get("SA_NSIS_TARGET", "x86-unicode")
 
 
 def build() -> None:
@@ -37,6 +40,7 @@ def freeze() -> None:
 def package() -> None:
     shutil.make_archive(str(DIST / f"sa-desktop-{VERSION}-portable"), "zip", DIST, FOLDER.name)
     defined = {
+        "TARGET": NSIS_TARGET,
         "VERSION": VERSION,
         "FOLDER": FOLDER,
         "ICON": PROJECT / "resources" / "icons" / "app.ico",

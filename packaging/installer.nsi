@@ -1,5 +1,5 @@
 ; A per-user installer that needs no admin rights. build.py gives the definitions. /S installs silently.
-Target amd64-unicode
+Target ${TARGET}
 RequestExecutionLevel user
 ManifestDPIAware true
 SetCompressor /SOLID lzma

@@ -141,13 +141,16 @@ class ProjectFiles(QObject):
 
     def _may_leave(self) -> bool:
         finish_typing()
-        if not self._session.modified and not (self._session.queue.busy and not self._session.is_example):
+        session = self._session
+        gone = session.path is not None and stamp(session.path) is None
+        if not (session.modified or gone or (session.queue.busy and not session.is_example)):
             return True
-        running = "The run in progress will be stopped. " if self._session.queue.busy else ""
+        causes = "The run in progress will be stopped. " * session.queue.busy
+        causes += f"{session.path} is no longer there. " * gone
         choice = messages.ask(
             self._window,
             f"Do you want to save “{self.name}”?",
-            f"{running}Your changes and new results will be lost if you do not save them.",
+            f"{causes}Your changes and new results will be lost if you do not save them.",
             *("Save", "Don't Save", CANCEL),
         )
         return self.save() if choice == "Save" else choice != CANCEL

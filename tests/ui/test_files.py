@@ -206,6 +206,14 @@ def test_recovered_work_is_not_saved_over_a_newer_save_unasked(window, second, u
     assert "since you opened it" in user.told[-1] and title_in(project) == "Newer"
 
 
+def test_closing_asks_if_the_file_has_gone_since_it_was_opened(window, user, project):
+    window.files.open(project)
+    project.unlink()
+    user.answers.append("Save")
+    assert window.files.new()
+    assert storage.load(project).datasets[0].name == "Site"
+
+
 def recovery_copies():
     return list(home().glob("unsaved/*/*.saproj"))
 

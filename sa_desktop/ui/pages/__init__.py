@@ -1,15 +1,11 @@
 """What the main area shows for each place in the sidebar. A page is imported when first shown."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sa_desktop.ui import preload
 from sa_desktop.ui.commands import Commands
 from sa_desktop.ui.outline import Kind, Place
 from sa_desktop.ui.pages.parts import Viewing
-from sa_desktop.ui.widgets import PAGE_MARGINS, Line, Part, column, row
 
 HELP: dict[Kind, str] = {
     "welcome": "tutorial.md",
