@@ -8,16 +8,18 @@ MOST_CELLS = 60_000_000
 MOST_TEXT_BYTES = 2_000_000_000
 MOST_WORKBOOK_BYTES = 4_000_000_000  # unpacked: a cell takes some 50 bytes of XML
 MOST_LINE_BYTES = 32_000_000
-_MOST_LINES = MOST_REALIZATIONS + 50_000  # with room for titles, blanks and statistics
+MOST_LINES = MOST_REALIZATIONS + 50_000  # with room for titles, blanks and statistics
+_MARGIN = 1.1  # a file has more cells than its table: names, ids, statistics
 
 
 def check_extent(title: str, rows: int, columns: int) -> None:
-    """Of the cells of a file, before it is known which way the realizations run."""
-    if max(rows, columns) > _MOST_LINES or rows * columns > MOST_CELLS:
+    """Of the cells of a file, before its layout is known: a realization may take many rows."""
+    if columns > MOST_LINES or rows * columns > _MARGIN * MOST_CELLS:
         raise too_large(title, f"spans at least {rows:,} rows by {columns:,} columns")
 
 
 def check_table(title: str, realizations: int, columns: int) -> None:
+    """`columns` does not count the id."""
     if realizations > MOST_REALIZATIONS or columns > MOST_COLUMNS or realizations * columns > MOST_CELLS:
         raise too_large(title, f"has {realizations:,} realizations of {columns:,} columns")
 

@@ -16,22 +16,36 @@ from sa_desktop.tables.combine.joining import combined
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.dataset.edits import aside_notices
 from sa_desktop.tables.dataset.parts import Source
-from sa_desktop.tables.layout.detection import Layout, find_layout
-from sa_desktop.tables.layout.grid import Grid
-from sa_desktop.tables.readers import goldsim, salib
-from sa_desktop.tables.readers.registry import is_workbook, read_grid, refusing, sheets
-from sa_desktop.tables.request import Question, Request
+from sa_desktop.tables.layout.columns import overflow_notices
+from sa_desktop.tables.readers import workbooks
+from sa_desktop.tables.readers.reader import Reading, refusing
+from sa_desktop.tables.readers.registry import format_of, read_grid, read_table, related, sheets
+from sa_desktop.tables.request import Question, Request, Unanswered
 from sa_desktop.tables.structure.invalid_rows import without_unsound_rows
 from sa_desktop.tables.structure.roles import with_proposed_roles, with_weights
-from sa_desktop.tables.table import tabulate
 
 __all__ = ["SUFFIXES", "Preview", "load", "preview", "sheets", "table_sheets"]
 
-SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".csv", ".tsv", ".txt", ".dat", ".gsd", ".gsz", ".zip")
+SUFFIXES = (
+    ".xlsx",
+    ".xlsm",
+    ".xlsb",
+    ".xls",
+    ".ods",
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".dat",
+    ".gsd",
+    ".gsz",
+    ".zip",
+    ".gz",
+)
 SHOWN_ROWS, SHOWN_COLUMNS = 200, 1_100
 _SUMMARY_SHEET = re.compile(
     r"statistic|percentile|summary|spearman|pearson|correlation|readme|notes?\b", re.I
 )
+_ANY_ANSWERS = {"hidden_rows": "include", "content": "table"}  # enough to see whether a sheet holds a table
 
 Kind = Literal["names", "units", "data", "statistics", "skipped"]
 
@@ -61,24 +75,28 @@ def preview(request: Request) -> Preview:
     height = min(len(grid.kinds), SHOWN_ROWS, max(40, 60_000 // max(1, len(shown))))
     cells = tuple(tuple(grid.texts(row, shown)) for row in range(height))
     try:
-        table, layout = _table(grid, request)
+        reading = read_table(grid, request)
+    except Unanswered as open_point:
+        kinds = tuple[Kind, ...]("data" for _ in cells)
+        return Preview(cells, kinds, request, questions=(*questions, open_point.question))
     except Refusal as refusal:
         kinds = tuple[Kind, ...]("skipped" for _ in cells)
         return Preview(cells, kinds, request, questions=tuple(questions), problem=refusal.notice)
+    table, layout = reading.table, reading.layout
     known: dict[int | None, Kind] = dict.fromkeys(layout.rows[:SHOWN_COLUMNS].tolist(), "data")
     known |= dict.fromkeys(layout.statistics, "statistics")
     known |= {layout.header.units: "units", layout.header.names: "names"}
-    lines = len(shown) if layout.grid.turned else height
-    if goldsim.is_history_export(grid):  # every column is read: the times, then the realizations
+    lines = len(shown) if layout.grid.transposed else height
+    if reading.history_blocks:  # every column is read: the times, then the realizations
         known, lines = dict.fromkeys(shown.tolist(), "data"), len(shown)
     return Preview(
         cells,
         tuple(known.get(line, "skipped") for line in range(lines)),
-        _detected(request, table, layout),
+        _detected(request, reading),
         tuple(column.name for column in table.all_columns),
         tuple(column.unit for column in table.all_columns),
         (*questions, *layout.questions),
-        (*table.notices, *aside_notices(table.aside)),
+        (*grid.notices, *table.notices, *overflow_notices(table.faults), *aside_notices(table.aside)),
         complete=grid.complete,
         rows=table.row_count,
     )
@@ -93,9 +111,10 @@ def table_sheets(path: str | Path) -> tuple[str, ...]:
     for name in names[:50]:
         try:
             grid, request, _ = read_grid(Request(str(path), sheet=name), whole=False)
-            table, layout = _table(grid, request)
+            reading = read_table(grid, request.unless_chosen(**_ANY_ANSWERS))
         except Refusal:
             continue
+        table, layout = reading.table, reading.layout
         if not grid.complete or table.row_count > len(layout.statistics):
             sizes[name] = (table.row_count if grid.complete else max(100, table.row_count)) * (
                 0.01 if _SUMMARY_SHEET.search(name) else 1
@@ -114,7 +133,7 @@ def load(requests: Sequence[Request], progress: Progress = SILENT) -> Dataset:
         for index, request in enumerate(each)
     ]
     progress(0.9, "Looking at the columns")
-    dataset = combined(salib.named(tables))
+    dataset = combined(related(tables))
     name = Path(each[0].path).stem if each[0].path else "Pasted table"
     dataset = replace(dataset, name=name, notices=(*dataset.notices, *aside_notices(dataset.aside)))
     return with_proposed_roles(without_unsound_rows(dataset))
@@ -126,7 +145,8 @@ def _by_sheet(request: Request) -> list[Request]:
     if len(names) > 1:
         seen = [preview(replace(request, sheet=name)) for name in names]
         if len({frozenset(each.names) for each in seen}) < len(seen):
-            belong = not is_workbook(request.path)  # like sheets may be replicates, but also copies or ranks
+            # Like sheets may be replicates, but also copies or ranks.
+            belong = format_of(Path(request.path)) is not workbooks.FORMAT
         else:
             keyed = all(each.detected.id_column not in ("auto", "none") for each in seen)
             belong = keyed or len({each.rows for each in seen if each.complete}) <= 1
@@ -141,7 +161,8 @@ def _read(request: Request, progress: Progress) -> Dataset:
     grid, detected, questions = read_grid(request, progress)
     if questions:
         raise questions[0].refusal()
-    table, layout = _table(grid, detected)
+    reading = read_table(grid, detected)
+    table, layout = reading.table, reading.layout
     if layout.questions:
         raise layout.questions[0].refusal()
     if request.path:
@@ -155,23 +176,18 @@ def _read(request: Request, progress: Progress) -> Dataset:
     source = Source(
         request.path, request.sheet, digest.hexdigest(), request, tuple(table.roles), table.row_count, units
     )
-    return with_weights(replace(table, sources=(source,), notices=(*table.notices, *id_notices(table))))
+    notices = (*grid.notices, *table.notices, *overflow_notices(table.faults), *id_notices(table))
+    return with_weights(replace(table, sources=(source,), notices=notices))
 
 
-def _table(grid: Grid, request: Request) -> tuple[Dataset, Layout]:
-    if goldsim.is_history_export(grid):
-        return goldsim.read_histories(grid, request.title)
-    layout = find_layout(grid, request)
-    return salib.problem(layout, request) or tabulate(layout, request), layout
-
-
-def _detected(request: Request, table: Dataset, layout: Layout) -> Request:
+def _detected(request: Request, reading: Reading) -> Request:
+    table, layout = reading.table, reading.layout
     grid, header = layout.grid, layout.header
-    if goldsim.is_history_export(grid):  # its layout is fixed
+    if reading.history_blocks:  # its layout is fixed
         return replace(request, realizations="across", content="history")
     return replace(
         request,
-        realizations="across" if grid.turned else "down",
+        realizations="across" if grid.transposed else "down",
         names_row="none" if header.names is None else grid.line(header.names),
         units_row="none" if header.units is None else grid.line(header.units),
         first_cell=grid.address(layout.rows[0], layout.columns[0]),

@@ -1,10 +1,10 @@
 """What to read, with every choice that a user may correct."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import PurePath
-from typing import Literal
+from typing import Any, Literal
 
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.records import record
@@ -39,12 +39,24 @@ class Request:
     content: Literal["auto", "table", "history"] = setting(
         "auto", "Content", "A table has a column for each quantity; a history has one for each time."
     )
+    dates: Literal["auto", "day-first", "month-first"] = setting(
+        "auto", "Dates", "Whether 2/3/2030 is the second of March or the third of February."
+    )
+    hidden_rows: Literal["auto", "exclude", "include"] = setting(
+        "auto", "Hidden rows", "Whether to use the realizations that a workbook hides, as a filter does."
+    )
+
+    def unless_chosen(self, **known: Any) -> "Request":
+        """With what a file's format tells, where the user left the choice to detection."""
+        return replace(
+            self, **{name: value for name, value in known.items() if getattr(self, name) == "auto"}
+        )
 
     @cached_property
     def title(self) -> str:
         """How messages name the table."""
         file = PurePath(self.path).name if self.path else "the pasted table"
-        part = "file" if file.lower().endswith((".gsz", ".zip")) else "sheet"
+        part = "file" if file.lower().endswith((".gsz", ".zip", ".gz", ".tgz")) else "sheet"
         return f"{file}, {part} “{self.sheet}”" if self.sheet else file
 
 
@@ -59,7 +71,15 @@ class Question:
     def refusal(self) -> Refusal:
         option = self.setting.replace("_", "-")
         remedy = f"Choose {' or '.join(self.choices)} in the import wizard, or with --{option}."
-        return Refusal("ambiguous", self.text, remedy)
+        refusal = Unanswered("ambiguous", self.text, remedy)
+        refusal.question = self
+        return refusal
+
+
+class Unanswered(Refusal):
+    """Reading cannot go on until the user has answered."""
+
+    question: Question
 
 
 @cache

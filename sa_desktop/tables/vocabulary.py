@@ -12,6 +12,7 @@ _RUN = r"r[eé]ali[sz]ations?|real|rlz|run|iter(?:ation)?|trial|sample|sim(?:ula
 ID_NAME = _pattern(
     rf"(?:(?:mc|monte[ _-]?carlo|lhs|model)[ _]?)?(?:{_RUN}|scenario|experiment|row|obs|vector|lauf)[ _.-]*"
     r"(?:id|name|no\.?|nr\.?|num(?:ber)?|index|values|#)?(?: ?[\[(][-#]?[\])])?|"
+    r"\[run number\]|.*__n__iter__|"
     r"input_run_id|id|index|idx|no\.|nr\.?|#|unnamed: 0|(?:name|result|element) ?/ ?(?:iteration|realization)"
 )
 ROW_COUNTER = _pattern(
@@ -32,6 +33,13 @@ REMARKS_CORNER = _pattern(
     r"(?:description|cell|worksheet|distribution|function|formula|comment|note|type)s?:?"
 )
 TIME = _pattern(r"(?:(?:elapsed )?time|t|date|years?|days?)? ?(?:[\[(]([^\])]{1,12})[\])])?")
+CLOCK = _pattern(  # the column of times in a table that has a row for each realization and time
+    r"\[?(?:(?:elapsed|sim(?:ulation)?|model|calendar)[ _.]?)?"
+    r"(?:time|t|date(?:[ _]?time)?|(?:time[ _]?)?steps?|ticks?|zeit|temps|"
+    r"years?|yr|months?|weeks?|days?|hours?)"
+    r"(?:[ _.](?:s|sec|min|h|hr|d|days?|a|y|yrs?|years?))?\]?(?: ?[\[(][^\])]{1,12}[\])])?|"
+    r"[\[(](?:s|min|h|hr|d|days?|a|yrs?|years?)[\])]"
+)
 WEIGHT_NAME = _pattern(
     r"(?:(?:realization|run|sample|sampling|importance|probability|lhs)[ _-]?)?(?:weights?|wt|wgt)"
     r"(?: ?[\[(]-?[\])])?"

@@ -1,74 +1,89 @@
-"""Finding the column that names each realization."""
+"""The ids by which tables are joined."""
 
-import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from sa_desktop.core.arrays import Ints
-from sa_desktop.core.notices import Notice
+from sa_desktop.core.columns import Column
+from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.layout.cells import TEXT, split_unit
-from sa_desktop.tables.layout.detection import Layout
-from sa_desktop.tables.layout.orientation import counts_up
-from sa_desktop.tables.request import Request
-from sa_desktop.tables.vocabulary import ID_NAME, ROW_COUNTER, RUN_LABEL
-from sa_desktop.tables.wording import counted, listed
+from sa_desktop.tables.layout.ids import ids_of
+from sa_desktop.tables.vocabulary import ID_NAME, ROW_COUNTER
+from sa_desktop.tables.wording import counted, listed, quoted
 
-ID = "Realization"  # the name of an id column that has none
-_REPEATABLE = re.compile("r[eéul]", re.IGNORECASE)  # realizations and runs start afresh in each replicate
+_COMMON = 0.9  # the share of a column's values that must be the other table's ids: runs may have been dropped
+_FEWEST = 5  # fewer values could match by chance
 
 
-def plain_id(text: str) -> str:
-    """`#7`, `Realization 7` and `7` are the same run."""
-    return str(int(match[1])) if not text.isdigit() and (match := RUN_LABEL.fullmatch(text)) else text
+def with_matching_ids(tables: Sequence[Dataset]) -> list[Dataset]:
+    """A column that holds another table's ids is its table's id, whatever its heading."""
+    tables = list(tables)
+    if len({frozenset(table.inputs) for table in tables}) < 2:
+        return tables  # replicates are stacked, not joined
+    known = sorted((table for table in tables if table.ids), key=_is_open)
+    if not known:
+        pairs = ((table, key) for table in tables if _is_open(table) for key in _keys(table))
+        for table, key in pairs:
+            if any(_holding(other, ids_of(key)) for other in tables if other.inputs != table.inputs):
+                known = [_with_id(table, key, "another table")]
+                tables[tables.index(table)] = known[0]
+                break
+    return [_matched(table, known[0]) for table in tables] if known else tables
 
 
-def id_position(layout: Layout, columns: Ints, names: list[str], request: Request) -> int | None:
-    if request.id_column != "auto":
-        named = [name or ID for name in names]
-        return named.index(request.id_column) if request.id_column in named else None
-    grid, rows = layout.grid, layout.rows
-    # PEST++ numbers the runs of a sweep afresh, and keeps the ensemble's names in input_run_id.
-    named_so = [j for j, name in enumerate(names) if ID_NAME.fullmatch(name)]
-    for j in sorted(
-        named_so, key=lambda j: (names[j] != "input_run_id", bool(ROW_COUNTER.fullmatch(names[j])))
-    ):
-        if looks_like_ids(layout, int(columns[j]), 0.05 if _REPEATABLE.match(names[j]) else 0.9):
-            return j
-    for j in np.flatnonzero(grid.kinds[rows[0], columns] == TEXT).tolist():
-        some = grid.texts(rows[:100], columns[j])
-        if sum(bool(RUN_LABEL.fullmatch(cell)) for cell in set(some)) > 0.8 * len(some):
-            return j
-    first = int(columns[0])
-    labels_rows = layout.header.names is not None and (not names[0] or grid.turned)
-    measured = np.isfinite(split_unit(grid.text(rows[0], first), grid.decimal)[0])
-    in_words = np.mean(grid.kinds[rows, first] == TEXT) > 0.5 and not measured
-    is_id = counts_up(grid.values[rows, first]) or (
-        (labels_rows or in_words) and looks_like_ids(layout, first)
+def _is_open(table: Dataset) -> bool:
+    """Whether neither the user nor a heading has settled the id. A row counter says nothing of the runs."""
+    request = table.sources[0].request
+    settled = any(ID_NAME.fullmatch(name) and not ROW_COUNTER.fullmatch(name) for name in table.named("id"))
+    return not (settled and table.ids) and (request is None or request.id_column == "auto")
+
+
+def _keys(table: Dataset) -> Iterator[Column]:
+    """The columns whose values are whole numbers or words, and all different."""
+    for column in table.columns:
+        values = column.values
+        whole = table.roles[column.name] == "input" and values[0] % 1 == 0 and (values % 1 == 0).all()
+        if whole and len(np.unique(values)) == len(values) >= _FEWEST:
+            yield column
+
+
+def _holding(table: Dataset, ids: tuple[str, ...]) -> list[Column]:
+    wanted = set(ids)
+    enough = _COMMON * min(len(wanted), table.row_count)
+    return [key for key in _keys(table) if len(wanted.intersection(ids_of(key))) >= enough]
+
+
+def _matched(table: Dataset, other: Dataset) -> Dataset:
+    if table is other or not _is_open(table):
+        return table
+    keys = _holding(table, other.ids)
+    if table.ids and other.ids != table.ids and not _counts_rows(table):
+        return table
+    keys = [key for key in keys if ids_of(key) != other.ids] or ([] if table.ids else keys[:1])
+    if len(keys) > 1:
+        text = f"Each of {quoted(key.name for key in keys)} in {table.name} holds the ids of {other.name}."
+        raise Refusal(
+            "ambiguous", text, "Choose its realization id in the import wizard, or with --id-column."
+        )
+    return _with_id(table, keys[0], other.name) if keys else table
+
+
+def _counts_rows(table: Dataset) -> bool:
+    return bool((np.diff(table.column(table.named("id")[0]).values) == 1).all())
+
+
+def _with_id(table: Dataset, key: Column, other: str) -> Dataset:
+    text = f"“{key.name}” of {table.name} is taken as the realization id, as it holds the ids of {other}."
+    counters = table.named("id")
+    return replace(
+        table,
+        ids=ids_of(key),
+        roles={**table.roles, **dict.fromkeys(counters, "ignored"), key.name: "id"},
+        reasons=table.reasons | dict.fromkeys(counters, "row-numbers"),
+        notices=(*(each for each in table.notices if each.code != "id-guessed"), Notice("id-guessed", text)),
     )
-    return 0 if is_id and len(columns) > 1 else None
-
-
-def further_ids(layout: Layout, names: list[str]) -> list[int]:
-    """Where the first column's heading comes again above other ids, and so starts another table."""
-    grid, columns = layout.grid, layout.columns
-    if layout.header.names is None or not ID_NAME.fullmatch(names[0]):
-        return []
-    again = np.flatnonzero(
-        grid.codes[layout.header.names, columns] == grid.codes[layout.header.names, columns[0]]
-    )
-    return [
-        j for j in again[1:].tolist() if j + 1 < len(columns) and looks_like_ids(layout, int(columns[j]), 0.5)
-    ]
-
-
-def looks_like_ids(layout: Layout, column: int, distinct: float = 0.9) -> bool:
-    """Whole numbers or words, that seldom repeat."""
-    values, codes = layout.grid.values[layout.rows, column], layout.grid.codes[layout.rows, column]
-    numbers = values[np.isfinite(values)]
-    count = len(np.unique(numbers)) + len(np.unique(codes[~np.isfinite(values)]))
-    return bool((numbers % 1 == 0).all()) and count >= max(distinct * len(values), min(len(values), 10))
 
 
 def id_notices(table: Dataset) -> list[Notice]:

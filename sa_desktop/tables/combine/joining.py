@@ -11,15 +11,19 @@ import numpy as np
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.tables import limits
+from sa_desktop.tables.combine.ids import with_matching_ids
 from sa_desktop.tables.combine.stacking import stacked
 from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.layout.cells import is_unit
+from sa_desktop.tables.layout.headers import stated_unit
+from sa_desktop.tables.layout.ids import ID
 from sa_desktop.tables.wording import counted, free_name, listed, quoted
 
 
 def combined(tables: Sequence[Dataset]) -> Dataset:
     """Tables with the same columns are replicates. A table that has no like is joined to each replicate."""
     alike: dict[frozenset[str], list[Dataset]] = defaultdict(list)
-    for table in tables:
+    for table in map(_with_unit_above_ids, with_matching_ids(tables)):
         alike[frozenset(_quantities(table))].append(table)
     kinds = list(alike.values())
     most = max(kinds, key=len)
@@ -63,6 +67,18 @@ def renamed(table: Dataset, names: dict[str, str]) -> Dataset:
     )
 
 
+def _with_unit_above_ids(table: Dataset) -> Dataset:
+    """GoldSim's table of one result has the result's unit, not a name, above the realization numbers."""
+    key, quantities = "".join(table.named("id")), _quantities(table)
+    if len(quantities) != 1 or not is_unit(key) or key == "N" or ID in table.roles:
+        return table
+    columns = (
+        replace(column, unit=column.unit or stated_unit(key)) if column.name in quantities else column
+        for column in table.columns
+    )
+    return renamed(replace(table, columns=tuple(columns)), {key: ID})
+
+
 def _quantities(table: Dataset) -> list[str]:
     return [name for name, role in table.roles.items() if role not in ("id", "weight")]
 
@@ -99,7 +115,7 @@ def joined(left: Dataset, right: Dataset) -> Dataset:
     """Every realization of either table is kept, with no values from a table that lacks it."""
     places, ids, notices = _matched(left, right)
     count = max(left.row_count, int(places.max()) + 1)
-    limits.check_table(left.name, count, len(left.columns) + len(right.columns))
+    limits.check_table(left.name, count, len({*_quantities(left), *_quantities(right)}))
     left, right = _spread(left, np.arange(left.row_count), count), _spread(right, places, count)
     shared = [name for name in right.roles if name in left.roles]
     same = {name for name in shared if _agree(left, right, name)}

@@ -6,6 +6,7 @@ from functools import partial
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.tables.dataset import Dataset, edits
 from sa_desktop.tables.dataset.parts import Filter
+from sa_desktop.tables.dataset.reasons import NAMED_INPUT
 from sa_desktop.tables.structure.roles import IDLE
 from sa_desktop.tables.wording import listed, quoted
 
@@ -25,7 +26,7 @@ def replaced(old: Dataset, new: Dataset) -> Dataset:
     steps = [
         partial(edits.with_roles, roles={name: old.roles[name]})
         for name in chosen
-        if old.roles[name] != new.roles[name]
+        if old.roles[name] != new.roles[name] or old.reasons.get(name) == NAMED_INPUT
     ]
     steps += [
         partial(edits.with_category, names=[n])

@@ -19,7 +19,7 @@ REPLICATE = "Replicate"
 def stacked(tables: Sequence[Dataset], labels: Sequence[str]) -> Dataset:
     first, counts = tables[0], [table.row_count for table in tables]
     starts = np.cumsum([0, *counts]).tolist()
-    limits.check_table(first.name, sum(counts), len(first.columns))
+    limits.check_table(first.name, sum(counts), len(first.columns) - len(first.named("id")))
     common = {
         name: role for name, role in first.roles.items() if all(name in table.roles for table in tables)
     }
@@ -81,7 +81,7 @@ def _stacked_column(tables: Sequence[Dataset], name: str) -> Column:
 
 def _stacked_history(tables: Sequence[Dataset], first: History) -> History:
     _check_units(tables, first.name)
-    parts = []
+    parts, ragged = [], False
     for table in tables:
         history = table.history(first.name)
         if (
@@ -92,7 +92,8 @@ def _stacked_history(tables: Sequence[Dataset], first: History) -> History:
             text = f"“{first.name}” has other times in {table.name} than in {tables[0].name}."
             raise Refusal("cannot-combine", text, "Export both with the same time steps.")
         parts.append(history.values)
-    return replace(first, values=np.concatenate(parts))
+        ragged |= history.ragged
+    return replace(first, values=np.concatenate(parts), ragged=ragged)
 
 
 def _check_units(tables: Sequence[Dataset], name: str) -> None:

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats
+from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Refusal
 from sa_desktop.tables.dataset.failures import blanked
@@ -26,6 +26,15 @@ _cleaned: WeakKeyDictionary[History, tuple[dict[str, bool], History | None, Colu
 def cleaned(history: History, answers: Mapping[str, bool]) -> History:
     """The history with NaN for failure codes."""
     return _prepared(history, answers)[0] or history
+
+
+def common_times(history: History, rows: Ints) -> History | None:
+    """The part in which all these realizations are running: a sample that shrinks would bias the indices."""
+    if not history.ragged:
+        return history
+    common = np.isfinite(history.values[rows]).all(axis=0)
+    part = replace(history, times=history.times[common], values=history.values[:, common], ragged=False)
+    return part if len(part.times) > 1 else None
 
 
 def peak(history: History, answers: Mapping[str, bool]) -> Column:
@@ -50,26 +59,36 @@ def summary(history: History, derived: Derived, mass: Floats) -> Column:
     if derived.recipe == "at":
         return Column(derived.name, _at(history, derived.start), unit=history.unit)
     times, values = _window(history, derived.start, derived.end)
-    whole, unit = np.isfinite(values).all(axis=1), history.unit
+    known, unit = np.isfinite(values), history.unit
+    whole = known.any(axis=1) if history.ragged else known.all(axis=1)
+    highest = np.fmax.reduce(values, axis=1)
     match derived.recipe:
         case "peak":
-            result = values.max(axis=1)
+            result = highest
         case "peak-time":  # a history that stays level has no time of peak
-            result = np.where(np.ptp(values, axis=1) > 0, times[values.argmax(axis=1)], np.nan)
-            unit = history.time_unit
+            at_peak = times[np.argmax(values == highest[:, None], axis=1)]
+            result, unit = (
+                np.where(highest > np.fmin.reduce(values, axis=1), at_peak, np.nan),
+                history.time_unit,
+            )
         case "integral":
-            result, unit = np.trapezoid(values, times, axis=1), _integrated(unit, history.time_unit)
+            result = np.nansum(np.diff(times) * (values[:, 1:] + values[:, :-1]) / 2, axis=1)
+            unit = _integrated(unit, history.time_unit)
         case _:
-            result = values[:, np.argmax(mass[whole] @ values[whole])]
+            used = whole & (mass > 0)
+            total = mass[used] @ values[used]  # NaN at the times that some run lacks
+            result = values[:, np.argmax(np.nan_to_num(total, nan=-np.inf))]
     return Column(derived.name, np.where(whole, result, np.nan), unit=unit)
 
 
 def _prepared(history: History, answers: Mapping[str, bool]) -> tuple[History | None, Column]:
     if history not in _cleaned or _cleaned[history][0] != answers:
         values = blanked(history.values, answers)
+        if history.ragged and values is not history.values:  # a failure must not pass for the run's end
+            values[(np.isnan(values) != np.isnan(history.values)).any(axis=1)] = np.nan
         changed = None if values is history.values else replace(history, values=values)
-        highest = Column(history.name, values.max(axis=1), history.label, history.unit)
-        _cleaned[history] = dict(answers), changed, highest
+        highest = (np.fmax if history.ragged else np.maximum).reduce(values, axis=1)
+        _cleaned[history] = dict(answers), changed, Column(history.name, highest, history.label, history.unit)
     return _cleaned[history][1:]
 
 

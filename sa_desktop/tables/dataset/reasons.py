@@ -33,6 +33,9 @@ _OF_ROWS = {
     "by-user": "left out by the user",
     "short-row": "fewer cells than the other rows of {}",
     "marked-failed": "marked in “{}”",
+    "hidden": "hidden in the workbook",
+    "no-time": "a row with no “{}”",
+    "not-run": "marked in {} as not yet run",
     "all-zero": "zero in every column",
     "copied-row": "a copy of an earlier row",
 }

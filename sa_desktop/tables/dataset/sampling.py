@@ -66,7 +66,7 @@ class Sampler:
             data.ids,
             weight,
             replicate and as_category(replicate),
-            history and histories.cleaned(history, data.codes),
+            history and histories.common_times(histories.cleaned(history, data.codes), rows),
             {name: members for name, members in groups.items() if members},
             tuple(name for name in data.inputs if name not in used and name != response),
         )

@@ -28,6 +28,17 @@ _USUAL = re.compile(r"-?[0-9]{1,20}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?")
 _OWED = re.compile(
     r"([$€£]?) ?\(((?=[$€£]|\d+[.,]\d|(?<=[$€£]\()|(?<=[$€£] \())[$€£]?[\d.,]+)\)"
 )  # accountants' negatives
+_WRAPPED = re.compile(  # as Python prints one number of NumPy's or PyTorch's, or a list of one
+    r"(?:(?:np\.|numpy\.)?(?:float\d*|u?int\d*|array)|tensor|Decimal)"
+    r"\(['\[ ]*([^\s,'()\[\]]+)['\] ]*(?:, \w+=.*)?\)|"
+    r"\[+ *([^\s,\[\]]+) *\]+|\(([^\s,()]+),\)|=\"(.+)\"|np\.(True|False)_"
+)
+_DURATION = re.compile(  # as Excel and Python write one
+    r"(?:(?P<days>-?\d{1,9}) days?,? \+?)?(?P<sign>-?)(?P<h>\d{1,9}):(?P<m>[0-5]\d):(?P<s>[0-5]\d(?:\.\d+)?)"
+)
+_ISO_DURATION = re.compile(
+    r"(?P<sign>-?)P(?:(?P<days>\d{1,9})D)?T(?P<h>\d{1,9})H(?P<m>\d\d?)M(?P<s>\d\d?(?:\.\d+)?)S"
+)
 _EITHER_MARK = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = {
     "point": re.compile(r"[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?"),
@@ -51,6 +62,13 @@ def meaning(word: str, decimal: Decimal) -> tuple[int, float, str]:
     if _USUAL.fullmatch(word) and not _EITHER_MARK.fullmatch(word):
         return NUMBER, float(word), ""
     plain = word if word.isascii() else _plain(word)
+    if wrapped := _WRAPPED.fullmatch(plain):
+        inner = meaning(wrapped[wrapped.lastindex or 0], "point")
+        if inner[0] in (NUMBER, FLAG) or wrapped[wrapped.lastindex or 0].lstrip("-") in ("nan", "inf"):
+            return inner
+    if lasting := _DURATION.fullmatch(plain) or _ISO_DURATION.fullmatch(plain):
+        hours = int(lasting["h"]) + int(lasting["m"]) / 60 + float(lasting["s"]) / 3600
+        return QUANTITY, 24 * int(lasting["days"] or 0) + (-hours if lasting["sign"] else hours), "h"
     if owed := _OWED.fullmatch(plain):
         plain = f"-{owed[1]}{owed[2]}"
     if (match := _NUMBER.fullmatch(plain)) and (digits := _digits(match, decimal)):

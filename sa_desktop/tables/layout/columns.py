@@ -1,23 +1,29 @@
 """The cells of one column to numbers or a category, with the place of each fault."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
 
 import numpy as np
 
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.columns import Column
+from sa_desktop.core.notices import Notice
 from sa_desktop.tables.dataset.parts import Faults
 from sa_desktop.tables.layout.cells import EMPTY, FLAG, MISSING, NUMBER, QUANTITY, TEXT, split_unit
+from sa_desktop.tables.layout.dates import sampled_years
 from sa_desktop.tables.layout.detection import Layout
 from sa_desktop.tables.layout.grid import Grid
+from sa_desktop.tables.request import Request
+from sa_desktop.tables.wording import counted
 
 DESCRIBED = 50  # faults of a column whose place is kept
+_SHORT_DURATION = re.compile(r"(\d{1,9}):([0-5]\d)")
 
 
 def read_column(
-    layout: Layout, at: int, blank: Column, title: str, is_id: bool
+    layout: Layout, at: int, blank: Column, request: Request, is_id: bool
 ) -> tuple[Column, list[Faults]]:
     grid, rows = layout.grid, layout.rows
     span = slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] + 1 == len(rows) else rows
@@ -32,12 +38,16 @@ def read_column(
     distinct = np.unique(codes[worded])
     # Labels such as 1A and 2C look like numbers with units, but there are few of them and the units differ.
     labels = not counts[NUMBER] and len(distinct) <= 20 and len({grid.units[code] for code in distinct}) > 1
-    if counts[TEXT] > 20 and not is_id and (measured := _with_one_unit(grid, distinct)):
+    if (
+        counts[TEXT] > 20
+        and not is_id
+        and (measured := _with_one_unit(grid, distinct) or _short_durations(grid, distinct))
+    ):
         values = np.where(
             worded, measured[0][np.searchsorted(distinct, codes).clip(max=len(distinct) - 1)], values
         )
         stray, unit = np.zeros(len(rows), bool), measured[1]
-    elif stray.any() and not numbers and not is_id and (years := _years(grid, distinct)) is not None:
+    elif stray.any() and not numbers and not is_id and (years := _years(grid, distinct, request)) is not None:
         values = np.where(stray, years[np.searchsorted(distinct, codes).clip(max=len(distinct) - 1)], np.nan)
         stray, unit = np.zeros(len(rows), bool), "year"
     elif labels or (counts[TEXT] and (is_id or _is_category(values, codes[stray], numbers + counts[FLAG]))):
@@ -67,7 +77,12 @@ def read_column(
         first = rows[where[:DESCRIBED]]
         places = tuple(grid.address(row, at) for row in first)
         return Faults(
-            blank.name, where, title, places, tuple(cell[:60] for cell in grid.texts(first, at)), is_stray
+            blank.name,
+            where,
+            request.title,
+            places,
+            tuple(cell[:60] for cell in grid.texts(first, at)),
+            is_stray,
         )
 
     found = [faults(np.flatnonzero(flags), flags is stray) for flags in (missing, stray) if flags.any()]
@@ -82,14 +97,27 @@ def _with_one_unit(grid: Grid, codes: Ints) -> tuple[Floats, str] | None:
     return (np.array(values), unit) if set(units) == {unit} and np.isfinite(values).all() else None
 
 
-def _years(grid: Grid, codes: Ints) -> Floats | None:
-    """Dates as years with a fraction. Those within a month or so tell when the runs were made."""
-    try:
-        dates = [datetime.fromisoformat(grid.words[code]).replace(tzinfo=None) for code in codes]
-    except ValueError:
-        return None
-    years = 2000 + np.array([(date - datetime(2000, 1, 1)) / timedelta(365.2425) for date in dates])
-    return years if np.ptp(years) > 0.1 else None
+def _short_durations(grid: Grid, codes: Ints) -> tuple[Floats, str] | None:
+    """Many words such as 31:17. They have no unit, as they may be hours or minutes."""
+    parts = [_SHORT_DURATION.fullmatch(grid.words[code]) for code in codes]
+    values = [int(each[1]) + int(each[2]) / 60 for each in parts if each]
+    return (np.array(values), "") if len(values) == len(codes) > 20 else None
+
+
+def overflow_notices(faults: Iterable[Faults]) -> Iterator[Notice]:
+    """Fortran fills a field with stars where the number does not fit, so the gaps are the extreme values."""
+    for each in faults:
+        if starred := [row for row, text in zip(each.rows, each.texts, strict=False) if set(text) == {"*"}]:
+            rows = each.rows if len(starred) == len(each.texts) else np.array(starred)
+            text = (
+                f"“{each.column}” overflowed its field in {counted(len(rows), 'cell')}: "
+                f"{each.described(rows)}. They held its largest values, so the top of its range is missing."
+            )
+            yield Notice("overflow", text, "Write it with a wider field or an exponent.", "warning")
+
+
+def _years(grid: Grid, codes: Ints, request: Request) -> Floats | None:
+    return sampled_years([grid.words[code] for code in codes], request)
 
 
 def _is_category(values: Floats, words: Ints, numbers: int) -> bool:

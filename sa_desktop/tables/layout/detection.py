@@ -17,7 +17,7 @@ from sa_desktop.tables.request import Question, Request, cell_index, line_index
 
 @dataclass(frozen=True)
 class Layout:
-    """Positions in `grid`, which is turned so that realizations run down."""
+    """Positions in `grid`, which is transposed so that realizations run down."""
 
     grid: Grid
     header: Header
@@ -41,7 +41,7 @@ def find_layout(grid: Grid, request: Request) -> Layout:
         raise _no_table(request, "has no rows of numbers" if grid.kinds.any() else "is empty")
     if top is None and not named:
         body = max(blocks, key=lambda block: rows.numbers[block].sum())
-        questions += _rivals(rows, blocks, body, request)
+        questions += _rival_tables(rows, blocks, body, request)
     else:
         body = blocks[0]
     if bottom is not None:
@@ -86,7 +86,7 @@ def _no_table(request: Request, cause: str) -> Refusal:
 
 def _past_titles(grid: Grid) -> int:
     """Where realizations run across, titles would otherwise be taken for quantities."""
-    if not grid.turned:
+    if not grid.transposed:
         return 0
     filled = np.count_nonzero(grid.kinds[:, :50], axis=0)
     return int(np.argmax(filled > filled.max(initial=0) / 2)) if len(filled) else 0
@@ -116,10 +116,10 @@ def _corner(grid: Grid, cell: str) -> tuple[int, int] | None:
     if cell == "auto":
         return None
     row, column = cell_index(cell)
-    return (column, row) if grid.turned else (row, column)
+    return (column, row) if grid.transposed else (row, column)
 
 
-def _rivals(rows: Rows, blocks: list[Ints], body: Ints, request: Request) -> list[Question]:
+def _rival_tables(rows: Rows, blocks: list[Ints], body: Ints, request: Request) -> list[Question]:
     """Asks which table is meant where another could be one of realizations too."""
 
     def could_be(block: Ints) -> bool:

@@ -15,6 +15,7 @@ from sa_desktop.tables.vocabulary import ID_NAME, NAMES_CORNER, REMARKS_CORNER, 
 from sa_desktop.tables.wording import free_name
 
 _BRACKETED = re.compile(r"(.*?\S)( ?)(\[[^\[\]]*\]|\([^()]*\)|\{[^{}]*\})")
+_SURELY_NUMBERED = 8  # so many cells do not read 0, 1, 2... by chance
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Header:
     units: int | None = None
     groups: int | None = None
     others: tuple[int, ...] = ()
+    listed_names: tuple[str, ...] = ()  # where a format lists them, and they do not stand above their columns
+    listed_units: tuple[str, ...] = ()
 
     @property
     def rows(self) -> list[int]:
@@ -88,16 +91,17 @@ def is_numeric_header(grid: Grid, body: Ints, columns: Ints) -> bool:
             and not RUN_LABEL.fullmatch(corner)
             and bool(ID_NAME.fullmatch(corner) or TIME.fullmatch(corner) or NAMES_CORNER.fullmatch(corner))
         )
+    is_numbered = bool((values == np.arange(len(values))).all())
     fractions = np.mean(grid.values[body[1:50]][:, columns] % 1 > 0) > 0.8
-    return rising and bool(fractions) and bool((values == np.arange(len(values))).all())
+    return rising and bool(fractions or len(values) >= _SURELY_NUMBERED) and is_numbered
 
 
 def column_names(grid: Grid, header: Header, columns: Ints) -> list[str]:
     """The header's own text for each column, or "" where it has none."""
     if header.names is None:
         return [""] * len(columns)
-    cells = grid.texts(header.names, np.arange(grid.kinds.shape[1]))
-    if grid.lengths is not None and not grid.turned and cells[0][:1] in ("%", "#"):
+    cells = list(header.listed_names) or grid.texts(header.names, np.arange(grid.kinds.shape[1]))
+    if grid.lengths is not None and not grid.transposed and cells[0][:1] in ("%", "#"):
         # Dakota and NumPy mark their header as a comment.
         if len(cells[0]) > 1 and not RUN_LABEL.fullmatch(cells[0]):
             cells[0] = cells[0][1:].strip()
@@ -116,6 +120,13 @@ def column_names(grid: Grid, header: Header, columns: Ints) -> list[str]:
         taken.add(names[j])
         seen |= {name} - {""}
     return names
+
+
+def column_units(grid: Grid, header: Header, columns: Ints) -> list[str]:
+    """The cells of the row of units, or "" for each column."""
+    if header.listed_units or header.units is None:
+        return [header.listed_units[j] if j < len(header.listed_units) else "" for j in columns.tolist()]
+    return grid.texts(header.units, columns)
 
 
 def labels_and_units(names: list[str]) -> list[tuple[str, str]]:

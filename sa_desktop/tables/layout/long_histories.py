@@ -1,56 +1,279 @@
 """Histories in the long form of databases and data frames: a row for each realization and time."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress, islice
 
 import numpy as np
 
-from sa_desktop.core.columns import History
-from sa_desktop.core.notices import Notice
-from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.request import Request
-from sa_desktop.tables.vocabulary import TIME
-from sa_desktop.tables.wording import counted, quoted
+from sa_desktop.core.arrays import Flags, Floats, Ints
+from sa_desktop.core.columns import Column
+from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.tables.dataset import Dataset, Role
+from sa_desktop.tables.dataset.parts import Faults
+from sa_desktop.tables.layout.dates import elapsed_days
+from sa_desktop.tables.layout.hidden import HIDDEN
+from sa_desktop.tables.layout.ids import ID
+from sa_desktop.tables.layout.time_grid import TimeGrid
+from sa_desktop.tables.request import Question, Request
+from sa_desktop.tables.vocabulary import CLOCK, ID_NAME, ROW_COUNTER
+from sa_desktop.tables.wording import counted, free_name, listed, quoted, spelled
+
+_LONG = 5  # rows for each run, from which a table is seldom one of stacked replicates
+_SHARED = 0.7  # of all pairs of run and time: runs that have so many share their times
+_SMOOTH = 0.5  # von Neumann's ratio, halved: 1 for independent values, and near 0 along a smooth curve
+_LOOKED_AT = 20  # columns at each end of the table
+
+
+@dataclass(frozen=True)
+class _Runs:
+    """Which run each row belongs to, numbered in the order of the file."""
+
+    key: Column
+    of: Ints
+    first: Ints  # the first row of each run
+
+    @classmethod
+    def by(cls, key: Column) -> "_Runs":
+        """An empty id continues the run above, as under merged cells."""
+        known = np.isfinite(key.values)
+        key = replace(key, values=key.values[np.maximum.accumulate(np.arange(len(known)) * known)])
+        _, first, which = np.unique(key.values, return_index=True, return_inverse=True)
+        return cls(key, np.argsort(np.argsort(first))[which], np.sort(first))
+
+    @property
+    def length(self) -> float:
+        return len(self.of) / len(self.first)
+
+    @cached_property
+    def order(self) -> Ints:
+        return np.argsort(self.of, kind="stable")
+
+    def steps(self, values: Floats, order: Ints | None = None) -> Floats:
+        """The changes from row to row within the runs."""
+        order = self.order if order is None else order
+        steps = np.diff(values[order])[np.diff(self.of[order]) == 0]
+        return steps[np.isfinite(steps)]
+
+    def name(self, run: int) -> str:
+        value = self.key.values[self.first[run]]
+        return self.key.levels[int(value)] if self.key.levels and value == value else spelled(value)
 
 
 def unstacked(table: Dataset, request: Request) -> Dataset:
     """A row for each realization, if the table is long. Columns that change with time become histories."""
-    clock = next((c for c in table.columns if TIME.fullmatch(c.name) and not c.levels), None)
-    if clock is None or not table.ids or request.content == "table" or not np.isfinite(clock.values).all():
+    if request.content == "table":
         return table
-    places = {each: place for place, each in enumerate(dict.fromkeys(table.ids))}
-    run = np.array([places[each] for each in table.ids])
-    times, step = np.unique(clock.values, return_inverse=True)
-    cells = len(places) * len(times)
-    if len(times) < 2 or len(run) < 0.7 * cells or len(np.unique(run * len(times) + step)) < len(run):
+    clocks = [column for column in table.columns if CLOCK.fullmatch(column.name)][:3]
+    for runs, is_named in _groupings(table, clocks, request):
+        if runs.length < 1.5 or len(runs.first) < 2:
+            continue
+        timed = [each for clock in clocks if clock.name != runs.key.name and (each := _times(clock, request))]
+        for clock in timed:
+            if _orders(table, runs, clock) and (is_named or _evolves(table, runs, clock)):
+                if runs.key.name not in table.roles and request.content == "auto":
+                    raise _asking(request, clock)
+                return _as_histories(table, runs, clock, request)
+        if is_named and (request.content == "history" or runs.length >= _LONG):
+            for clock in timed:
+                _refuse_repeated_times(table, runs, clock, request)
+            for clock in (*timed, *_looked_at(table)):
+                if (clock in timed or _rises(runs, clock)) and clock.name != runs.key.name:
+                    if request.content == "history":
+                        return _as_histories(table, runs, clock, request)
+                    if _evolves(table, runs, clock):
+                        raise _asking(request, clock)
+    return table
+
+
+def _groupings(table: Dataset, clocks: list[Column], request: Request) -> Iterator[tuple[_Runs, bool]]:
+    """The ways to tell the runs apart, likeliest first, and whether each column is known to be an id."""
+    keys = [column for column in table.columns if table.roles[column.name] == "id"]
+    if request.id_column == "auto":
+        named = (c for c in table.columns if ID_NAME.fullmatch(c.name) and not ROW_COUNTER.fullmatch(c.name))
+        keys += islice((column for column in named if column not in keys and _numbers_runs(column)), 3)
+    yield from ((_Runs.by(key), True) for key in keys)
+    if request.id_column == "auto" and clocks:
+        others = (c for c in _looked_at(table, text=True) if c not in (*keys, *clocks) and _numbers_runs(c))
+        yield from ((_Runs.by(key), False) for key in others if _is_dense(key))
+    for clock in (
+        clock for clock in clocks if not clock.levels
+    ):  # with no id, a run starts as time goes back
+        key = Column(free_name(ID, table.roles), np.cumsum(np.diff(clock.values, prepend=np.inf) < 0) + 0.0)
+        if (runs := _Runs.by(key)).length >= _LONG:
+            yield runs, False
+
+
+def _looked_at(table: Dataset, text: bool = False) -> list[Column]:
+    ends = dict.fromkeys((*table.columns[:_LOOKED_AT], *table.columns[-_LOOKED_AT:]))
+    return [column for column in ends if text or not column.levels]
+
+
+def _numbers_runs(column: Column) -> bool:
+    return not (column.values % 1 > 0).any()
+
+
+def _is_dense(key: Column) -> bool:
+    """Whether its values are labels, or numbers with few gaps: the levels of an input seldom are."""
+    values = np.unique(key.values[np.isfinite(key.values)])
+    return len(values) >= _LONG and bool(np.ptp(values) < 2 * len(values))
+
+
+def _times(clock: Column, request: Request) -> Column | None:
+    """The column as numbers. Dates that were left as text become days since the first."""
+    if not clock.levels:
+        return clock
+    codes = np.nan_to_num(clock.values, nan=-1).astype(int)
+    seen = [code for code in dict.fromkeys(codes.tolist()) if code >= 0]
+    if (days := elapsed_days([clock.levels[code] for code in seen], request, ordered=False)) is None:
+        return None
+    by_code = np.full(len(clock.levels) + 1, np.nan)
+    by_code[seen] = days
+    return Column(clock.name, by_code[codes], unit="d")
+
+
+def _repeats(table: Dataset, runs: _Runs, clock: Column) -> Ints:
+    """The rows that have the run and the time of another row, but other values."""
+    order = np.lexsort((clock.values, runs.of))
+    pairs = np.flatnonzero((np.diff(runs.of[order]) == 0) & (np.diff(clock.values[order]) == 0))
+    differ = np.zeros(len(pairs), bool)
+    for column in table.columns if len(pairs) else ():
+        one, other = column.values[order[pairs]], column.values[order[pairs + 1]]
+        differ |= (one != other) & ~(np.isnan(one) & np.isnan(other))
+    return order[pairs[differ]]
+
+
+def _orders(table: Dataset, runs: _Runs, clock: Column) -> bool:
+    """Whether the clock puts the rows of each run in order, unlike a sampled time in stacked replicates."""
+    steps = runs.steps(clock.values)
+    if not steps.any() or len(_repeats(table, runs, clock)):
+        return False
+    times = len(np.unique(clock.values))
+    shared = runs.length >= _SHARED * times or (runs.length >= _LONG and len(runs.of) >= _LONG * times)
+    return shared or bool((steps >= 0).all())
+
+
+def _rises(runs: _Runs, column: Column) -> bool:
+    """Whether it rises in every run, through values that the runs share."""
+    steps = runs.steps(column.values)
+    return len(steps) > 0 and bool((steps > 0).all()) and 2 * len(np.unique(column.values)) <= len(runs.of)
+
+
+def _evolves(table: Dataset, runs: _Runs, clock: Column, by_time: bool = True) -> bool:
+    """Whether another column changes smoothly within the runs (von Neumann 1941, Ann. Math. Stat. 12:367)."""
+    order = np.lexsort((clock.values, runs.of)) if by_time else runs.order
+    for column in _looked_at(table):
+        known = np.isfinite(column.values)
+        if column.name == clock.name or table.roles[column.name] == "id" or not known.any():
+            continue
+        values = np.where(known, column.values, 0) / (np.abs(column.values[known]).max() or 1)
+        means = np.bincount(runs.of, values) / np.bincount(runs.of, known).clip(1)
+        variance = np.mean((values - means[runs.of])[known] ** 2)
+        steps = runs.steps(np.where(known, values, np.nan), order)
+        if steps.any() and np.mean(steps**2) < 2 * _SMOOTH * variance:
+            return True
+    return False
+
+
+def _refuse_repeated_times(table: Dataset, runs: _Runs, clock: Column, request: Request) -> None:
+    if not len(rows := _repeats(table, runs, clock)):
+        return
+    steps = runs.steps(clock.values)
+    if (
+        request.content == "history"
+        or (steps.any() and (steps >= 0).all())
+        or _evolves(table, runs, clock, False)
+    ):
+        written = table.column(clock.name)
+        value = written.values[rows[0]]
+        time = written.levels[int(value)] if written.levels else f"{value:.10g}"
+        raise Refusal(
+            "repeated-times",
+            f"{request.title} seems to hold time histories, but realization {runs.name(runs.of[rows[0]])} "
+            f"has several rows whose “{clock.name}” is {time}, so their times cannot be told apart.",
+            "Export one row for each realization and time, with times in full. If each row is a realization, "
+            "set the content to table (--content table).",
+        )
+
+
+def _asking(request: Request, clock: Column) -> Refusal:
+    text = (
+        f"The rows of {request.title} seem to follow each run along “{clock.name}”. Does it hold a history "
+        "for each run, or is it a table in which each row is a realization?"
+    )
+    return Question("content", text, ("history", "table")).refusal()
+
+
+def _as_histories(table: Dataset, runs: _Runs, clock: Column, request: Request) -> Dataset:
+    shown = np.ones(table.row_count, bool)
+    shown[list(table.excluded.get(HIDDEN, ()))] = False
+    timed = shown & np.isfinite(clock.values)
+    if not timed.any():
         return table
-    first = np.unique(run, return_index=True)[1]
-    columns, histories = [], []
+    grid = TimeGrid(runs.of, clock.values, timed)
+    columns = [replace(runs.key, values=runs.key.values[runs.first], unit="")]
+    changing, unread = [], []
     for column in table.columns:
-        if np.array_equal(column.values[first][run], column.values, equal_nan=True):
-            columns.append(replace(column, values=column.values[first]))
-        elif column is not clock and not column.levels and table.roles[column.name] == "input":
-            values = np.full((len(places), len(times)), np.nan)
-            values[run, step] = column.values
-            histories.append(History(column.name, times, values, column.unit, clock.unit, column.label))
-    if not histories:
+        if column.name in (runs.key.name, clock.name):
+            continue
+        if (constant := _constant(column, runs)) is not None and table.roles[column.name] != "id":
+            columns.append(constant)
+        elif column.levels or table.roles[column.name] != "input":
+            unread.append(column.name)
+        else:
+            changing.append(column)
+    if not changing:
         return table
-    roles = {column.name: table.roles[column.name] for column in columns}
+    histories = grid.histories(changing, clock.unit)
+    roles: dict[str, Role] = {each.name: table.roles.get(each.name, "id") for each in columns}
+    roles[runs.key.name] = "id"
     roles |= {history.name: "response" for history in histories}
     text = (
-        f"{request.title} has a row for each realization and each of {counted(len(times), 'time')}. "
-        f"Read as time histories: {quoted(history.name for history in histories)}."
+        f"{request.title} has a row for each realization and time: {counted(len(runs.first), 'realization')}"
+        f"{grid.description}. Read as time histories: {quoted(column.name for column in changing)}."
     )
-    if lost := [column.name for column in table.columns if column.name not in roles and column is not clock]:
-        text += f" Not read: {quoted(lost)}."
+    notices = [Notice("read-as-history", text + f" Not read: {quoted(unread)}." * bool(unread))]
+    if len(short := grid.short_runs):
+        text = (
+            f"Of the realizations in {request.title}, {len(short):,} stop early or start late: "
+            f"{listed([runs.name(run) for run in short[:12]], 12, len(short))}. A peak or an integral covers "
+            "the run's own times, and a run has no value outside them."
+        )
+        notices.append(Notice("short-runs", text, "Exclude any that stopped because they failed.", "warning"))
+    excluded = {why: runs.of[list(rows)] for why, rows in table.excluded.items() if why != HIDDEN}
+    excluded[HIDDEN] = np.setdiff1d(runs.of[~shown], runs.of[shown])
+    excluded[f"no-time:{clock.name}"] = runs.of[shown & ~timed]
+    lacking = {column.name: np.isnan(column.values)[runs.of] for column in columns}
+    faults = (
+        _of_runs(each, runs, shown if each.stray else shown & lacking.get(each.column, True))
+        for each in table.faults
+        if each.column in roles
+    )
     return replace(
         table,
         columns=tuple(columns),
         roles=roles,
-        ids=tuple(places),
-        histories=tuple(histories),
-        notices=(*table.notices, Notice("read-as-history", text)),
-        faults=tuple(replace(each, rows=run[each.rows]) for each in table.faults if each.column in roles),
+        histories=histories,
+        notices=(*table.notices, *notices),
+        faults=tuple(each for each in faults if len(each.rows)),
         aside=(),
-        excluded={why: tuple(np.unique(run[list(rows)]).tolist()) for why, rows in table.excluded.items()},
+        excluded={why: tuple(np.unique(its).tolist()) for why, its in excluded.items() if len(its)},
         reasons={name: why for name, why in table.reasons.items() if name in roles},
+    )
+
+
+def _constant(column: Column, runs: _Runs) -> Column | None:
+    """The value of each run, if no run has two. It may be given in one of the run's rows only."""
+    known = np.isfinite(column.values)
+    values = np.full(len(runs.first), np.nan)
+    values[runs.of[known]] = column.values[known]
+    return replace(column, values=values) if (values[runs.of] == column.values)[known].all() else None
+
+
+def _of_runs(faults: Faults, runs: _Runs, matter: Flags) -> Faults:
+    kept = matter[faults.rows]
+    places, texts = (tuple(compress(each, kept)) for each in (faults.places, faults.texts))
+    return replace(
+        faults, rows=runs.of[faults.rows[kept]], places=places or ("a cell",), texts=texts or ("text",)
     )

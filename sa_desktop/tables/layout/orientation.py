@@ -15,7 +15,7 @@ def oriented(grid: Grid, request: Request) -> tuple[Grid, list[Question]]:
     text = (
         f"The rows of {request.title} have names and its columns do not. Which way do the realizations run?"
     )
-    return grid.turn() if across else grid, [Question("realizations", text, ("down", "across"))] * (
+    return grid.transpose() if across else grid, [Question("realizations", text, ("down", "across"))] * (
         across is None
     )
 

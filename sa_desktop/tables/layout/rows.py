@@ -20,13 +20,13 @@ class Rows:
         numeric, text = grid.numeric(slice(None), columns), self.kinds == TEXT
         inside = np.zeros(len(text), bool)
         inside[top : None if bottom is None else bottom + 1] = True
-        counts, wordy = numeric.sum(axis=0, dtype=np.uint32), text.any(axis=1)
-        among_numbers = text[wordy & numeric.any(axis=1)].sum(axis=0)
+        counts, textual = numeric.sum(axis=0, dtype=np.uint32), text.any(axis=1)
+        among_numbers = text[textual & numeric.any(axis=1)].sum(axis=0)
         self.numeric_columns = (counts > 0) & (counts >= among_numbers)
         self.width = int((self.numeric_columns & (counts >= counts.max(initial=0) / 4)).sum())
         self.numbers = (numeric & self.numeric_columns).sum(axis=1, dtype=np.int32)
         self.words = np.zeros(len(text), np.int32)
-        self.words[wordy] = (text[wordy] & self.numeric_columns).sum(axis=1)
+        self.words[textual] = (text[textual] & self.numeric_columns).sum(axis=1)
         self.filled: Flags = (self.kinds.max(axis=1, initial=EMPTY) != EMPTY) & inside
         self.data: Flags = (self.numbers > 0) & (self.numbers >= self.words) & inside
         for row in np.flatnonzero(self.data & (self.words > 0))[:50]:  # a row of units may hold ones

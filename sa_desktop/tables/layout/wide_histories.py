@@ -8,11 +8,12 @@ import numpy as np
 
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Notice, Refusal
-from sa_desktop.tables.combine.ids import ID
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.layout.cells import is_unit, meaning
+from sa_desktop.tables.layout.dates import elapsed_days
 from sa_desktop.tables.layout.detection import Layout
 from sa_desktop.tables.layout.headers import labels_and_units, stated_unit
+from sa_desktop.tables.layout.ids import ID
 from sa_desktop.tables.layout.orientation import counts_up
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.vocabulary import STATISTIC, TIME
@@ -40,6 +41,12 @@ def as_history(dataset: Dataset, layout: Layout, request: Request, corner: str, 
     times, time_unit = np.array([each[1] for each in read]), read[0][2] if read else ""
     if said := TIME.fullmatch(corner):
         time_unit = time_unit or said[1] or ""
+    if (
+        read
+        and np.isnan(times).all()
+        and (days := elapsed_days([c.name for c in columns], request, False)) is not None
+    ):
+        times, time_unit = days, "d"
     timed = bool((np.diff(times) > 0).all() and np.isfinite(times).all())
     declared = timed and (bool(corner and said) or bool(time_unit) or not counts_up(times))
     stepped = (timed or layout.header.names is None) and _runs_smoothly(columns)

@@ -1,17 +1,37 @@
 """Text that is laid out for the eye, where splitting at each separator is not enough."""
 
 import re
+from collections import Counter
+from itertools import pairwise
 
 _TOUCHING = re.compile(r"-(?:(?<=[EeDd][-+]\d\d-)|(?<=\d{3}-))(?=\d*\.\d)")
+_TWO_POINTS = re.compile(r"\.\d++\.")
+_STARS = re.compile(r"(?<=\d)\*{3,}+(?![A-Za-z])|\*{3,}+(?=-?\d)")
 _CELL = re.compile(r"\S+")
 _HEADING = re.compile(r"\S+(?: \S+)*")
 _LISTED = re.compile(r" *[,;\t] *")
 _MOST_HEADINGS = 200
 
 
-def parted(block: str) -> str:
-    """With a space where a minus sign fills its column and touches the number before."""
+def separated(block: str) -> str:
+    """With a space between cells that touch, because a number, its sign or Fortran's stars fill a field."""
+    if "**" in block or _TWO_POINTS.search(block):
+        block = _STARS.sub(r" \g<0> ", _cut_at_fields(block))
     return _TOUCHING.sub(" -", block)
+
+
+def _cut_at_fields(block: str) -> str:
+    """Where most lines have their cells end at the same places, the lines whose cells touch are cut there."""
+    lines = block.split("\n")
+    some = [line for line in lines[:_MOST_HEADINGS] if line.strip()]
+    shapes = Counter(tuple(cell.end() for cell in _CELL.finditer(line)) for line in some)
+    ends = max((shape for shape, count in shapes.items() if count > len(some) / 4), key=len, default=())
+    for row, line in enumerate(lines if ends else ()):
+        if ("**" in line or _TWO_POINTS.search(line)) and len(line.rstrip()) == ends[-1]:
+            fields = [line[start:end] for start, end in pairwise((0, *ends))]
+            if all(len(field.split()) == 1 for field in fields):
+                lines[row] = " ".join(fields)
+    return "\n".join(lines)
 
 
 def with_headings_in_place(lines: list[str], rows: list[list[str]], spaced: bool) -> list[list[str]]:

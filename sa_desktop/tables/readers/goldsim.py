@@ -1,6 +1,5 @@
 """GoldSim's text export of time histories: "!Key: value" lines, then a block of times for each result."""
 
-from datetime import datetime
 from itertools import pairwise
 
 import numpy as np
@@ -8,27 +7,28 @@ import numpy as np
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Notice, Refusal
-from sa_desktop.tables.combine.ids import ID, plain_id
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.dataset.parts import Faults, Role
 from sa_desktop.tables.layout.cells import EMPTY, TEXT, bare_unit
 from sa_desktop.tables.layout.columns import DESCRIBED
+from sa_desktop.tables.layout.dates import elapsed_days
 from sa_desktop.tables.layout.detection import Layout
 from sa_desktop.tables.layout.grid import Grid
 from sa_desktop.tables.layout.headers import Header, stated_unit
+from sa_desktop.tables.layout.ids import ID, plain_id
+from sa_desktop.tables.readers.reader import Reading, Tool
+from sa_desktop.tables.request import Request
 from sa_desktop.tables.vocabulary import RUN_LABEL
 from sa_desktop.tables.wording import counted, free_name
 
 WEIGHT = "Weight"
-_DATES = ("%d-%b-%y %H:%M:%S", "%d-%b-%Y %H:%M:%S", "%d-%b-%y", "%d-%b-%Y", "%Y-%m-%d %H:%M:%S", "%Y-%m-%d")
 
 
-def is_history_export(grid: Grid) -> bool:
-    return any(word.startswith(("!Time Points:", "!Result:")) for word in grid.words[:40])
-
-
-def read_histories(grid: Grid, title: str) -> tuple[Dataset, Layout]:
-    """The histories, and the layout of the first."""
+def read(grid: Grid, request: Request) -> Reading | None:
+    """The histories, with the layout of the first."""
+    if not any(word.startswith(("!Time Points:", "!Result:")) for word in grid.words[:40]):
+        return None
+    title = request.title
     margin = grid.texts(np.arange(len(grid.kinds)), 0)
     starts = [row for row, cell in enumerate(margin) if cell.startswith("!Result:")]
     facts = _facts(grid, margin, range(starts[0] if starts else 0))
@@ -56,7 +56,7 @@ def read_histories(grid: Grid, title: str) -> tuple[Dataset, Layout]:
             )
         if grid.complete:
             _check_counts(grid, rows, columns, facts, f"“{name}” in {title}")
-        times, time_unit = _times(grid, rows, bare_unit(cells[0]), title)
+        times, time_unit = _times(grid, rows, bare_unit(cells[0]), request)
         values = np.ascontiguousarray(grid.values[np.ix_(rows, columns)].T)
         found[name] = History(name, times, values, stated_unit(own.get("Unit", "")), time_unit)
         faults += _faults(grid, rows, columns, name, title)
@@ -76,6 +76,8 @@ def read_histories(grid: Grid, title: str) -> tuple[Dataset, Layout]:
     text = (
         f"{title} is GoldSim's export of time histories, whose own lines give the layout, units and weights."
     )
+    if np.isnan(grid.values[first := layouts[0].rows[0], 0]):
+        text += f" Times are days since {grid.text(first, 0)}."
     dataset = Dataset(
         title,
         tuple(columns_read),
@@ -85,7 +87,7 @@ def read_histories(grid: Grid, title: str) -> tuple[Dataset, Layout]:
         notices=(Notice("goldsim-history", text),),
         faults=tuple(faults),
     )
-    return dataset, layouts[0]
+    return Reading(dataset, layouts[0], history_blocks=True)
 
 
 def _facts(grid: Grid, margin: list[str], rows: range) -> dict[str, str]:
@@ -109,26 +111,16 @@ def _check_counts(grid: Grid, rows: Ints, columns: Ints, facts: dict[str, str], 
         raise Refusal("cut-short", text, "The file may be cut short or edited: export it again.")
 
 
-def _times(grid: Grid, rows: Ints, unit: str, title: str) -> tuple[Floats, str]:
+def _times(grid: Grid, rows: Ints, unit: str, request: Request) -> tuple[Floats, str]:
     """Dates become days since the first."""
-    times = grid.values[rows, 0]
-    if np.isnan(times).all():
-        dates = [_date(cell) for cell in grid.texts(rows, 0)]
-        times, unit = (np.array(dates) - dates[0]) / 86_400, "d"
+    times, title = grid.values[rows, 0], request.title
+    if np.isnan(times).all() and (days := elapsed_days(grid.texts(rows, 0), request)) is not None:
+        times, unit = days, "d"
     if (wrong := ~np.isfinite(times) | (np.diff(times, prepend=-np.inf) < 0)).any():
         row = rows[np.argmax(wrong)]
         text = f"“{grid.text(row, 0)}” on line {row + 1} of {title} is not a time after the one before it."
         raise Refusal("bad-time", text, "Export the history with elapsed times.")
     return times, unit
-
-
-def _date(text: str) -> float:
-    for form in _DATES:
-        try:
-            return (datetime.strptime(text, form) - datetime.min).total_seconds()
-        except ValueError:
-            continue
-    return np.nan
 
 
 def _faults(grid: Grid, rows: Ints, columns: Ints, name: str, title: str) -> list[Faults]:
@@ -148,3 +140,6 @@ def _faults(grid: Grid, rows: Ints, columns: Ints, name: str, title: str) -> lis
                 )
             )
     return found
+
+
+TOOL = Tool(read)

@@ -42,7 +42,7 @@ class LineReader:
         return self.builder.grid(self.request.decimal, np.concatenate(self.lengths), complete)
 
     def add_cells(self, block: str) -> None:
-        block = unix(fixed_width.parted(block) if self.separator == " " else block)
+        block = unix(fixed_width.separated(block) if self.separator == " " else block)
         rows = list(self.split(block))
         if not self.builder.height:
             rows = fixed_width.with_headings_in_place(lines_of(block), rows, self.separator == " ")
@@ -52,7 +52,7 @@ class LineReader:
     def add_bulk(self, block: str) -> None:
         """The same as `add_cells`, several times faster where the rows are regular."""
         if not (self._margins and self._add_stream(block, *self._margins)):
-            self._add_columns(fixed_width.parted(block) if self.separator == " " else block)
+            self._add_columns(fixed_width.separated(block) if self.separator == " " else block)
 
     def _add_stream(self, block: str, left: int, right: int) -> bool:
         """Adds the block if it has only numbers between so many columns at its left and its right."""
@@ -121,22 +121,22 @@ class LineReader:
         irregular = "\0" in block or (self.separator == " " and ("[" in block or "(" in block))
         if frame is None or irregular or (quoted and len(frame) != len(lines_of(block))):
             return self._add_halves(block)
-        wordy = [j for j, dtype in enumerate(frame.dtypes.tolist()) if dtype.kind not in "fiu"]
-        codes = np.zeros((len(frame), len(wordy)), np.int32, order="F")
-        for j, its_codes in zip(wordy, codes.T, strict=True):
+        textual = [j for j, dtype in enumerate(frame.dtypes.tolist()) if dtype.kind not in "fiu"]
+        codes = np.zeros((len(frame), len(textual)), np.int32, order="F")
+        for j, its_codes in zip(textual, codes.T, strict=True):
             which, distinct = pd.factorize(frame[j])
             cells = [*self._numbers([str(cell) for cell in distinct.tolist()]), ""]
             its_codes[:] = np.array([self.builder.code(c) if type(c) is str else 0 for c in cells])[which]
             frame[j] = np.array([math.nan if type(c) is str else c for c in cells])[which]
-        self._margins = None if quoted else self._margins and _margins(self._margins, wordy, frame.shape[1])
+        self._margins = None if quoted else self._margins and _margins(self._margins, textual, frame.shape[1])
         values = frame.to_numpy(float)
-        self._gaps = self._gaps or bool(np.delete(np.isnan(values).any(axis=0), wordy).any())
+        self._gaps = self._gaps or bool(np.delete(np.isnan(values).any(axis=0), textual).any())
         lengths = np.full(len(values), values.shape[1])
-        open_ended = np.isnan(values[:, -1]) & (codes[:, -1] == 0 if frame.shape[1] - 1 in wordy else True)
+        open_ended = np.isnan(values[:, -1]) & (codes[:, -1] == 0 if frame.shape[1] - 1 in textual else True)
         if open_ended.any():
             lines = lines_of(block)
             lengths[open_ended] = [self._length(lines[i]) for i in np.flatnonzero(open_ended)]
-        self.builder.add_block(values, np.array(wordy, int), codes)
+        self.builder.add_block(values, np.array(textual, int), codes)
         self.lengths.append(lengths)
         return None
 
@@ -168,7 +168,7 @@ class LineReader:
         return len(line.split()) if self.separator == " " else line.count(self.separator) + 1
 
     def _numbers(self, cells: Sequence[str]) -> Sequence[float | str]:
-        """Plain numbers as such. Every other spelling is left to `spelling.meaning`."""
+        """Plain numbers as such. Every other spelling is left to `cells.meaning`."""
         foreign, mark = (".", ",") if self.request.decimal == "comma" else (",", ".")
 
         def number(cell: str) -> float | str:
@@ -187,10 +187,10 @@ class LineReader:
         return list(map(number, cells))
 
 
-def _margins(known: tuple[int, int], wordy: list[int], width: int) -> tuple[int, int] | None:
+def _margins(known: tuple[int, int], textual: list[int], width: int) -> tuple[int, int] | None:
     """How many columns at each end take in those with words, if that is few: ids and results stand there."""
-    left = max([known[0], *(j + 1 for j in wordy if j < width / 2)])
-    right = max([known[1], *(width - j for j in wordy if j >= width / 2)])
+    left = max([known[0], *(j + 1 for j in textual if j < width / 2)])
+    right = max([known[1], *(width - j for j in textual if j >= width / 2)])
     return (left, right) if left + right <= width / 50 else None
 
 

@@ -11,18 +11,32 @@ from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.tables.combine.joining import renamed
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.layout.cells import NUMBER, TEXT
-from sa_desktop.tables.layout.detection import Layout
+from sa_desktop.tables.layout.detection import Layout, find_layout
+from sa_desktop.tables.layout.grid import Grid
+from sa_desktop.tables.limits import MOST_COLUMNS
+from sa_desktop.tables.readers.reader import Reading, Tool
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.vocabulary import RUN_LABEL
 
 _PROBLEM = "problem-file"
 
 
-def problem(layout: Layout, request: Request) -> Dataset | None:
+def read(grid: Grid, request: Request) -> Reading | None:
+    if (
+        grid.lengths is None
+        or len(grid.kinds) > 2 * MOST_COLUMNS
+        or not np.isin(grid.lengths, (3, 4, 5)).any()
+    ):
+        return None
+    layout = find_layout(grid, request)
+    return Reading(table, layout) if (table := _problem(layout, request)) else None
+
+
+def _problem(layout: Layout, request: Request) -> Dataset | None:
     """A problem file as a table whose ids are the inputs' names."""
     grid, rows, columns = layout.grid, layout.rows, layout.columns
     commented = layout.header.names is None or grid.text(layout.header.names, 0).startswith("#")
-    if not commented or grid.turned or grid.lengths is None or not 3 <= len(columns) <= 5:
+    if not commented or grid.transposed or grid.lengths is None or not 3 <= len(columns) <= 5:
         return None
     names, kinds = grid.texts(rows, columns[0]), grid.kinds[np.ix_(rows, columns)]
     bounded = (kinds[:, :3] == (TEXT, NUMBER, NUMBER)).all() and not (kinds[:, 4:] == NUMBER).any()
@@ -45,7 +59,7 @@ def problem(layout: Layout, request: Request) -> Dataset | None:
     )
 
 
-def named(tables: Sequence[Dataset]) -> list[Dataset]:
+def relate(tables: Sequence[Dataset]) -> list[Dataset]:
     """Of tables with no header the widest holds the inputs, named by any problem file; the others are y."""
     problems = [table for table in tables if _noted(table, _PROBLEM)]
     rest = [table for table in tables if table not in problems]
@@ -78,3 +92,6 @@ def named(tables: Sequence[Dataset]) -> list[Dataset]:
 
 def _noted(table: Dataset, code: str) -> bool:
     return any(notice.code == code for notice in table.notices)
+
+
+TOOL = Tool(read, relate)

@@ -4,13 +4,13 @@ import csv
 import io
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import IO
 
-from sa_desktop.core.notices import Refusal
+from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import Progress
 from sa_desktop.tables import limits
 from sa_desktop.tables.layout.cells import TEXT, decimal_mark, meaning
-from sa_desktop.tables.layout.grid import Grid
 from sa_desktop.tables.readers.lines import (
     BLOCK,
     FIRST_BLOCK,
@@ -21,17 +21,29 @@ from sa_desktop.tables.readers.lines import (
     split_line,
     unix,
 )
+from sa_desktop.tables.readers.reader import Cells, FileFormat
+from sa_desktop.tables.readers.truncation import without_cut_cell
 from sa_desktop.tables.request import Decimal, Question, Request, Separator
+from sa_desktop.tables.vocabulary import CLOCK
 
 HEAD = 500_000  # bytes on which detection and the preview rest
 _BULK = 3_000_000  # from this size pandas' speed repays the time that it takes to import
 _NARROW, _WIDE = ["utf_8", "cp1252", "latin_1"], ["utf_32", "utf_16", "utf_16_le"]  # by preference
+_ONE_CELL = re.compile(r'"((?:[^"]|"")*+)"[;,]*')
 
 
-def read_text(
-    stream: IO[bytes], size: int, request: Request, progress: Progress, whole: bool
-) -> tuple[Grid, Request, list[Question]]:
-    """The grid, the request with what was detected, and what could not be."""
+def read_string(text: str, request: Request, progress: Progress, whole: bool) -> Cells:
+    data = (text + "\n" * (not text.endswith("\n"))).encode(errors="replace")
+    return read_text(io.BytesIO(data), len(data), replace(request, encoding="utf-8"), progress, whole)
+
+
+def _read_file(request: Request, progress: Progress, whole: bool) -> Cells:
+    path = Path(request.path)
+    with path.open("rb") as stream:
+        return read_text(stream, path.stat().st_size, request, progress, whole)
+
+
+def read_text(stream: IO[bytes], size: int, request: Request, progress: Progress, whole: bool) -> Cells:
     limits.check_bytes(request.title, size, limits.MOST_TEXT_BYTES)
     start = stream.read(HEAD)
     stream.seek(0)
@@ -45,29 +57,56 @@ def read_text(
             head = unix(read_block(text, HEAD, request.title)).removeprefix("\ufeff")
             if "\0" in head.rstrip("\0"):
                 raise _not_a_table(request)
+            if _is_quoted_by_line(head):
+                lines = lines_of(head + text.read() if whole else head)
+                grid, request, questions = read_string(
+                    "\n".join(map(_unquoted, lines)), request, progress, True
+                )
+                return replace(grid, complete=not text.read(1)), request, questions
             request, questions = _dialect(head, request)
             reader = LineReader(request)
             if whole and _may_be_too_large(head, size, reader.separator):
                 _check_size(text, head, reader)
                 text.seek(0)
                 read_block(text, HEAD, request.title)
+            notices: list[Notice] = []
             if whole and size > _BULK:
                 top = io.StringIO(head)
-                reader.add_cells(read_block(top, FIRST_BLOCK, request.title))
+                reader.add_cells(before := read_block(top, FIRST_BLOCK, request.title))
                 block = top.read() or read_block(text, reader.block_size, request.title)
                 while block:
+                    block, notices = without_cut_cell(block, before, reader.separator, request.title)
                     reader.add_bulk(block)
                     progress(min(1, stream.tell() / size), f"Reading {request.title}")
-                    block = read_block(text, reader.block_size, request.title)
+                    before, block = block, read_block(text, reader.block_size, request.title)
             else:
-                reader.add_cells(head + text.read() if whole else head)
-            return reader.grid(complete=not text.read(1)), request, questions
+                block = head + text.read() if whole else head
+                block, notices = without_cut_cell(block, "", reader.separator, request.title)
+                reader.add_cells(block)
+            return replace(reader.grid(complete=not text.read(1)), notices=tuple(notices)), request, questions
     except (UnicodeError, LookupError) as error:
         problem = f"{request.title} cannot be read in the encoding “{request.encoding}”."
         raise Refusal("bad-encoding", problem, "Choose its encoding, such as utf-8 or cp1252.") from error
     except csv.Error as error:
         problem = f"{request.title} has a cell of over 100,000 characters."
         raise Refusal("unreadable", problem, "Check its separator and its quotation marks.") from error
+
+
+def _is_quoted_by_line(head: str) -> bool:
+    """Excel saves each line as one cell, if it expected another separator when it opened the file."""
+    lines = [line for line in lines_of(head[:FIRST_BLOCK]) if line]
+    quoted = [
+        line for line in lines if line[0] == '"' and (cell := _unquoted(line)) != line and _holds_cells(cell)
+    ]
+    return len(quoted) > len(lines) / 2
+
+
+def _unquoted(line: str) -> str:
+    return match[1].replace('""', '"') if (match := _ONE_CELL.fullmatch(line)) else line
+
+
+def _holds_cells(cell: str) -> bool:
+    return bool(re.search(r'[,;\t]"?[-+]?\d', cell)) and meaning(cell, "point")[0] == TEXT
 
 
 def _not_a_table(request: Request) -> Refusal:
@@ -96,14 +135,25 @@ def _check_size(text: IO[str], head: str, reader: LineReader) -> None:
     """Counts the lines of a large file, so that one past the limits is refused before it fills the memory."""
     rows, title = head.count("\n"), reader.request.title
     columns = max(len(split_line(line, reader.separator)) for line in lines_of(head)[-3:])
+    # A history may have a row for each time, and PSUADE has a line for each value.
+    top = (cell for line in lines_of(head)[:50] for cell in split_line(line, reader.separator))
+    row_is_run = (
+        columns > 2
+        and reader.request.content != "history"
+        and not any(CLOCK.fullmatch(c.strip()) for c in top)
+    )
     while block := text.read(BLOCK):
         rows += block.count("\n")
         limits.check_extent(title, rows, columns)
+        if row_is_run and rows > limits.MOST_LINES:
+            raise limits.too_large(title, f"has at least {rows:,} rows")
 
 
 def _dialect(head: str, request: Request) -> tuple[Request, list[Question]]:
     lines = [line for line in lines_of(head) if line.strip()]
-    some = [line[:1000] for line in lines[:: max(1, len(lines) // 20)] if not line.startswith("!")]
+    some = [
+        line[:1000] for line in lines[:: max(1, len(lines) // 20)] if not line.startswith(("!", "#COLUMN_"))
+    ]
     questions = []
     if request.separator == "auto":
         request = replace(request, separator=_separator(some))
@@ -147,3 +197,6 @@ def _separator(lines: list[str]) -> Separator:
 
     best = max(SEPARATORS, key=score)
     return best if score(best) else "comma"
+
+
+FORMAT = FileFormat(lambda path: True, _read_file)

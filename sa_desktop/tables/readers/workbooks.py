@@ -6,22 +6,27 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 from xml.etree import ElementTree
 
+import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum
 
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import Progress
 from sa_desktop.tables import limits
-from sa_desktop.tables.layout.cells import decimal_mark
+from sa_desktop.tables.layout.cells import TEXT, decimal_mark
 from sa_desktop.tables.layout.grid import Grid, GridBuilder
 from sa_desktop.tables.readers import opendocument
-from sa_desktop.tables.readers.text import decimal_question
-from sa_desktop.tables.request import Question, Request, line_index
+from sa_desktop.tables.readers.archives import is_zip
+from sa_desktop.tables.readers.reader import Cells, FileFormat, protected
+from sa_desktop.tables.readers.text import decimal_question, read_string
+from sa_desktop.tables.readers.visibility import Hidden
+from sa_desktop.tables.request import Request, line_index
 
 _HEAD = 1_500_000  # bytes of a sheet's XML that a preview reads
 _PIECE = 8_000_000
@@ -51,11 +56,37 @@ def _sheet_names(path: Path, _version: object) -> tuple[str, ...]:
         return tuple(sheet.name for sheet in sorted(sheets, key=lambda s: "Hidden" in str(s.visible)))
 
 
-def read_sheet(request: Request, progress: Progress, whole: bool) -> tuple[Grid, Request, list[Question]]:
-    """The grid, the request with what was detected, and what could not be."""
+def _is_workbook(path: Path) -> bool:
+    if is_zip(path):
+        with zipfile.ZipFile(path) as archive:
+            return bool(
+                {"[Content_Types].xml", _BOOK, opendocument.CONTENT, "mimetype"} & set(archive.namelist())
+            )
+    with path.open("rb") as stream:
+        return stream.read(4) == b"\xd0\xcf\x11\xe0"
+
+
+def _read(request: Request, progress: Progress, whole: bool) -> Cells:
+    cells = _read_sheet(request, progress, whole)
+    return _split_lines(cells[0], request, progress) or cells
+
+
+def _split_lines(sheet: Grid, request: Request, progress: Progress) -> Cells | None:
+    """Excel puts each line of a CSV into one cell where it expects another separator."""
+    if sheet.kinds.shape[1] != 1 or np.mean(sheet.kinds == TEXT) < 0.9:
+        return None
+    lines = sheet.texts(np.arange(len(sheet.kinds)), 0)
+    grid, request, questions = read_string("\n".join(lines), request, progress, True)
+    if grid.numeric(slice(None)).sum() < 2 * len(lines):
+        return None
+    return replace(grid, complete=sheet.complete, hidden_rows=sheet.hidden_rows), request, questions
+
+
+def _read_sheet(request: Request, progress: Progress, whole: bool) -> Cells:
+    hidden = Hidden()
     path, builder, complete = Path(request.path), GridBuilder(request.title), True
     with _refusing(path.name):
-        for book, done in _pieces(path, request, _PIECE if whole else _HEAD):
+        for book, done in _pieces(path, request, _PIECE if whole else _HEAD, hidden):
             with book:
                 sheet = book.get_sheet_by_name(request.sheet, load_merged_cells=False)
                 if sheet.start and sheet.end:
@@ -73,13 +104,25 @@ def read_sheet(request: Request, progress: Progress, whole: bool) -> tuple[Grid,
         mark, doubtful = decimal_mark(islice(builder.words, 20_000))
         questions = decimal_question(doubtful, request) if "," in doubtful or mark != "auto" else []
         request = replace(request, decimal="point" if mark == "auto" else mark)
-    return builder.grid(request.decimal, complete=complete), request, questions
+    grid = builder.grid(request.decimal, complete=complete)
+    return (
+        replace(grid, hidden_rows=tuple(hidden.rows), hidden_columns=tuple(hidden.columns)),
+        request,
+        questions,
+    )
 
 
 def _plain(row: list[Any]) -> list[Any]:
     if set(map(type, row)) <= {float, int, str}:
         return row
-    return [c if type(c) in (float, int) else c.value if type(c) is CellError else str(c) for c in row]
+    return [c if type(c) in (float, int) else _text(c) for c in row]
+
+
+def _text(cell: Any) -> str:
+    """A duration of over a day, in a cell formatted as a time of day, comes as a date in January 1900."""
+    if type(cell) is datetime and cell < datetime(1900, 2, 1):
+        cell -= datetime(1899, 12, 31)
+    return cell.value if type(cell) is CellError else str(cell)
 
 
 @contextmanager
@@ -87,7 +130,7 @@ def _refusing(name: str) -> Iterator[None]:
     try:
         yield
     except PasswordError as error:
-        raise Refusal("unreadable", f"{name} has a password.", "Save a copy without it.") from error
+        raise protected(name) from error
     except BaseException as error:  # a panic in calamine is no Exception, and its class cannot be imported
         damaged = isinstance(error, CalamineError | ElementTree.ParseError | KeyError)
         if not damaged and type(error).__name__ != "PanicException":
@@ -100,22 +143,29 @@ def _refusing(name: str) -> Iterator[None]:
 
 def _opened(path: Path, sheet: str = "", whole: bool = False) -> tuple[CalamineWorkbook, bool]:
     """Opened by its content, as it may have the wrong suffix; and whether all of that sheet is there."""
-    if zipfile.is_zipfile(path):
+    if is_zip(path):
         with zipfile.ZipFile(path) as archive:
             if _BOOK in archive.namelist():
                 return _packed(_shared_parts(archive, path.name, strings=False)), False
             limits.check_bytes(
                 path.name, sum(part.file_size for part in archive.infolist()), _MOST_SHARED_BYTES
             )
+            if opendocument.is_encrypted(archive):
+                raise protected(path.name)
             if opendocument.CONTENT in archive.namelist() and not whole:
                 parts, are_whole = opendocument.tops(path, _HEAD, _version(path))
                 book = _packed(parts)
                 return book, dict(zip(book.sheet_names, are_whole, strict=False)).get(sheet, True)
-    with path.open("rb") as stream:
-        return CalamineWorkbook.from_filelike(stream), True
+    try:
+        with path.open("rb") as stream:
+            return CalamineWorkbook.from_filelike(stream), True
+    except CalamineError:  # only when it goes by the suffix does calamine give the cause, such as a password
+        return CalamineWorkbook.from_path(path), True
 
 
-def _pieces(path: Path, request: Request, size: int) -> Iterator[tuple[CalamineWorkbook, float]]:
+def _pieces(
+    path: Path, request: Request, size: int, hidden: Hidden
+) -> Iterator[tuple[CalamineWorkbook, float]]:
     """Workbooks that each hold some rows of the sheet, with the share read so far.
 
     Calamine reads a sheet all at once. Given an xlsx in pieces, it previews quickly, reports progress,
@@ -123,6 +173,10 @@ def _pieces(path: Path, request: Request, size: int) -> Iterator[tuple[CalamineW
     """
     if not _is_xlsx(path):
         book, is_whole = _opened(path, request.sheet, size == _PIECE)
+        if is_zip(path):
+            hidden.find_in_ods(
+                opendocument.content(path, None if size == _PIECE else _HEAD, _version(path)), request.sheet
+            )
         yield book, float(is_whole)
         return
     with zipfile.ZipFile(path) as archive:
@@ -132,6 +186,7 @@ def _pieces(path: Path, request: Request, size: int) -> Iterator[tuple[CalamineW
         size = max(size, 2 * sum(map(len, parts.values())) if size == _PIECE else 0)
         with archive.open(member) as stream:
             for xml in _row_blocks(stream, member.file_size, size, request.title):
+                hidden.find_in_xlsx(xml)
                 yield _packed(parts | {member.filename: xml}), stream.tell() / member.file_size
 
 
@@ -174,7 +229,7 @@ def _check_spread(xml: bytes, title: str) -> None:
 
 
 def _is_xlsx(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
+    if not is_zip(path):
         return False
     with zipfile.ZipFile(path) as archive:
         return _BOOK in archive.namelist()
@@ -205,3 +260,6 @@ def _packed(parts: dict[str, bytes]) -> CalamineWorkbook:
             archive.writestr(name, content)
     stream.seek(0)
     return CalamineWorkbook.from_filelike(stream)
+
+
+FORMAT = FileFormat(_is_workbook, _read, sheet_names)

@@ -14,8 +14,8 @@ from sa_desktop.ui.data.parts import notice_card
 from sa_desktop.ui.widgets import Choice, column, label, tooltip
 
 AUTO = "auto"
-PLACES = ("names_row", "units_row", "first_cell", "last_cell", "id_column")
-FORMATS = ("realizations", "content", "decimal", "separator", "encoding")
+PLACES = ("names_row", "units_row", "first_cell", "last_cell", "id_column", "hidden_rows")
+FORMATS = ("realizations", "content", "decimal", "dates", "separator", "encoding")
 TEXT_ONLY = ("separator", "encoding")
 
 
@@ -68,7 +68,7 @@ class LayoutForm(QWidget):
         if isinstance(editor, Choice):
             editor.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             for choice in option.choices:
-                editor.addItem(choice.capitalize(), choice)
+                editor.addItem(choice.capitalize().replace("-", " "), choice)
             editor.activated.connect(partial(self._take, name))
         else:
             editor.editingFinished.connect(partial(self._take, name))
@@ -105,7 +105,10 @@ class Messages(QWidget):
 
     def _asking(self, question: Question) -> QWidget:
         answers = [
-            (choice[:1].upper() + choice[1:], partial(self.answered.emit, question.setting, choice))
+            (
+                choice[:1].upper() + choice[1:].replace("-", " "),
+                partial(self.answered.emit, question.setting, choice),
+            )
             for choice in question.choices
         ]
         return notice_card(Notice("question", question.text, level="warning"), answers)
