@@ -53,6 +53,8 @@ class Area:
 
 @dataclass(frozen=True)
 class Points:
+    """Dots, with upright whiskers from `low` to `high`."""
+
     x: Floats
     y: Floats
     colour: Colour = "accent"
@@ -60,6 +62,8 @@ class Points:
     size: float | Floats = 4.0
     opacity: float = 0.5
     labels: tuple[str, ...] = ()  # what hovering calls each point
+    low: Floats | None = None
+    high: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,7 @@ class Bars:
     width: float | Floats = 0.7
     low: Floats | None = None
     high: Floats | None = None
-    texts: tuple[str, ...] = ()  # printed past each bar's end
+    texts: tuple[str, ...] = ()  # printed at each bar's end
     inputs: tuple[str, ...] = ()  # the input that a click on each bar chooses
 
 

@@ -22,6 +22,8 @@ def grid(figure: Figure) -> list[list[tuple[int, Panel]]]:
 def extent(mark: Mark, vertical: bool) -> tuple[Floats, bool]:
     """The values that an axis must cover, and whether the mark may touch the axis's ends."""
     match mark:
+        case Points() if vertical and mark.low is not None and mark.high is not None:
+            return np.concatenate([mark.y, mark.low, mark.high]), False
         case Line() | Points() | Labels():
             return np.asarray(mark.y if vertical else mark.x, float), isinstance(mark, Line) and not vertical
         case Area():

@@ -12,6 +12,20 @@ Cell = str | float | int | bool | None
 Format = Literal["text", "count", "index", "percent", "number", "p"]
 
 
+MOST_DIGITS = 12
+
+
+class Precise(float):
+    """A cell that reads with more digits than usual, since its quantity varies little for its size."""
+
+    digits: int
+
+    def __new__(cls, value: float, digits: int = 4) -> "Precise":
+        cell = super().__new__(cls, value)
+        cell.digits = digits
+        return cell
+
+
 @dataclass(frozen=True)
 class Field:
     """A column. `help` is its tooltip."""
@@ -56,15 +70,30 @@ def formatted(value: Cell, format: Format = "number") -> str:
             return f"{value:z.1%}"
         case "p":
             return "<0.0001" if value < 0.0001 else f"{value:.4f}"
-    return f"{value:,.0f}" if 1e3 <= abs(value) < 1e6 else significant(value, 4)
+    digits = max(getattr(value, "digits", 0), 4)
+    if 1e3 <= abs(value) < 1e6:
+        digits = max(digits, len(f"{abs(value):.0f}"))
+    return significant(value, digits)
 
 
 def significant(value: float, digits: int) -> str:
     """Zeros at the end stay where they come from rounding: 23 is "23", and 23.001 is "23.00"."""
     short = f"{value:z.{digits}g}"
-    if math.isclose(float(short), value):
-        return short
-    return re.sub(r"\.(?!\d)", "", f"{value:z#.{digits}g}")
+    rounded = float(short)
+    exact = math.isclose(rounded, value, rel_tol=1e-14 if digits > 6 else 1e-9)
+    if 1e3 <= abs(rounded) < 1e6:
+        decimals = max(digits - len(str(int(abs(rounded)))), 0)
+        return f"{rounded:,.{MOST_DIGITS}g}" if exact else f"{rounded:,.{decimals}f}"
+    return short if exact else re.sub(r"\.(?!\d)", "", f"{value:z#.{digits}g}")
+
+
+def digits_between(one: float, other: float) -> int:
+    """The significant digits, three or more, whose last is worth at most a fifth of the gap between two values."""
+    size, gap = max(abs(one), abs(other)), abs(one - other)
+    if not 0 < gap < math.inf:
+        return 3
+    first, last = math.floor(math.log10(size)), math.floor(math.log10(gap) - math.log10(5))
+    return min(max(first - last + 1, 3), MOST_DIGITS)
 
 
 def aligned_right(table: Table) -> list[bool]:

@@ -65,6 +65,10 @@ def repeats_colour(canvas: Canvas, line: Line) -> bool:
 def _points(canvas: Canvas, frame: Frame, points: Points) -> None:
     """Opaque dots, darker where they crowd: they look translucent, at a tenth of the size in a PDF."""
     x, y = frame.x(points.x), frame.y(points.y)
+    if points.low is not None and points.high is not None:
+        low, high = frame.y(points.low, pinned=True), frame.y(points.high, pinned=True)
+        canvas.segments(*_whiskers(x, low, high, round(canvas.em / 3)), canvas.theme.colour("ink"))
+        x = np.floor(x) + 0.5
     sizes = np.round(np.broadcast_to(points.size, x.shape) * canvas.em / 6) / 2
     area = frame.area.adjusted(-9, -9, 9, 9)
     seen = (x > area.left()) & (x < area.right()) & (y > area.top()) & (y < area.bottom()) & (sizes > 0)
@@ -80,6 +84,13 @@ def _points(canvas: Canvas, frame: Frame, points: Points) -> None:
             strength = 1 - (1 - max(points.opacity, 0.2)) ** (1.6**shade)
             layers.append((px[layer], py[layer], size, canvas.theme.tint(points.colour, strength)))
     canvas.dots(layers)
+
+
+def _whiskers(place: Floats, low: Floats, high: Floats, cap: float | Floats) -> tuple[Floats, ...]:
+    """The starts and the ends of the segments, each as its place across the whiskers and along them."""
+    starts = np.concatenate([place, place - cap, place - cap]), np.concatenate([low, low, high])
+    ends = np.concatenate([place, place + cap + 1, place + cap + 1]), np.concatenate([high, low, high])
+    return *starts, *ends
 
 
 def _cells(x: Floats, y: Floats, size: float) -> Ints:
@@ -98,23 +109,28 @@ def _bars(canvas: Canvas, frame: Frame, bars: Bars) -> None:
     whiskered = bars.low is not None and bars.high is not None
     colour = theme.tint(bars.colour, 0.78 if whiskered else 1)  # an ink whisker must show against it
     canvas.bars(*turned(one[known], base[known], other[known], end[known]), colour)
+    thickness = np.abs(other - one)
+    # A value stands at its bar's end, over the whisker. Only a thin bar has it past the whisker.
+    stacked = whiskered and bars.horizontal and bool(bars.texts) and thickness.min(initial=np.inf) >= 1.1 * em
     if bars.low is not None and bars.high is not None:
         low, high = along(bars.low, pinned=True), along(bars.high, pinned=True)
-        cap = np.minimum(np.abs(other - one) / 4, em / 4).round()
-        starts = np.concatenate([middle, middle - cap, middle - cap]), np.concatenate([low, low, high])
-        ends = np.concatenate([middle, middle + cap + 1, middle + cap + 1]), np.concatenate([high, low, high])
-        canvas.segments(*turned(*starts, *ends), theme.colour("ink"))
+        cap = np.minimum(thickness / 4, em / (6 if stacked else 4)).round()
+        canvas.segments(
+            *turned(*_whiskers(middle + 0.42 * em * stacked, low, high, cap)), theme.colour("ink")
+        )
     if not bars.texts:
         return
     tips, signs = bar_tips(bars)
     pitch = np.abs(np.diff(np.sort(middle))).min(initial=np.inf)
     if pitch < (0.95 * em if bars.horizontal else canvas.face.width(*bars.texts) + 2):
         return
-    tips = along.clamped(tips)
+    tips = along.clamped(np.where(np.isnan(bars.values), tips, bars.values) if stacked else tips)
     for text, place, tip, sign in zip(bars.texts, middle, tips, signs, strict=False):
         if bars.horizontal:
-            canvas.text([text], tip + sign * 0.4 * em, place, ((1 - sign) / 2, 0.5))
-        else:
+            x, y = tip + sign * 0.4 * em, place - 0.28 * em * stacked
+            if frame.area.left() - 1 <= x + sign * canvas.face.width(text) <= frame.cell.right() + 1:
+                canvas.text([text], x, y, ((1 - sign) / 2, 0.5))
+        elif frame.area.left() <= place <= frame.area.right():
             canvas.text([text], place, tip - sign * 0.15 * em, (0.5, (1 + sign) / 2))
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from sa_desktop.blocks.figures import Axis, Bars, Heatmap, Labels, Line, Mark, Points
-from sa_desktop.blocks.tables import formatted
+from sa_desktop.blocks.figures import Bars, Heatmap, Labels, Line, Mark, Points
+from sa_desktop.blocks.tables import Precise, digits_between, formatted
 from sa_desktop.plots.frame import Frame
+from sa_desktop.plots.rulers import Ruler
 
 REACH = 18  # pixels
 
@@ -50,8 +51,9 @@ def _point(frame: Frame, mark: Line | Points | Labels, at: QPointF) -> Reading |
     i = int(np.nanargmin(distances))
     labels = mark.texts if isinstance(mark, Labels) else mark.labels if isinstance(mark, Points) else ()
     name = labels[i] if i < len(labels) else getattr(mark, "name", "")
-    lines = name, _stated(frame.x.axis, mark.x[i], "x"), _stated(frame.y.axis, mark.y[i], "y")
-    return Reading(tuple(filter(None, lines)), distances[i], point=QPointF(x[i], y[i]))
+    lines = name, _stated(frame.x, mark.x[i], "x"), _stated(frame.y, mark.y[i], "y")
+    interval = _interval(frame.y, mark, i) if isinstance(mark, Points) else ""
+    return Reading(tuple(filter(None, (*lines, interval))), distances[i], point=QPointF(x[i], y[i]))
 
 
 def _bar(frame: Frame, bars: Bars, at: QPointF) -> Reading | None:
@@ -64,12 +66,11 @@ def _bar(frame: Frame, bars: Bars, at: QPointF) -> Reading | None:
     if not len(hits) or not (beside_name or frame.area.contains(at)):
         return None
     i = hits[np.argmin(np.abs((one + other)[hits] / 2 - place))]
-    value = _stated(along.axis, bars.values[i], "Value", bars.name) or _number(along.axis, bars.values[i])
-    lines = [_stated(across.axis, bars.positions[i], "At"), value]
+    value = _stated(along, bars.values[i], "Value", bars.name) or _number(along, bars.values[i])
+    lines = [_stated(across, bars.positions[i], "At"), value]
     if start := np.broadcast_to(bars.base, one.shape)[i]:
-        lines.append(f"From {_number(along.axis, start)}")
-    if bars.low is not None and bars.high is not None and np.isfinite(bars.low[i] + bars.high[i]):
-        lines.append(f"Interval: {_number(along.axis, bars.low[i])} to {_number(along.axis, bars.high[i])}")
+        lines.append(f"From {_number(along, start)}")
+    lines.append(_interval(along, bars, i))
     inside = min(base[i], end[i]) <= reach <= max(base[i], end[i])
     chosen = bars.inputs[i] if i < len(bars.inputs) else ""
     return Reading(tuple(filter(None, lines)), REACH * (0.25 if inside else 1), chosen)
@@ -82,16 +83,25 @@ def _cell(frame: Frame, heatmap: Heatmap, at: QPointF) -> Reading | None:
     column, row = int(np.digitize(at.x(), xs)) - 1, int(np.digitize(at.y(), ys)) - 1
     if not (0 <= column < len(heatmap.x) and 0 <= row < len(heatmap.y)):
         return None
-    value = f"{heatmap.name or 'Value'}: {formatted(float(heatmap.values[row, column]))}"
-    lines = _stated(frame.y.axis, heatmap.y[row], "y"), _stated(frame.x.axis, heatmap.x[column], "x"), value
+    digits = digits_between(np.fmin.reduce(heatmap.values, None), np.fmax.reduce(heatmap.values, None)) + 1
+    value = f"{heatmap.name or 'Value'}: {formatted(Precise(heatmap.values[row, column], digits))}"
+    lines = _stated(frame.y, heatmap.y[row], "y"), _stated(frame.x, heatmap.x[column], "x"), value
     return Reading(tuple(filter(None, lines)), REACH)
 
 
-def _stated(axis: Axis, value: float, otherwise: str, name: str = "") -> str:
+def _interval(ruler: Ruler, mark: Bars | Points, i: int) -> str:
+    if mark.low is None or mark.high is None or not np.isfinite(mark.low[i] + mark.high[i]):
+        return ""
+    return f"Interval: {_number(ruler, mark.low[i])} to {_number(ruler, mark.high[i])}"
+
+
+def _stated(ruler: Ruler, value: float, otherwise: str, name: str = "") -> str:
+    axis = ruler.axis
     if axis.categories:
         return axis.categories[min(max(round(value), 0), len(axis.categories) - 1)]
-    return "" if axis.hidden else f"{name or axis.label or otherwise}: {_number(axis, value)}"
+    return "" if axis.hidden else f"{name or axis.label or otherwise}: {_number(ruler, value)}"
 
 
-def _number(axis: Axis, value: float) -> str:
-    return formatted(float(value), "percent" if axis.percent else "number")
+def _number(ruler: Ruler, value: float) -> str:
+    digits = digits_between(*ruler.range) + 1
+    return formatted(Precise(value, digits), "percent" if ruler.axis.percent else "number")

@@ -42,6 +42,16 @@ class Ruler:
     def length(self) -> float:
         return abs(self.end - self.start)
 
+    @property
+    def range(self) -> tuple[float, float]:
+        """In original units."""
+        return self.value(self.start), self.value(self.end)
+
+    def value(self, pixel: float) -> float:
+        """What lies at this pixel, in original units."""
+        linear = float(self.low + (pixel - self.start) / (self.end - self.start) * (self.high - self.low))
+        return 10 ** min(max(linear, -300), 300) if self.axis.log else linear
+
     def clamped(self, values: ArrayLike) -> Floats:
         """The pixels, with whatever is out of range at the nearer end."""
         return np.clip(self(values, pinned=True), min(self.start, self.end), max(self.start, self.end))

@@ -9,7 +9,7 @@ _FIELDS = (Field("Check"), Field("Finding"))
 _SCOPE = (
     "The data were checked for missing cells and error values, failure codes, failures that depend on an "
     "input, constant and duplicate columns, categories, point masses, dependent inputs, results among the "
-    "inputs, weights, too few runs, and variance carried by a few runs."
+    "inputs, weights, too few runs, and variance dominated by a few runs."
 )
 
 
@@ -18,5 +18,5 @@ def check_blocks(dataset: Dataset) -> tuple[Block, ...]:
     rows = tuple((each.topic, each.notice.text) for each in check(dataset))
     if not rows:
         return (Paragraph(f"{_SCOPE} None was found, and no row or column is left out."),)
-    text = f"{_SCOPE} The table lists all that was found. No value is filled in."
+    text = f"{_SCOPE} The table lists every finding. Missing values are not imputed."
     return Paragraph(text), Table(f"Checks of {dataset.name}", _FIELDS, rows)

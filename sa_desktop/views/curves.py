@@ -1,24 +1,37 @@
 """The response against one input, in the response's own units whatever the scale of the analysis."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from sa_desktop.blocks.figures import Area, Axis, Bars, Line, Mark, Panel, Points, Stripe
-from sa_desktop.core.arrays import Floats
+from sa_desktop.blocks.figures import Area, Axis, Line, Mark, Panel, Points, Stripe
+from sa_desktop.blocks.tables import digits_between
+from sa_desktop.core.arrays import Flags, Floats
 from sa_desktop.core.results import Result
 from sa_desktop.emulators.explanation import Curve, Explanation
-from sa_desktop.views.density import QUARTILES, Density, quartile_edges
+from sa_desktop.views.density import QUARTILES, Density, Placement, quartile_edges
 from sa_desktop.views.inputs import Input
 from sa_desktop.views.scatter import Cloud
-from sa_desktop.views.wording import number, percent, span
+from sa_desktop.views.wording import number, percent
 
 DENSITY_HEIGHT = 0.22  # of the panel
 DENSITY_ROWS = 20_000  # more would not change an input's density as drawn
 SLIGHT_TURN = 0.1  # of a curve's range
 ALONE = 0.02  # of its total index: an input whose first-order index is less has a level curve
 EVEN = 0.38  # where half of a curve's change takes this much of its axis, no stretch of it stands out
+ROUNDING = 1e-6  # of the response's standard deviation: a band this near to the end of its range was clipped
+MOST_DECADES = 8  # of a panel's log axis, under the curve's highest point
+STRIP = 0.07  # of a log axis's height, for a quartile that has no lower end on it
+UNRESOLVED = "shows no clear trend"
+
+
+@dataclass(frozen=True)
+class Height:
+    """A curve's height in own units, as it may be quoted: the estimate, or else a bound on it."""
+
+    value: float
+    bound: str = ""  # "under" or "over"
 
 
 class Curves:
@@ -46,55 +59,106 @@ class Curves:
             return np.interp(values, *self._percentiles)
         return 10**values if self.result.scale == "log" else values
 
-    def reading(self, height: float) -> str:
-        """A height in own units, as text."""
-        return percent(height) if self.probability else number(height, self.sample.response.unit)
+    def clipped(self, curve: Curve) -> tuple[Flags, Flags]:
+        """Where the band reaches the lowest simulated value, and where the highest."""
+        lowest, highest = self._extent
+        slack = ROUNDING * (highest - lowest) * float(np.std((self._y - lowest) / (highest - lowest)))
+        return curve.low <= lowest + slack, curve.high >= highest - slack
 
-    def between(self, start: float, end: float) -> str:
-        if self.probability:
-            return f"{percent(start)} to {percent(end)}"
-        return span(start, end, self.sample.response.unit)
+    def height(self, curve: Curve, point: int) -> Height:
+        """Where the band is clipped on one side, only its other side is a finding."""
+        lowest, highest = self._extent
+        y = float(np.clip(curve.y[point], lowest, highest))
+        floored, capped = (side[point] for side in self.clipped(curve))
+        # Clipping can close the band altogether, so a bound keeps at least the curve's usual margin.
+        widths = curve.high - curve.low
+        margin = float(np.median(widths[widths > 0])) / 2 if (widths > 0).any() else 0.0
+        bound = ""
+        if floored and not (capped and y - lowest > highest - y):
+            y, bound = max(curve.high[point], lowest + margin), "under"
+        elif capped:
+            y, bound = min(curve.low[point], highest - margin), "over"
+        return Height(float(self.own_units(np.array([y]))[0]), bound)
+
+    def readings(self, *heights: Height, unit: bool = True) -> list[str]:
+        """As text, with the digits that tell them apart."""
+        values = [height.value for height in heights]
+        digits, suffix = digits_between(min(values), max(values)), self.sample.response.unit * unit
+        texts = [percent(value) if self.probability else number(value, suffix, digits) for value in values]
+        return [
+            text if text.startswith(("under", "over")) else f"{height.bound} {text}".strip()
+            for height, text in zip(heights, texts, strict=True)
+        ]
 
     def averages_out(self, curve: Curve) -> bool:
         """Whether the input acts only together with others, so that its curve's ripples mean nothing."""
         ranking = self.result.ranking
-        if curve.input not in ranking.names:
-            return False
-        return ranking[curve.input]["first"] < ALONE * ranking[curve.input]["total"]
+        for each, whole in (
+            (ranking, "total"),
+            *((members, "shapley") for members in ranking.members.values()),
+        ):
+            if curve.input in each.names:
+                return each[curve.input]["first"] < ALONE * each[curve.input].get(whole, 0)
+        return False
+
+    def meaning(self, curves: list[Curve]) -> str:
+        """For a caption: what the blue marks are in the panels of these curves."""
+        kinds = {"conditional" if c.conditional else "local" if c.local else "partial" for c in curves}
+        texts = {
+            "partial": f"the {self.quantity} with the input held at each value (partial dependence)",
+            "conditional": f"the {self.quantity} given the input's value, with the rest of its group "
+            "varying as sampled (conditional mean)",
+            "local": "the accumulated local effect",
+        }
+        first, *others = (text for kind, text in texts.items() if kind in kinds)
+        text = f" Blue is {first}, with its 95% interval."
+        text += "".join(f" For a dependent input it is {other}." for other in others)
+        if any(
+            np.any(self.clipped(curve)) and not Input(self.sample, curve.input).levels for curve in curves
+        ):
+            text += " The line is dashed where its interval reaches the end of the simulated range."
+        return text
+
+    def colours(self, curves: list[Curve]) -> str:
+        """For a caption: what the stripes are."""
+        if self.probability:
+            return ""
+        text = " The colours are the response's quartiles."
+        if self._spans_decades and any(self._quartiles[1] < self._log_floor(curve) for curve in curves):
+            text += " Those that lie under the log axis are strips at its foot."
+        return text
 
     def strongest(self, curve: Curve) -> tuple[float, float] | None:
         """The range over which the influence is strongest. A straight line has none, nor has a category."""
         shown = Input(self.sample, curve.input)
-        if shown.levels or curve.strongest is None or self.averages_out(curve):
+        if shown.levels or curve.strongest is None or self.averages_out(curve) or not resolved(curve):
             return None
         marks = np.array([*curve.strongest, curve.x[0], curve.x[-1]])
         start, end, first, last = np.log(marks) if shown.axis.log else marks
         return curve.strongest if end - start < EVEN * (last - first) else None
 
     def panel(self, curve: Curve) -> Panel:
-        """The curve over the response's quartiles and the input's density. The axis covers just the curve."""
-        y = self.own_units(curve.y)
-        log = self.result.scale in ("log", "rank") and y.min() > 0 and y.max() > 10 * y.min()
+        """The curve over the response's quartiles and the input's density."""
+        y, low, high = (self.own_units(values) for values in (curve.y, curve.low, curve.high))
         shown = Input(self.sample, curve.input)
-        category = bool(shown.levels)
-        start, end = np.log10([y.min(), y.max()]) if log else (y.min(), y.max())
-        margin = (end - start) or abs(end) or 1.0
-        start, end = start - margin * (0.15 if category else 0.04), end + margin * 0.04
-        lowest = self.own_units(np.array(self._extent))[0]
-        if not log and (category or y.min() >= lowest + 0.02 * margin):
-            start = max(start, lowest)  # no axis of doses should go below zero
+        if self._spans_decades:
+            log, (bottom, top, edges) = True, self._over_all_quartiles(curve)
+        else:
+            log = bool(self.result.scale in ("log", "rank") and low.min() > 0 and y.max() > 10 * y.min())
+            (bottom, top), edges = (
+                self._around(np.append(low, high) if shown.levels else y, log),
+                self._quartiles,
+            )
 
         def at(share: Floats) -> Floats:
-            height = start + share * (end - start)
-            return 10**height if log else height
+            return bottom * (top / bottom) ** share if log else bottom + share * (top - bottom)
 
-        bottom, top = at(np.array([0.0, 1.0])).tolist()
-        marks: list[Mark] = [] if self.probability else list(self._stripes(bottom, top))
-        low, high = (np.clip(self.own_units(side), bottom, top) for side in (curve.low, curve.high))
+        bands = zip(edges.tolist(), edges[1:].tolist(), QUARTILES, strict=False)
+        marks: list[Mark] = [Stripe(*band) for band in bands if band[1] > band[0] and not self.probability]
         x_axis = shown.axis
-        if category:
+        if shown.levels:
             x_axis = replace(x_axis, categories=self._levels(shown, curve))
-            marks.append(Bars(np.arange(len(y), dtype=float), y, base=bottom, width=0.55, low=low, high=high))
+            marks.append(Points(np.arange(len(y), dtype=float), y, size=9, opacity=1, low=low, high=high))
         else:
             some, weights = slice(None, None, 1 + len(self.sample.rows) // DENSITY_ROWS), self.sample.weights
             density = Density.of(shown.values[some], None if weights is None else weights[some], x_axis.log)
@@ -106,7 +170,7 @@ class Curves:
                 outline = at(DENSITY_HEIGHT * height)
                 marks.append(Area(x, np.full(len(x), bottom), outline, "background", opacity=0.55))
                 marks.append(Line(x, outline, "ink", "Input's density", width=1, readable=False))
-            marks += [Area(curve.x, low, high, name="95% band"), Line(curve.x, y)]
+            marks += [Area(curve.x, low, high, name="95% interval"), *self._lines(curve, y)]
             if not len(density.masses):
                 x_axis = replace(x_axis, range=(float(curve.x[0]), float(curve.x[-1])))
         return Panel(tuple(marks), x_axis, self._axis(log, (bottom, top)))
@@ -129,9 +193,44 @@ class Curves:
         if shown.levels:
             front: tuple[Mark, ...] = (Points(shown.placed(curve.x), y, size=11, opacity=1),)
         else:
-            front = (*[Area(curve.x, low, high, name="95% band")] * bool(banded), Line(curve.x, y))
+            front = (*[Area(curve.x, low, high, name="95% interval")] * bool(banded), *self._lines(curve, y))
         label = "Exceeds the limit" if self.probability else panel.y.label
         return Panel((*behind, *front), panel.x, replace(panel.y, label=label, percent=self.probability))
+
+    def _lines(self, curve: Curve, y: Floats) -> list[Line]:
+        if not (doubtful := np.logical_or(*self.clipped(curve))).any():
+            return [Line(curve.x, y)]
+        return [
+            Line(curve.x, y, width=1.2, dashed=True),
+            Line(curve.x, np.where(doubtful, np.nan, y), readable=False),
+        ]
+
+    def _around(self, heights: Floats, log: bool) -> tuple[float, float]:
+        """An axis that covers just these."""
+        start, end = np.log10([heights.min(), heights.max()]) if log else (heights.min(), heights.max())
+        margin = 0.05 * ((end - start) or abs(end) or 1.0)
+        if log:
+            return 10 ** (start - margin), 10 ** (end + margin)
+        lowest = self.own_units(np.array(self._extent))[0]  # no axis of doses should go far below zero
+        return (max(start - margin, lowest) if start >= lowest + margin / 2 else start - margin), end + margin
+
+    def _over_all_quartiles(self, curve: Curve) -> tuple[float, float, Floats]:
+        """The ends of a log axis that has the curve and every quartile, and the quartiles' edges on it."""
+        floor, inner = self._log_floor(curve), self._quartiles[1:-1]
+        y = self.own_units(curve.y)
+        tops = self.own_units(curve.high) if Input(self.sample, curve.input).levels else y
+        sunk = int((inner < floor).sum())
+        certain = y[~self.clipped(curve)[0]]
+        start = max(floor, min(inner[0], certain.min(initial=np.inf)))
+        end = max(tops.max(), inner[-1], 2 * start)
+        step = (end / start) ** STRIP
+        strips = start / step ** np.arange(sunk - 1, -1, -1)
+        edges = np.concatenate([[-np.inf], strips, inner[sunk:], [np.inf]])
+        return start / step ** (sunk or 2), end * step, edges
+
+    def _log_floor(self, curve: Curve) -> float:
+        raw = self.sample.raw
+        return max(float(raw[raw > 0].min()), float(self.own_units(curve.y).max()) / 10**MOST_DECADES)
 
     def _axis(self, log: bool, extent: tuple[float, float]) -> Axis:
         label = "Chance" if self.probability else self.sample.response.unit or self.quantity.capitalize()
@@ -143,10 +242,9 @@ class Curves:
         levels = shown.placed(curve.x).astype(int)
         return tuple(f"{shown.levels[j]} ({percent(shares[j] / len(self.sample.rows))})" for j in levels)
 
-    def _stripes(self, bottom: float, top: float) -> list[Stripe]:
-        edges = np.clip(self._quartiles, bottom, top).tolist()
-        bands = zip(edges, edges[1:], QUARTILES, strict=False)
-        return [Stripe(low, high, colour) for low, high, colour in bands if high > low]
+    @cached_property
+    def _spans_decades(self) -> bool:
+        return not self.probability and Placement.of(self.sample.raw).log
 
     @cached_property
     def _y(self) -> Floats:
@@ -166,6 +264,11 @@ class Curves:
         return quartile_edges(self.sample)
 
 
+def resolved(curve: Curve) -> bool:
+    """Whether the curve moves by more than its band allows for: no level line fits inside the band."""
+    return bool(curve.low.max() > curve.high.min())
+
+
 def shape(curve: Curve) -> str:
     """How a curve runs from left to right. A turn that is slight, or within the band, is passed over."""
     y, reach = curve.y, np.ptp(curve.y)
@@ -174,14 +277,14 @@ def shape(curve: Curve) -> str:
     def rises(part: Floats) -> bool:
         return bool((np.maximum.accumulate(part) - part).max() <= tolerance)
 
-    if not reach:
-        return "is level"
-    if rises(y):
+    if not (reach and resolved(curve)):
+        return UNRESOLVED
+    if rises(y) and y[-1] > y[0]:
         return "rises"
-    if rises(-y):
+    if rises(-y) and y[-1] < y[0]:
         return "falls"
     for sign, words in ((1, "rises, then falls"), (-1, "falls, then rises")):
         turn = int(np.argmax(sign * y))
-        if rises(sign * y[: turn + 1]) and rises(-sign * y[turn:]):
+        if 0 < turn < len(y) - 1 and rises(sign * y[: turn + 1]) and rises(-sign * y[turn:]):
             return words
     return "varies with no steady trend"

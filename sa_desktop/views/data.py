@@ -7,13 +7,13 @@ import numpy as np
 
 from sa_desktop.blocks.document import Block, Paragraph
 from sa_desktop.blocks.figures import Axis, Figure, Heatmap, Panel
-from sa_desktop.blocks.tables import Field, Table
+from sa_desktop.blocks.tables import Field, Precise, Table
 from sa_desktop.core.arrays import Flags, Floats, Ints, mean, percentile_ranks, quantiles, variance
 from sa_desktop.core.columns import Column
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.views.drawing import MOST_POINTS, histogram, scatter
-from sa_desktop.views.wording import counted, listed, span
+from sa_desktop.views.wording import counted, digits_for, listed, span
 
 MOST_MAPPED = 20  # columns whose names can still be read on the map
 MOST_PAIRS = 200
@@ -55,7 +55,7 @@ def distributions(
         Field("Values", "count"),
         *(
             Field(name, "number")
-            for name in ("Mean", "Std. dev.", "Least", "5%", "Median", "95%", "Greatest")
+            for name in ("Mean", "Std. dev.", "Lowest", "5%", "Median", "95%", "Highest")
         ),
     )
     lines = tuple(_statistics(column, column.values[rows], weights) for column in columns)
@@ -113,14 +113,14 @@ def _statistics(column: Column, values: Floats, weights: Floats | None) -> tuple
     values, weights = values[known], None if weights is None else weights[known]
     if column.levels or not len(values):
         return column.title, len(values), *[None] * 7
+    digits = digits_for(values)
+    spread = (values.min(), *quantiles(values, (0.05, 0.5, 0.95), weights), values.max())
     return (
         column.title_with_unit,
         len(values),
-        mean(values, weights),
+        Precise(mean(values, weights), digits),
         variance(values, weights) ** 0.5,
-        float(values.min()),
-        *quantiles(values, (0.05, 0.5, 0.95), weights).tolist(),
-        float(values.max()),
+        *(Precise(value, digits) for value in spread),
     )
 
 

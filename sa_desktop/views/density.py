@@ -8,7 +8,7 @@ from sa_desktop.blocks.figures import Area, Axis, Colour, Labels, Line, Mark, Pa
 from sa_desktop.core.arrays import Floats, effective_size, mean, quantiles, variance
 from sa_desktop.core.sample import Sample
 from sa_desktop.views.drawing import MOST_LEVELS, wants_log
-from sa_desktop.views.wording import number, percent
+from sa_desktop.views.wording import digits_for, number, percent
 
 QUARTILES: dict[Colour, str] = {
     "quartile1": "0–25%",
@@ -141,8 +141,9 @@ def density_panel(sample: Sample, title: str = "", subtitle: str = "") -> Panel:
                 marks.append(Area(sides, np.full(2, low), np.full(2, high), colour, opacity=1))
         marks.append(Line(sides.repeat(2), np.array([0, height, height, 0]), "ink", width=1, readable=False))
     if len(density.x) and 0 < len(density.masses) <= 3:
+        digits = digits_for(sample.raw)
         texts = (
-            f"{percent(share)} {place.pooled if value < place.floor else 'at ' + number(value)}"
+            f"{percent(share)} {place.pooled if value < place.floor else 'at ' + number(value, '', digits)}"
             for value, share in zip(density.masses, density.shares, strict=True)
         )
         marks.append(Labels(density.masses, density.bar_heights + 0.1, tuple(texts)))

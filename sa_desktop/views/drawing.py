@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sa_desktop.blocks.figures import Axis, Bars, Panel, Points
+from sa_desktop.blocks.tables import digits_between
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.columns import Column
 
@@ -49,7 +50,8 @@ def histogram(
     if column.levels:
         bars = Bars(levels, shares)
     elif len(levels) <= MOST_LEVELS:
-        axis = Axis(axis.label, categories=tuple(f"{value:.6g}" for value in levels))
+        digits = max([6, *map(digits_between, levels, levels[1:])])
+        axis = Axis(axis.label, categories=tuple(f"{value:.{digits}g}" for value in levels))
         bars = Bars(np.arange(len(levels), dtype=float), shares)
     else:
         bins = int(np.clip(2 * len(values) ** (1 / 3), 8, 50))

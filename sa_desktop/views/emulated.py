@@ -6,16 +6,17 @@ import numpy as np
 
 from sa_desktop.blocks.document import Section
 from sa_desktop.blocks.figures import Figure, Rule
-from sa_desktop.blocks.tables import Cell, Field, Format, Table
+from sa_desktop.blocks.tables import Cell, Field, Format, Precise, Table, digits_between
 from sa_desktop.core.results import Result
 from sa_desktop.emulators.explanation import Curve, Explanation
-from sa_desktop.views.curves import Curves, shape
+from sa_desktop.views.curves import UNRESOLVED, Curves, resolved, shape
 from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.inputs import Input
 from sa_desktop.views.interactions import interactions
 from sa_desktop.views.ranking import inputs_of, leaders
 from sa_desktop.views.scatter import Cloud, scatter_figure
+from sa_desktop.views.sentences import unranked_bound
 from sa_desktop.views.sheet import sheets, titled
 from sa_desktop.views.standard import ranking_section
 from sa_desktop.views.wording import span, subject
@@ -68,10 +69,9 @@ def input_figure(result: Result, name: str, realizations: bool = False) -> Figur
         marks = (*panel.marks, *(Rule(end, colour="accent") for end in ends))
         panels.append(titled(curves, curve.input, replace(panel, marks=marks)))
     caption = f"The {curves.quantity} for {subject(result)}."
-    if not (cloud or curves.probability):
-        caption += " The colours are its quartiles."
+    caption += curves.meaning(chosen) + ("" if cloud else curves.colours(chosen))
     if any(map(curves.strongest, chosen)):
-        caption += " The influence is strongest between the dashed lines."
+        caption += " The influence is strongest between the vertical lines."
     if cloud:
         caption += cloud.remark if curves.probability else cloud.full_remark
     columns = min(len(panels), 2)
@@ -84,9 +84,12 @@ def _note(result: Result) -> str:
         return ""
     note = "Low and high bound the 95% interval. " if result.ranking.significant else ""
     note += f"The noise floor is an SI of {detail.noise_floor:.2g}."
+    if bound := unranked_bound(result):
+        note += f" The highest upper bound of an unranked input is {bound:.2g}."
     if result.ranking.significant:
         alone = result.ranking.values["first"].sum()
-        note += f" The first-order indices sum to {alone:.2f}; the rest of R² is interaction."
+        note += f" The first-order indices sum to {alone:.2f}"
+        note += "; the rest of R² is due to interactions." if (result.r2 or 0) - alone >= 0.01 else "."
     if len(detail.members) > 1:
         each = "; ".join(f"{m.title} {f'{m.r2:.3f}' if m.r2 >= 0 else 'under 0'}" for m in detail.members)
         note += f" Held-out R² of each emulator: {each}."
@@ -109,6 +112,7 @@ def _ranges(result: Result, display: Display) -> Table:
     found.sort(key=lambda item: item[0].input not in printed)
     height: Format = "percent" if curves.probability else "number"
     unit = "" if curves.probability else result.sample.response.unit
+    rows = tuple((*_range_cells(curves, curve), first) for curve, first in found)
     return Table(
         f"Ranges of influence for {subject(result)}",
         (
@@ -116,34 +120,52 @@ def _ranges(result: Result, display: Display) -> Table:
             Field("The response", help="How the response moves as the input increases."),
             Field("Lowest", height, f"The lowest {curves.quantity} along the input's curve."),
             Field("Highest", height, f"The highest {curves.quantity} along the input's curve."),
+            *(
+                Field(f"{end}, {side}", height, "An end of the 95% interval at that point.", printed=False)
+                for end in ("Lowest", "Highest")
+                for side in ("low", "high")
+            ),
             Field("Strongest over", help="The range of the input over which its influence is strongest."),
             Field("Variance removed", "percent", statistic("first").help),
         ),
-        tuple((*_range_cells(curves, curve), first) for curve, first in found),
-        f"Lowest and highest are of the {curves.quantity}{f', in {unit}' * bool(unit)}. "
-        "The variance removed is what would go, on average, if the input were known exactly.",
+        rows,
+        f"Lowest and highest refer to the {curves.quantity}{f', in {unit}' * bool(unit)}. "
+        + "Where the 95% interval reaches the end of the simulated range, its other end is given as a bound. "
+        * any(isinstance(cell, str) for row in rows for cell in row[2:4])
+        + "The variance removed is the expected reduction if the input were known exactly.",
         printed=sum(curve.input in printed for curve, _ in found) or 1,
         inputs=tuple(curve.input for curve, _ in found),
     )
 
 
 def _range_cells(curves: Curves, curve: Curve) -> tuple[Cell, ...]:
-    shown, y = Input(curves.sample, curve.input), curves.own_units(curve.y)
+    shown, points = Input(curves.sample, curve.input), [int(np.argmin(curve.y)), int(np.argmax(curve.y))]
+    where = None
     if curves.averages_out(curve):
-        course, where = "moves only with other inputs", None
+        course = "changes only through interactions"
+    elif not resolved(curve):
+        course = UNRESOLVED
     elif shown.levels:
-        course, where = f"is highest for {shown.level(curve.x[np.argmax(y)])}", None
+        rivals = [j for j in np.argsort(-curve.y) if curve.high[j] >= curve.low[points[1]]]
+        course = f"is highest for {' or '.join(shown.phrase(curve.x[j]) for j in rivals)}"
     else:
         strongest = curves.strongest(curve)
         course, where = shape(curve), span(*strongest, shown.column.unit) if strongest else "the whole range"
-    return shown.column.title, course, float(y.min()), float(y.max()), where
+    heights = [curves.height(curve, point) for point in points]
+    digits = digits_between(*(height.value for height in heights))
+    ends = [
+        text if height.bound else Precise(height.value, digits)
+        for height, text in zip(heights, curves.readings(*heights, unit=False), strict=True)
+    ]
+    bands = curves.own_units(np.column_stack([curve.low, curve.high])[points].ravel())
+    return shown.column.title, course, *ends, *(Precise(value, digits) for value in bands), where
 
 
 def _members(result: Result, detail: Explanation) -> Table:
     rows: list[tuple[Cell, ...]] = [(m.title, m.r2, m.weight, m.size or None) for m in detail.members]
     if len(rows) > 1:
         rows.append(("Blend", result.r2, None, None))
-    weight = Field("Weight", "index", "The emulator's part in the blend from which the indices are taken.")
+    weight = Field("Weight", "index", "The emulator's weight in the blend that gives the indices.")
     fields = (Field("Emulator"), statistic("r2"), weight, Field("Size"))
     return Table(f"Emulators fitted to {subject(result)}", fields, tuple(rows))
 

@@ -9,6 +9,7 @@ from sa_desktop.core.arrays import Floats
 from sa_desktop.core.sample import Sample
 
 MOST_SETTINGS = 6
+SWITCH = ("off", "on")  # the levels of an input that is 0 or 1 and has no unit
 
 
 class Input:
@@ -21,6 +22,9 @@ class Input:
             settings = np.unique(self._values)
             if len(settings) <= min(MOST_SETTINGS, len(self._values) / 2):
                 self.levels, self._settings = tuple(f"{value:z.10g}" for value in settings), settings
+        self.switch = self.levels == ("0", "1") and not self.column.unit
+        if self.switch:
+            self.levels = SWITCH
 
     @property
     def values(self) -> Floats:
@@ -32,6 +36,13 @@ class Input:
 
     def level(self, value: float) -> str:
         return self.levels[int(self.placed(np.array(value)))]
+
+    def phrase(self, value: float) -> str:
+        """A level as it reads in a sentence."""
+        level = self.level(value)
+        if self.switch:
+            return f"{level} ({SWITCH.index(level)})"
+        return f"“{level}”" if self.column.levels else f"{level} {self.column.unit}".strip()
 
     @cached_property
     def axis(self) -> Axis:

@@ -22,7 +22,7 @@ def interactions(result: Result, display: Display) -> Section:
     detail: Explanation = result.findings.detail
     pairs = [pair for pair in detail.pairs if pair.index >= VISIBLE]
     if not pairs:
-        text = f"No pair of inputs was found to explain {percent(VISIBLE)} or more of the variance together."
+        text = f"No interaction of two inputs was found with {percent(VISIBLE)} or more of the variance."
         return Section("Interactions", (Paragraph(text),), "diagnostics")
     maps = [_map(result, surface) for surface in detail.surfaces]
     blocks: tuple[Block, ...] = (
@@ -37,7 +37,7 @@ def interactions(result: Result, display: Display) -> Section:
 
 
 def _table(result: Result, pairs: tuple[Pair, ...], printed: int) -> Table:
-    help = "The share of the variance that the two explain only together, beyond their first-order indices."
+    help = "The share of the variance due to the interaction of the two, beyond their first-order indices."
     return Table(
         f"Pair interactions for {subject(result)}",
         (Field("Input"), Field("With"), Field("Pair index", "index", help)),
@@ -89,7 +89,7 @@ def _map(result: Result, surface: Surface) -> Figure:
             lines = (Line(x, rows[j], j, category.level(level)) for j, level in enumerate(levels))
             height = Axis(name or curves.quantity.capitalize(), log, percent=curves.probability)
             caption += (
-                f" Each line is the {curves.quantity} for one value of {category.column.title_with_unit}."
+                f" Each line is the {curves.quantity} for one setting of “{category.column.title_with_unit}”."
             )
             return Figure(caption, (Panel(tuple(lines), number.axis, height),), height=2.0)
     if log:

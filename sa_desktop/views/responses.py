@@ -6,12 +6,12 @@ import numpy as np
 
 from sa_desktop.blocks.document import Block
 from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points
-from sa_desktop.blocks.tables import Cell, Field, Table
+from sa_desktop.blocks.tables import Cell, Field, Precise, Table, digits_between
 from sa_desktop.core.arrays import Floats, mean, quantiles
 from sa_desktop.core.sample import Sample
 from sa_desktop.views.density import Placement, density_panel, limit_marks, share_above, tally
 from sa_desktop.views.inputs import Input
-from sa_desktop.views.wording import counted, number, percent
+from sa_desktop.views.wording import counted, digits_for, number, percent
 
 NORMAL_95 = 1.959964
 MOST_STEPS = 300
@@ -61,7 +61,10 @@ def statistics_table(sample: Sample) -> Table:
     centre, size = mean(raw, weights), float(np.ptp(raw))
     deviation = size * (mean(((raw - centre) / size) ** 2, weights) * len(raw) / (len(raw) - 1)) ** 0.5
     percentiles = quantiles(raw, (0.05, 0.5, 0.95, 0.99), weights).tolist()
-    row = (centre, *mean_interval(raw, weights), deviation, float(raw.min()), *percentiles, float(raw.max()))
+    interval = mean_interval(raw, weights)
+    digits = max(digits_for(raw), digits_between(*interval) - 1)
+    means = (Precise(value, digits) for value in (centre, *interval))
+    row = (*means, deviation, *(Precise(value, digits) for value in (raw.min(), *percentiles, raw.max())))
     used = counted(len(raw), "weighted " * (weights is not None) + "realization")
     notes = [f"From {used}. Low and high bound the 95% confidence interval on the mean."]
     if zeros := mean((raw == 0).astype(float), weights):
@@ -75,8 +78,10 @@ def over_limit(sample: Sample) -> list[str]:
     if sample.limit is None:
         return []
     share, limit = share_above(sample, sample.limit), number(sample.limit, sample.response.unit, 6)
+    if not share:
+        return [f"No realization exceeds the limit of {limit}."]
     among = "the realizations" + ", by weight" * (sample.weight is not None)
-    return [f"The limit of {limit} is exceeded in {percent(share) if share else 'none'} of {among}."]
+    return [f"The limit of {limit} is exceeded in {percent(share)} of {among}."]
 
 
 def exceedance_figure(sample: Sample) -> Figure:
@@ -106,7 +111,11 @@ def highest_table(sample: Sample, names: Sequence[str]) -> Table:
     raw = sample.raw
     rows = np.flatnonzero(raw >= np.sort(raw)[-HIGHEST_LISTED:][0])
     rows = rows[np.argsort(-raw[rows], kind="stable")[:HIGHEST_LISTED]]
-    columns: list[Sequence[Cell]] = [[sample.id(row) for row in rows.tolist()], raw[rows].tolist()]
+    digits = digits_for(raw) + 1
+    columns: list[Sequence[Cell]] = [
+        [sample.id(row) for row in rows.tolist()],
+        [Precise(value, digits) for value in raw[rows]],
+    ]
     unit = sample.response.unit
     fields = [Field("Realization"), Field(f"Value ({unit})" if unit else "Value", "number")]
     for name in names:

@@ -12,7 +12,7 @@ from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
 from sa_desktop.views.display import Display
 from sa_desktop.views.ranking import entry_title, unexplained
-from sa_desktop.views.wording import listed, number, subject
+from sa_desktop.views.wording import digits_for, listed, number, subject
 
 ROSE, FELL, UNCHANGED = "rose", "fell", "within intervals"
 NEW, REMOVED, REGROUPED = "new", "removed", "grouped differently"
@@ -111,8 +111,9 @@ def _estimate(result: Result, place: int | None) -> Estimate | None:
 
 
 def _sentences(earlier: Result, later: Result, found: list[Change], names: tuple[str, str]) -> str:
+    digits = max(digits_for(r.sample.raw) for r in (earlier, later))
     old, new = (
-        number(mean(r.sample.raw, r.sample.weights), r.sample.response.unit) for r in (earlier, later)
+        number(mean(r.sample.raw, r.sample.weights), r.sample.response.unit, digits) for r in (earlier, later)
     )
     parts = [f"The mean is {old} in {names[0]} and {new} in {names[1]}."]
     for kind in (ROSE, FELL):
@@ -125,7 +126,7 @@ def _sentences(earlier: Result, later: Result, found: list[Change], names: tuple
             parts.append(f"The SI {kind} beyond its intervals for {listed(moves, 3)}.")
     if len(parts) == 1:
         none = "No input's SI rose or fell beyond its intervals."
-        parts.append(none if found else "Neither ranks any input, so no change can be told.")
+        parts.append(none if found else "Neither data set has a ranked input to compare.")
     for kind, words in (
         (NEW, f"Only in {names[1]}"),
         (REMOVED, f"Only in {names[0]}"),

@@ -31,7 +31,7 @@ class Cloud:
     def remark(self) -> str:
         """For a caption."""
         drawn, used = len(self.rows), len(self.sample.rows)
-        some = f" Of {used:,} realizations, {drawn:,} are drawn, the extremes among them." * (drawn < used)
+        some = f" Of {used:,} realizations, {drawn:,} are drawn, including the extremes." * (drawn < used)
         return some + " The points do not show their weights." * (self.sample.weight is not None)
 
     @property

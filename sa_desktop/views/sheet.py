@@ -12,7 +12,7 @@ from sa_desktop.views.density import density_panel
 from sa_desktop.views.display import Display
 from sa_desktop.views.ranking import inputs_of, leaders
 from sa_desktop.views.scatter import Cloud
-from sa_desktop.views.wording import number, subject
+from sa_desktop.views.wording import digits_for, number, subject
 
 MOST_PANELS = 10  # on one page
 ROW_HEIGHT, PAGE_HEIGHT = 2.6, 8.0  # inches
@@ -29,11 +29,10 @@ def sheets(result: Result, display: Display) -> tuple[Figure, ...]:
     pages = [panels[: MOST_PANELS + 1 - first.span]]
     pages += [panels[start : start + MOST_PANELS] for start in range(len(pages[0]), len(panels), MOST_PANELS)]
     caption = f"Sensitivity of {subject(result)}"
-    key = f"{caption}. The colours are the response's quartiles."
-    if inputs:
-        key += (
-            f" Blue is the {curves.quantity} with one input held at each of its values (partial dependence)."
-        )
+    key = f"{caption}."
+    drawn = [curves.by_input[panel.input] for panel in inputs]
+    key += curves.colours(drawn) or " The colours are the response's quartiles."
+    key += curves.meaning(drawn) if drawn else ""
     return tuple(
         Figure(
             f"{caption}, continued" if index else key + cloud.remark,
@@ -46,7 +45,7 @@ def sheets(result: Result, display: Display) -> tuple[Figure, ...]:
 
 
 def entry_panels(curves: Curves, name: str, display: Display) -> list[Panel]:
-    """A panel for an input, or one for each member of a group that has a fair part in it."""
+    """A panel for an input, or one for each member of a group whose Shapley share reaches the threshold."""
     inputs = inputs_of(curves.result, name, display.threshold)
     return [
         titled(curves, each, curves.panel(curves.by_input[each]))
@@ -61,7 +60,10 @@ def titled(curves: Curves, name: str, panel: Panel) -> Panel:
     group = next((group for group, members in ranking.members.items() if name in members.names), None)
     subtitle = f"SI {ranking[group or name]['si']:.3f}"
     if group:
-        subtitle += " for its group" + "; local effects" * curves.by_input[name].local
+        curve = curves.by_input[name]
+        subtitle += (
+            " for its group" + "; local effects" * curve.local + "; conditional mean" * curve.conditional
+        )
     return replace(
         panel, title=column.title_with_unit, subtitle=subtitle, x=replace(panel.x, label=""), input=name
     )
@@ -93,8 +95,9 @@ def fit_panel(curves: Curves, cloud: Cloud) -> Panel:
 
 def _response_panel(result: Result) -> Panel:
     sample = result.sample
-    median, high, highest = map(number, quantiles(sample.raw, (0.5, 0.95, 0.99), sample.weights))
-    average = number(mean(sample.raw, sample.weights))
+    values = (mean(sample.raw, sample.weights), *quantiles(sample.raw, (0.5, 0.95, 0.99), sample.weights))
+    digits = digits_for(sample.raw)
+    average, median, high, highest = (number(value, "", digits) for value in values)
     subtitle = f"R² {result.r2:z.3f}, mean {average}, 50th {median}, 95th {high}, 99th {highest}"
     panel = density_panel(sample, sample.response.title_with_unit, subtitle)
     return replace(panel, x=replace(panel.x, label=""))

@@ -63,12 +63,12 @@ def _map(results: Mapping[str, Result], by: str, display: Display, continued: bo
         grid = np.vstack([grid, np.array([unexplained(result) for result in results.values()], float)])
         labels.append(UNEXPLAINED)
     signed, top = bool(np.nanmin(grid) < 0), float(np.nanmax(np.abs(grid)))
-    name = field.heading + ", over the largest" * (not comparable)
+    name = field.heading + ", relative to the largest" * (not comparable)
     texts = tuple(tuple(map(_cell, row)) for row in grid)
     across, down = (np.arange(size, dtype=float) for size in grid.shape[::-1])
     scales = {result.scale for result in results.values()}
     headings = tuple(title + f" ({r.scale})" * (len(scales) > 1) for title, r in results.items())
-    scale = f"{scales.pop()} scale" if len(scales) == 1 else "scale in brackets"
+    scale = f"{scales.pop()} scale" if len(scales) == 1 else "scale in parentheses"
     panel = Panel(
         (Heatmap(across, down, grid, name, signed, (-top * signed, top), texts),),
         Axis(categories=headings),

@@ -1,15 +1,20 @@
 """Indices and partial rank correlations against time."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from sa_desktop.blocks.document import Block, Section
 from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Rule
-from sa_desktop.blocks.tables import Field, Table
-from sa_desktop.core.arrays import Floats
-from sa_desktop.core.results import Result, Timeline
+from sa_desktop.blocks.tables import Field, Precise, Table, digits_between
+from sa_desktop.core.arrays import Flags, Floats
+from sa_desktop.core.results import POOR_FIT, Result, Timeline
 from sa_desktop.views.drawing import wants_log
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title
+from sa_desktop.views.wording import listed, number, span
+
+MOST_GAPS = 4  # named in a caption
 
 
 def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
@@ -21,8 +26,11 @@ def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
     if times[0] > 0 and wants_log(times):
         across = Axis(across.label, log=True)
     panels, tables, terms = [], [], []
+    poor = (timeline.r2 < POOR_FIT) & ("si" in timeline.values)
+    digits = max([4, *(digits_between(*pair) - 1 for pair in pairwise(times.tolist()))])
     for key, values in timeline.values.items():
         field = statistic(key)
+        values = np.where(poor[:, None], np.nan, values) if key == "si" else values
         marks: list[Mark] = [Line(times, values[:, j], j, titles[j]) for j in _drawn(values)]
         if key == "si":
             marks.append(Line(times, timeline.r2, "ink", "R²", width=1, dashed=True))
@@ -32,19 +40,35 @@ def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
         panels.append(Panel(tuple(marks), across, up))
         terms.append(field.heading)
         fields = (Field(across.label, "number"), *(Field(name, "index", field.help) for name in titles))
-        rows = tuple(map(tuple, np.column_stack([times, values]).tolist()))
+        if key == "si":
+            fields, values = (*fields, statistic("r2")), np.column_stack([values, timeline.r2])
+        rows = tuple((Precise(time, digits), *row) for time, row in zip(times, values.tolist(), strict=True))
         tables.append(Table(f"{terms[-1]} against time for {title}", fields, rows))
     caption = f"{' and '.join(terms)} against time for {title}."
     if len(times) < len(history.times):
-        caption += f" Of {len(history.times):,} times, {len(times)} are analyzed."
+        caption += f" Of {len(history.times):,} saved times, {len(times)} are analyzed."
     if any(len(result.sample.column(n).levels) > 2 for n in timeline.names if n in result.sample.names):
         caption += " The PRCC of a category has no sign."
     if timeline.screened:
         caption += " With so many inputs, each PRCC allows only for those that stepwise regression chose."
+    if poor.any():
+        caption += (
+            f" No SI is given at {_stretches(times, poor, history.time_unit)}, where the emulator explains "
+            f"less than {POOR_FIT:.0%} of the variance. The inputs may still have influence there."
+        )
     if np.isnan(timeline.r2).any():
-        caption += " Lines break where the response does not vary, or varies in too few realizations."
+        caption += " All lines break where the response does not vary, or varies in too few realizations."
     figure = Figure(caption, tuple(panels), height=0.7 + 1.5 * len(panels))
     return figure, Section("", tuple(tables), "diagnostics")
+
+
+def _stretches(times: Floats, chosen: Flags, unit: str) -> str:
+    steps = np.flatnonzero(chosen)
+    runs = [times[run] for run in np.split(steps, np.flatnonzero(np.diff(steps) > 1) + 1)]
+    if len(runs) > MOST_GAPS:
+        return f"{len(steps)} of the {len(times)} times"
+    texts = [span(run[0], run[-1]) if len(run) > 1 else number(run[0], digits=6) for run in runs]
+    return f"{listed(texts)} {unit}".strip()
 
 
 def _drawn(values: Floats) -> list[int]:

@@ -1,22 +1,38 @@
 """Numbers, names and lists as they read in a sentence."""
 
-from sa_desktop.blocks.tables import significant
+import numpy as np
+
+from sa_desktop.blocks.tables import digits_between, significant
+from sa_desktop.core.arrays import Floats
 from sa_desktop.core.results import Result
 from sa_desktop.tables.wording import counted, listed
 
-__all__ = ["counted", "has_products", "listed", "number", "percent", "span", "subject", "survivors_only"]
+__all__ = [
+    "counted",
+    "digits_for",
+    "has_products",
+    "listed",
+    "number",
+    "percent",
+    "span",
+    "subject",
+    "survivors_only",
+]
 
 
 def number(value: float, unit: str = "", digits: int = 3) -> str:
-    rounded = float(f"{value:.{digits}g}")
-    text = f"{rounded:,.10g}" if 1e3 <= abs(rounded) < 1e6 else significant(value, digits)
-    return f"{text} {unit}".strip()
+    return f"{significant(value, digits)} {unit}".strip()
+
+
+def digits_for(values: Floats) -> int:
+    """The digits that a quantity's spread needs: those that tell its median from its 95th percentile."""
+    low, median, high = np.quantile(values, (0, 0.5, 0.95)).tolist()
+    return digits_between(median, high) if high > median else digits_between(low, float(values.max()))
 
 
 def span(start: float, end: float, unit: str = "", word: str = "to") -> str:
     """Two values, with the digits that it takes to tell them apart."""
-    gap = abs(end - start)
-    digits = next((d for d in range(3, 10) if gap >= max(abs(start), abs(end)) * 10 ** (1.5 - d)), 3)
+    digits = digits_between(start, end)
     return f"{number(start, '', digits)} {word} {number(end, unit, digits)}"
 
 

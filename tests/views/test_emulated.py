@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sa_desktop.blocks.figures import Area, Bars, Labels, Line, Points, Rule, Stripe
+from sa_desktop.blocks.figures import Area, Labels, Line, Points, Rule, Stripe
 from sa_desktop.core.columns import Column
 from sa_desktop.core.scales import Scale
 from sa_desktop.views.density import QUARTILES, density_panel
@@ -36,10 +36,31 @@ def test_the_sheet_has_the_density_a_panel_for_each_influential_input_and_the_fi
     assert every([density], Rule)[0].text == "Limit 180: 10% above"
     assert first.subtitle == "SI 0.700"
     assert first.y.range == pytest.approx((60, 120), abs=3)
-    assert [(stripe.colour, stripe.high) for stripe in every([first], Stripe)] == [
-        ("quartile2", 100.5),
-        ("quartile3", first.y.range[1]),
-    ]
+    assert [stripe.high for stripe in every([first], Stripe)] == [50.5, 100.5, 150.5, np.inf]
+
+
+@pytest.mark.parametrize("zeros", [0, 60, 120, 170])
+def test_a_response_over_many_decades_shows_every_quartile_on_a_log_axis(zeros):
+    sample = with_response(plain_sample(), [*[0] * zeros, *np.geomspace(1e-5, 1000, 200 - zeros)])
+    figure = sheet(result_with({"x1": 0.9}, sample, curves=(curve("x1", 20 + 60 * GRID),)))
+    panel = figure.panels[1]
+    bottom, top = panel.y.range
+    stripes = every([panel], Stripe)
+    heights = [np.ptp(np.log(np.clip([s.low, s.high], bottom, top))) / np.log(top / bottom) for s in stripes]
+    assert panel.y.log and bottom < 20 and top > 80
+    assert [stripe.colour for stripe in stripes] == list(QUARTILES) and min(heights) > 0.04
+    assert ("strips at its foot" in figure.caption) == bool(zeros)
+    if not zeros:
+        assert [s.high for s in stripes[:3]] == pytest.approx(
+            np.quantile(sample.raw, (0.25, 0.5, 0.75)), rel=0.05
+        )
+
+
+@pytest.mark.parametrize("kind", ["conditional", "local"])
+def test_a_dependent_inputs_curve_is_not_called_partial_dependence(kind):
+    curves = (replace(curve("x1", 9 + 4 * GRID), **{kind: True}),)
+    caption = sheet(result_with({"x1": 0.9}, curves=curves)).caption
+    assert kind in caption and "partial dependence" not in caption
 
 
 def test_each_quartile_fills_a_quarter_of_the_density():
@@ -72,13 +93,15 @@ def test_curves_are_in_the_responses_own_units(scale, heights, shown):
     assert str(scale) in figure.caption
 
 
-def test_a_category_gets_bars_and_the_share_of_each_level():
+def test_a_category_gets_points_with_intervals_and_the_share_of_each_level():
     sample = plain_sample()
     soil = Column("x1", np.repeat([0.0, 2.0], (150, 50)), levels=("clay", "sand", "silt"))
     heights = curve("x1", np.array([10.0, 12.0]), x=np.array([0.0, 2.0]))
     panel = sheet(result_with({"x1": 0.9}, replace(sample, inputs=(soil,)), curves=(heights,))).panels[1]
     assert panel.x.categories == ("clay (75%)", "silt (25%)")
-    assert every([panel], Bars)[0].values.tolist() == [10, 12]
+    (points,) = every([panel], Points)
+    assert (points.y.tolist(), points.low.tolist()) == ([10, 12], [9.99, 11.99])
+    assert panel.y.range[0] < 9.99 and panel.y.range[1] > 12.01
 
 
 def test_many_inputs_go_on_to_another_sheet():
@@ -118,7 +141,11 @@ def test_any_response_gives_marks_that_can_be_drawn(seed, rows, zeros, spread, r
     x = np.unique(y)
     result = result_with({"x1": 0.9}, sample, curves=(curve("x1", x, x=x),))
     for panel in (*sheet(result).panels, *input_figure(result, "x1", True).panels):
+        assert np.isfinite(panel.y.range or 0).all()
         for mark in every([panel], Line | Points):
-            for values, axis in ((mark.x, panel.x), (mark.y, panel.y)):
+            may_break = (
+                isinstance(mark, Line) and mark.colour == "accent" and "dashed" in sheet(result).caption
+            )
+            for values, axis in ((mark.x, panel.x), (mark.y, panel.y))[: 1 if may_break else 2]:
                 assert np.isfinite(values).all()
                 assert not axis.log or (values > 0).all()

@@ -35,7 +35,8 @@ def test_the_drivers_their_direction_and_range_and_the_fit():
         "On the raw scale, the leading inputs are x1 (SI 0.700) and x2 (0.200). The emulator explains 93% "
         "of the variance. The mean rises from 9 to 13 mSv as x1 increases, most strongly between 0.85 and "
         "1. The mean falls from 12 to 10 mSv as x2 increases. Knowing x1 exactly would remove 70% of the "
-        "variance, on average. The interaction of x1 and x2 carries 12% of the variance."
+        "variance on average, the highest estimate for any one input. The interaction of x1 and x2 accounts "
+        "for 12% of the variance."
     )
 
 
@@ -62,7 +63,7 @@ def test_an_input_that_acts_only_with_others_is_given_no_direction():
     result = analyze(x, x[:, 0] * (1 + 2 * x[:, 1]), method="pce")
     text = sentences(result, Display())
     assert "as x1 increases" in text
-    assert "hardly changes with x2, which acts only together with other inputs" in text
+    assert "x2 acts only through interactions with other inputs" in text
 
 
 def test_a_poor_fit_is_stated_first():
@@ -73,7 +74,7 @@ def test_a_poor_fit_is_stated_first():
 
 def test_noise_names_no_input():
     text = sentences(result_with({"x1": 0.004}), Display())
-    assert "no input's influence can be told apart from zero" in text
+    assert "no input's influence is distinguishable from zero" in text
     assert "x1" not in text
 
 
@@ -95,18 +96,21 @@ def test_a_category_is_told_by_its_levels():
     result = result_with(
         {"x1": 0.9}, sample, curves=(curve("x1", np.array([11, 13, 9.0]), x=np.arange(3.0)),)
     )
-    assert "highest (13) where x1 is “sand”, and lowest (9) where it is “silt”" in sentences(
-        result, Display()
-    )
+    assert "depends on x1, ranging from 9 for “silt” to 13 for “sand”" in sentences(result, Display())
 
 
-def test_a_switch_is_told_by_its_settings():
-    sample = plain_sample()
-    sample = replace(sample, inputs=(Column("x1", np.tile([2.5, 10], 100), unit="m"),))
-    result = result_with(
-        {"x1": 0.9}, sample, curves=(curve("x1", np.array([13, 9.0]), x=np.array([2.5, 10])),)
-    )
-    assert "highest (13) where x1 is 2.5 m, and lowest (9) where it is 10 m" in sentences(result, Display())
+@pytest.mark.parametrize(
+    ("settings", "unit", "words"),
+    [
+        ([2.5, 10], "m", "is 13 with “x1” set to 2.5 m, and 9 with it set to 10 m."),
+        ([0.0, 1], "", "is 13 with the switch “x1” off (0), and 9 with it on (1)."),
+        ([0.0, 1], "m", "is 13 with “x1” set to 0 m, and 9 with it set to 1 m."),
+    ],
+)
+def test_a_switch_is_told_by_its_settings(settings, unit, words):
+    sample = replace(plain_sample(), inputs=(Column("x1", np.tile(settings, 100), unit=unit),))
+    heights = curve("x1", np.array([13, 9.0]), x=np.array(settings))
+    assert words in sentences(result_with({"x1": 0.9}, sample, curves=(heights,)), Display())
 
 
 def test_selective_failure_labels_the_indices():
