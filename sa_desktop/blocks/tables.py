@@ -88,7 +88,7 @@ def significant(value: float, digits: int) -> str:
 
 
 def digits_between(one: float, other: float) -> int:
-    """The significant digits, three or more, whose last is worth at most a fifth of the gap between two values."""
+    """So many significant digits, three or more, that the last is at most a fifth of the difference."""
     size, gap = max(abs(one), abs(other)), abs(one - other)
     if not 0 < gap < math.inf:
         return 3

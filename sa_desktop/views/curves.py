@@ -54,7 +54,8 @@ class Curves:
 
     def own_units(self, values: Floats) -> Floats:
         """From the scale of the analysis. No average lies outside the simulated range."""
-        values = np.clip(values, *self._extent)
+        lowest, highest = self._extent
+        values = np.where(values <= lowest + self._slack, lowest, np.minimum(values, highest))
         if self.result.scale == "rank":
             return np.interp(values, *self._percentiles)
         return 10**values if self.result.scale == "log" else values
@@ -62,8 +63,7 @@ class Curves:
     def clipped(self, curve: Curve) -> tuple[Flags, Flags]:
         """Where the band reaches the lowest simulated value, and where the highest."""
         lowest, highest = self._extent
-        slack = ROUNDING * (highest - lowest) * float(np.std((self._y - lowest) / (highest - lowest)))
-        return curve.low <= lowest + slack, curve.high >= highest - slack
+        return curve.low <= lowest + self._slack, curve.high >= highest - self._slack
 
     def height(self, curve: Curve, point: int) -> Height:
         """Where the band is clipped on one side, only its other side is a finding."""
@@ -253,6 +253,11 @@ class Curves:
     @cached_property
     def _extent(self) -> tuple[float, float]:
         return float(self._y.min()), float(self._y.max())
+
+    @cached_property
+    def _slack(self) -> float:
+        reach = float(np.ptp(self._y))
+        return ROUNDING * reach * float(np.std(self._y / reach))
 
     @cached_property
     def _percentiles(self) -> tuple[Floats, Floats]:
