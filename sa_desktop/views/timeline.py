@@ -46,7 +46,7 @@ def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
         tables.append(Table(f"{terms[-1]} against time for {title}", fields, rows))
     caption = f"{' and '.join(terms)} against time for {title}."
     if len(times) < len(history.times):
-        caption += f" Of {len(history.times):,} saved times, {len(times)} are analyzed."
+        caption += f" Of {len(history.times):,} times, {len(times)} are analyzed."
     if any(len(result.sample.column(n).levels) > 2 for n in timeline.names if n in result.sample.names):
         caption += " The PRCC of a category has no sign."
     if timeline.screened:
