@@ -90,7 +90,7 @@ def _run(study: Study, jobs: tuple[Job, ...], workers: Workers | None) -> list[R
 
 def _say_if_reproduced(stored: Study, runs: list[Run]) -> None:
     pairs = [
-        (old.result.ranking, new.result and new.result.ranking)
+        (old.result.ranking, new.result.ranking if new.result else None)
         for new in runs
         if (old := stored.run(new.job)) and old.key == new.key and old.result
     ]

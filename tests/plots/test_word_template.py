@@ -79,6 +79,14 @@ def test_a_dotx_from_a_german_word_without_lists_is_used(written):
     assert len(ids) == len(set(ids)) and "C.%1" in word.part.numbering_part.element.xml
 
 
+def test_a_cover_from_words_gallery_is_kept_in_its_content_control(written):
+    control = ("<w:body>", "<w:body><w:sdt><w:sdtContent>")
+    end = '<w:br w:type="page"/></w:r></w:p>'
+    word = written(edited(template(ending="page"), control, (end, f"{end}</w:sdtContent></w:sdt>")))
+    assert TITLE in [text.text for text in word.element.xpath("//w:sdt//w:t")]
+    assert texts(word)[0] == "Signatures" and page_breaks_before(word, "Signatures") == 1
+
+
 def workbook():
     openpyxl.Workbook().save(stream := io.BytesIO())
     return stream.getvalue()

@@ -13,7 +13,6 @@ from openpyxl.chart.data_source import (
     NumDataSource,
     NumFmt,
     NumRef,
-    NumVal,
     StrData,
     StrRef,
     StrVal,
@@ -26,6 +25,7 @@ from openpyxl.chart.text import RichText, Text
 from openpyxl.chart.title import Title
 from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.text import CharacterProperties, Paragraph, RegularTextRun
+from openpyxl.xml.functions import SubElement
 
 from sa_desktop.blocks.figures import Axis, Panel
 from sa_desktop.blocks.tables import Cell
@@ -84,13 +84,25 @@ def _title(text: str, size: int) -> Title | None:
     return Title(Text(rich=RichText(p=[Paragraph(r=[run])])), overlay=False) if text else None
 
 
+class _Cache(NumData):
+    """openpyxl's own makes an object of each point, which is several times slower."""
+
+    __elements__, __nested__ = NumData.__elements__, NumData.__nested__
+
+    def __init__(self, values: Sequence[Cell]) -> None:
+        super().__init__("General", len(values))
+        self.values = values
+
+    def to_tree(self, *args: Any, **kwargs: Any) -> Any:
+        tree = super().to_tree(*args, **kwargs)
+        for index, value in enumerate(self.values):
+            if isinstance(value, int | float) and math.isfinite(value):
+                SubElement(SubElement(tree, "pt", idx=str(index)), "v").text = f"{value:.16g}"
+        return tree
+
+
 def _numbers(cells: Range) -> NumRef:
-    points = [
-        NumVal(index, v=f"{value:.16g}")
-        for index, value in enumerate(cells.values)
-        if isinstance(value, int | float) and math.isfinite(value)
-    ]
-    return NumRef(cells.reference, NumData("General", len(cells.values), points))
+    return NumRef(cells.reference, _Cache(cells.values))
 
 
 def _names(cells: Range) -> StrRef:

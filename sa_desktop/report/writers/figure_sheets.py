@@ -9,7 +9,6 @@ from sa_desktop.blocks.figures import Area, Axis, Bars, Figure, Heatmap, Labels,
 from sa_desktop.blocks.tables import Cell
 from sa_desktop.report.writers.charts import Range, Series, chart
 from sa_desktop.report.writers.xlsx import Sheet, quoted, span
-from sa_desktop.report.writers.xlsx_styles import style_of
 
 TOP = 2  # rows above the charts
 CHART_ROWS, CHART_COLUMNS = 18, 5
@@ -83,7 +82,7 @@ class _PanelColumns:
         sheet.widths.append(min(max(COLUMN_WIDTH, 1.15 * longest + 3), 2.5 * NAME_WIDTH))
         sheet.put(self.top + 1, column, heading, "heading" if named else "heading right")
         for row, cell in enumerate(cells, first):
-            sheet.put(row, column, cell, style_of(cell, "text" if named else "number"))
+            sheet.put(row, column, cell, "text" if named else "plain")  # a styled number takes twice as long
         place = span(first, column, first + max(len(cells), 1) - 1, column, "$")
         return Range(f"{quoted(sheet.name)}!{place}", cells)
 

@@ -11,8 +11,8 @@ from typing import Any
 import docx
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.oxml.ns import nsmap, qn
+from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Emu
-from lxml import etree
 
 from sa_desktop.core.notices import Refusal
 from sa_desktop.report.writers.numbering import printable
@@ -138,7 +138,10 @@ def room(page: Any) -> tuple[float, float]:
 
 
 def _find(element: Any, path: str) -> list[Any]:
-    return etree.XPath(path, namespaces={"w": nsmap["w"]})(element)
+    """python-docx knows the prefixes only in elements that it has a class for: not in content controls."""
+    if isinstance(element, BaseOxmlElement):
+        return element.xpath(path)
+    return element.xpath(path, namespaces=nsmap)
 
 
 def _end_cover(block: Any) -> None:

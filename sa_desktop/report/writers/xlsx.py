@@ -134,12 +134,16 @@ def _fill(made: Any, sheet: Sheet) -> None:
             if value is None or value != value:
                 yield None
                 continue
+            number = type(value) is int or (type(value) is float and math.isfinite(value))
+            if number and style == "plain":
+                yield value
+                continue
             if target := sheet.links.get((row, column)):
                 cell = styled(style)
                 cell.hyperlink = Hyperlink("", location=f"{quoted(target)}!A1")
             else:
                 cell = reused(style)
-            if type(value) is int or (type(value) is float and math.isfinite(value)):
+            if number:
                 cell.value = value
             else:
                 cell.value = _text(str(value))
