@@ -14,6 +14,8 @@ import pytest
 from sa_desktop.cli import batch
 from sa_desktop.core.notices import Refusal
 from sa_desktop.project import runner, storage
+from sa_desktop.tables.loading import load
+from sa_desktop.tables.request import Request
 from tests.project.studies import completed, small_study
 
 ANALYZE = ("--response", "y", "--method", "regression")
@@ -143,3 +145,10 @@ def test_a_save_made_during_the_run_is_not_replaced(cli, one_job, monkeypatch):
     assert cli("run", path, "--save", path).status == 1
     assert storage.load(path).response("Runs", "y").commentary == "Written meanwhile"
     assert storage.load(Path("p 2.saproj")).status(one_job.jobs[0]) == "current"
+
+
+@pytest.mark.parametrize("path", ["plan.csv", "plan.xlsx"])
+def test_a_plan_reads_back_with_its_names(cli, path):
+    names = ("-2+3", "=A1", "@x")
+    cli("plan", "lhs", *(f"--input={name}=uniform(0, 1)" for name in names), "-o", path)
+    assert tuple(column.name for column in load([Request(path)]).columns)[-3:] == names

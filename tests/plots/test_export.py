@@ -11,8 +11,8 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from sa_desktop.blocks.document import Document, Paragraph, Section
-from sa_desktop.blocks.figures import Bars
-from sa_desktop.blocks.tables import Field, Table
+from sa_desktop.blocks.figures import Axis, Bars, Figure, Panel, Points
+from sa_desktop.blocks.tables import Field, Precise, Table
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import Cancelled, Progress
 from sa_desktop.core.workers import Workers
@@ -149,6 +149,26 @@ def test_a_cell_of_a_table_that_excel_cannot_hold_says_that_it_is_cut(tmp_path):
     export(holding(Table("Long", (Field("Names"),), (("x" * 40_000,),))), tmp_path / "a.xlsx")
     text = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[-1]["A5"].value
     assert len(text) == 32767 and text.endswith("limit for a cell)")
+
+
+def test_a_precise_number_stays_a_number_and_shows_its_digits(tmp_path):
+    rows = ((Precise(1000.0123, 7),), (Precise(1.0000123e-9, 7),))
+    export(holding(Table("Close", (Field("Value", "number"),), rows)), tmp_path / "a.xlsx")
+    cells = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[-1]["A"][4:]
+    assert [(cell.value, cell.number_format) for cell in cells] == [
+        (1000.0123, "0.000"),
+        (1.0000123e-9, "0.000000E+00"),
+    ]
+
+
+def test_estimates_over_categories_are_charted_and_have_their_intervals(tmp_path):
+    y = np.array([2.0, 5.0])
+    marks = (Points(np.arange(2.0), y, low=y - 1, high=y + 2),)
+    panel = Panel(marks=marks, x=Axis(categories=("Dry", "Wet")), y=Axis("Dose"))
+    export(holding(Figure("Climate", (panel,))), tmp_path / "a.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[-1]
+    assert [row[:4] for row in sheet.values][-2:] == [("Dry", 2, 1, 4), ("Wet", 5, 4, 7)]
+    assert [point.v for point in sheet._charts[0].series[0].cat.strRef.strCache.pt] == ["Dry", "Wet"]
 
 
 def test_bars_of_several_colours_are_charted_against_their_own_names(tmp_path):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from openpyxl.chart import BarChart, ScatterChart
+from openpyxl.chart import BarChart, LineChart, ScatterChart
 from openpyxl.chart.axis import ChartLines
 from openpyxl.chart.data_source import (
     AxDataSource,
@@ -18,7 +18,7 @@ from openpyxl.chart.data_source import (
     StrVal,
 )
 from openpyxl.chart.marker import Marker
-from openpyxl.chart.series import Series as BarSeries
+from openpyxl.chart.series import Series as CategorySeries
 from openpyxl.chart.series import SeriesLabel, XYSeries
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.chart.text import RichText, Text
@@ -45,7 +45,7 @@ class Range:
 
 @dataclass(frozen=True)
 class Series:
-    """`look` is "line", "edge" (of a band), "points" or "bars"."""
+    """`look` is "line", "edge" (of a band), "points", or over named categories "bars" or "markers"."""
 
     name: str
     look: str
@@ -55,7 +55,7 @@ class Series:
 
 
 def chart(panel: Panel, series: Sequence[Series], horizontal: bool, side_by_side: bool) -> Any:
-    """A bar chart if the series are of bars, and otherwise a scatter chart."""
+    """The look of the first series decides the kind of chart."""
     if series[0].look == "bars":
         made = BarChart(barDir="bar" if horizontal else "col", gapWidth=40, overlap=100 * (not side_by_side))
         if horizontal:
@@ -64,6 +64,10 @@ def chart(panel: Panel, series: Sequence[Series], horizontal: bool, side_by_side
         else:
             _category_axis(made.x_axis, panel.x, "b", "minMax")
             _value_axis(made.y_axis, panel.y, "l", "min", "between")
+    elif series[0].look == "markers":
+        made = LineChart()
+        _category_axis(made.x_axis, panel.x, "b", "minMax")
+        _value_axis(made.y_axis, panel.y, "l", "min", "between")
     else:
         made = ScatterChart(scatterStyle="lineMarker")
         _value_axis(made.x_axis, panel.x, "b")
@@ -111,20 +115,23 @@ def _names(cells: Range) -> StrRef:
     return StrRef(cells.reference, StrData(len(points), points))
 
 
-def _series(series: Series, n: int) -> BarSeries:
+def _series(series: Series, n: int) -> CategorySeries:
     colour = COLOURS[series.colour % len(COLOURS)]
     shared = {"idx": n, "order": n, "tx": SeriesLabel(v=printable(series.name))}
     values = NumDataSource(_numbers(series.y))
     if series.look == "bars":
         look, names = GraphicalProperties(solidFill=colour), AxDataSource(strRef=_names(series.x))
-        return BarSeries(**shared, spPr=look, invertIfNegative=False, cat=names, val=values)
-    if series.look == "points":
+        return CategorySeries(**shared, spPr=look, invertIfNegative=False, cat=names, val=values)
+    if series.look in ("points", "markers"):
         line = LineProperties(noFill=True)
     elif series.look == "edge":
         line = LineProperties(w=6000, solidFill=colour, prstDash="dash")
     else:
         line = LineProperties(w=22000, solidFill=colour)
     look = GraphicalProperties(solidFill=colour, ln=line)
+    if series.look == "markers":
+        names = AxDataSource(strRef=_names(series.x))
+        return CategorySeries(**shared, spPr=look, marker=Marker("circle", 7, look), cat=names, val=values)
     marker = Marker("circle", 3, look) if series.look == "points" else Marker("none")
     x = AxDataSource(_numbers(series.x))
     return XYSeries(**shared, spPr=look, marker=marker, xVal=x, yVal=values, smooth=False)

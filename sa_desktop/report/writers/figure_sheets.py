@@ -23,9 +23,15 @@ def fill(sheet: Sheet, figure: Figure) -> None:
 
 
 def _charted(panel: Panel) -> bool:
-    """Excel has no chart for a map, and only bars can stand over named categories."""
+    """Excel has no chart for a map, and only one value of a series can stand over a named category."""
     kinds = {type(mark) for mark in panel.marks}
-    return Heatmap not in kinds and (Bars in kinds or not (panel.x.categories or panel.y.categories))
+    single = Bars in kinds or any(_estimates(mark, panel) for mark in panel.marks)
+    return Heatmap not in kinds and (single or not (panel.x.categories or panel.y.categories))
+
+
+def _estimates(mark: Mark, panel: Panel) -> bool:
+    """Whether it is a point with its interval for each category."""
+    return isinstance(mark, Points) and mark.low is not None and bool(panel.x.categories)
 
 
 class _PanelColumns:
@@ -47,7 +53,7 @@ class _PanelColumns:
                 case Points():
                     if mark.labels:
                         self._column("Point", mark.labels)
-                    self._curve(mark, "points")
+                    self._curve(mark, "markers" if _estimates(mark, panel) else "points")
                 case Labels():
                     self._column("Label", mark.texts)
                     self._column(panel.x.label or "x", _cells(mark.x, panel.x))
@@ -66,10 +72,10 @@ class _PanelColumns:
         sheet.fit_row(self.top + 1)
         if self.series and _charted(panel):
             sheet.widths += [COLUMN_WIDTH] * (self.left + CHART_COLUMNS - len(sheet.widths))
-            bars = [each for each in self.series if each.look == "bars"]
+            named = [each for each in self.series if each.look in ("bars", "markers")]
             horizontal = any(isinstance(mark, Bars) and mark.horizontal for mark in panel.marks)
             corners = TOP, self.left, self.top - 1, self.left + CHART_COLUMNS
-            sheet.charts.append((corners, chart(panel, bars or self.series, horizontal, self.side_by_side)))
+            sheet.charts.append((corners, chart(panel, named or self.series, horizontal, self.side_by_side)))
         sheet.widths.append(3)
 
     def _column(self, heading: Cell, cells: Sequence[Cell]) -> Range:
@@ -95,6 +101,9 @@ class _PanelColumns:
         x = self._column(panel.x.label or panel.title or "x", _cells(mark.x, panel.x))
         name = mark.name or panel.y.label or "y"
         self._add(name, look, x, self._column(name, _cells(mark.y, panel.y)))
+        if isinstance(mark, Points) and mark.low is not None and mark.high is not None:
+            self._column(f"{name}, low", _cells(mark.low, panel.y))
+            self._column(f"{name}, high", _cells(mark.high, panel.y))
         for band in panel.marks:
             if isinstance(band, Area) and _surrounds(band, mark):
                 self._band(band, x, name)

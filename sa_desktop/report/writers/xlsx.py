@@ -134,7 +134,7 @@ def _fill(made: Any, sheet: Sheet) -> None:
             if value is None or value != value:
                 yield None
                 continue
-            number = type(value) is int or (type(value) is float and math.isfinite(value))
+            number = type(value) is int or (isinstance(value, float) and math.isfinite(value))
             if number and style == "plain":
                 yield value
                 continue

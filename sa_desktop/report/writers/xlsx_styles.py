@@ -5,7 +5,7 @@ from typing import Any
 
 from openpyxl.styles import Alignment, Font, PatternFill
 
-from sa_desktop.blocks.tables import Cell, Format
+from sa_desktop.blocks.tables import Cell, Format, Precise
 
 
 def _font(size: int = 11, **more: object) -> Font:
@@ -34,19 +34,22 @@ STYLES = {
             "percent": "0.0%",
             "p": '[<0.0001]"<0.0001";0.0000',
             "number": "General",
-            "scientific": "0.000E+00",
-            **{f"decimals {n}": f"0.{'0' * n}" for n in range(1, 8)},
+            **{f"decimals {n}": f"0.{'0' * n}" for n in range(1, 21)},
+            **{f"scientific {n}": f"0.{'0' * (n - 1)}E+00" for n in range(2, 18)},
         }.items()
     },
 }
 
 
 def style_of(value: Cell, format: Format) -> str:
-    """A plain number shows the four figures that paper does."""
+    """A plain number shows as many figures as paper does."""
     if format != "number" or not isinstance(value, float) or not value or not math.isfinite(value):
         return format
     power = math.floor(math.log10(abs(value)))
-    return "scientific" if not -4 <= power < 6 else "count" if power >= 3 else f"decimals {3 - power}"
+    digits = min(max(value.digits, 2), 17) if isinstance(value, Precise) else 4
+    if not -4 <= power < 6:
+        return f"scientific {digits}"
+    return f"decimals {decimals}" if (decimals := digits - 1 - power) > 0 else "count"
 
 
 def apply_style(cell: Any, style: str) -> None:

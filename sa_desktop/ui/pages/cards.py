@@ -120,7 +120,9 @@ class _Card(QStyledItemDelegate):
         if result and result.ranking.significant:
             self._paint_leaders(painter, body, job, result)
         elif result or (run and run.problem and self._session.state(job) == "failed"):
-            text = "No input can be told apart from noise." if result else str(run and run.problem)
+            text = (
+                "No input's influence is distinguishable from zero." if result else str(run and run.problem)
+            )
             painter.setPen(QColor(colours.muted))
             painter.drawText(body, Qt.TextFlag.TextWordWrap, text)
         self._paint_footer(painter, inside.adjusted(0, inside.height() - line, 0, 0), job, result)
