@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import astuple, dataclass, field, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,11 +16,16 @@ from sa_desktop.core.notices import Refusal
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.scales import ScaleChoice
 from sa_desktop.core.settings import Value
+from sa_desktop.decisions.changes import Change
 from sa_desktop.decisions.compliance import Compliance, compliance
+from sa_desktop.decisions.information import Worth, value_of_information
 from sa_desktop.decisions.inputs import input_named, number_of
 from sa_desktop.decisions.prediction import predict
+from sa_desktop.decisions.rules import Rules, rules
+from sa_desktop.decisions.shapley import explain
 from sa_desktop.decisions.stand_in import StandIn
 from sa_desktop.decisions.statistics import PERCENTILES, Estimate, statistics
+from sa_desktop.decisions.what_if import Variations
 from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.methods.registry import DEFAULT
 from sa_desktop.tables.frames import from_frames
@@ -44,7 +49,7 @@ class Result(results.Result):
 
     @classmethod
     def of(cls, result: results.Result, side: Side = "upper", criterion: Criterion = MEAN) -> Result:
-        parts = {field.name: getattr(result, field.name) for field in fields(results.Result)}
+        parts = {part.name: getattr(result, part.name) for part in fields(results.Result)}
         parts["also"] = result.also and cls.of(result.also, side, criterion)
         return cls(**parts, side=side, criterion=criterion)
 
@@ -77,6 +82,62 @@ class Result(results.Result):
         x = _matrix(self.sample, self._stand_in.emulator.inputs, rows)
         return pd.DataFrame(predict(self._stand_in, x), rows.index, _ESTIMATE)
 
+    def what_if(self, changes: Mapping[str, Change]) -> pd.DataFrame:
+        """The statistics before and after some inputs are fixed or given other distributions.
+
+        A change is a value, a level, anything with a `ppf`, or text such as "log-normal(1, 1.5)",
+        "narrow(0.5)", "shift(2)", "scale(2)" or "truncate(1, 5)". `attrs` has the `basis` of the estimate,
+        the share `outside` the sampled range, and the `verdict` after the change.
+        """
+        found = self._variations.what_if({str(name): change for name, change in changes.items()})
+        table = _estimates(found.after.statistics).rename(columns={"value": "after"})
+        table.insert(0, "before", _estimates(found.before.statistics)["value"])
+        table = table.reindex(_STATISTICS)
+        table.attrs = {"basis": found.basis, "outside": found.outside, "verdict": found.after.verdict}
+        return table
+
+    def value_of_information(self, limit: float | None = None, aleatory: Sequence[str] = ()) -> pd.DataFrame:
+        """What knowing each input or group would be worth, the most valuable first.
+
+        `attrs["together"]` has the best two and three inputs to measure together, with the same columns.
+        """
+        names = [aleatory] if isinstance(aleatory, str) else list(map(str, aleatory))
+        found = value_of_information(self, self._limit(limit), names)
+        rows = {each.names[0]: _worth(each) for entry in found.entries for each in (entry, *entry.members)}
+        nothing = Estimate(0.0, 0.0, 0.0)
+        decisive = nothing if found.limit else None
+        idle = Worth((), nothing, found.today, found.today, decisive, decisive)
+        rest = [name for name in (*self.sample.names, *self.sample.left_out) if name not in found.aleatory]
+        rows |= dict.fromkeys([name for name in rest if name not in rows], _worth(replace(idle, halved=idle)))
+        table = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="name"), list(_worth(idle)))
+        table.attrs = {"together": {each.names: _worth(each) for each in found.together}}
+        return table
+
+    def rules(self, limit: float | None = None) -> RuleSet:
+        """The combinations of inputs that go beyond the limit or, with none, into the extreme tenth."""
+        return RuleSet(self.sample, rules(self, self._limit(limit), self.side))
+
+    def explain(self, position: int) -> pd.Series:
+        """Each input's part in the departure from the mean of the realization at this position in the data.
+
+        `attrs` has that `mean`, and the part that is left `unexplained`.
+        """
+        count = len(self.sample.response.values)
+        rows = np.flatnonzero(self.sample.rows == (position + count if position < 0 else position))
+        if not len(rows):
+            raise Refusal("unused-row", f"No realization at position {position} was analyzed.")
+        causes = explain(self, int(rows[0]))
+        names = pd.Index(
+            dict.fromkeys((*causes.names, *self.sample.names, *self.sample.left_out)), name="name"
+        )
+        effects = pd.Series(causes.effects, causes.names, name="effect").reindex(names, fill_value=0.0)
+        effects.attrs = {"mean": causes.mean, "unexplained": causes.unexplained}
+        return effects
+
+    @cached_property
+    def _variations(self) -> Variations:
+        return Variations(self, self._limit())
+
     @cached_property
     def _stand_in(self) -> StandIn:
         return StandIn.of(self)
@@ -84,6 +145,30 @@ class Result(results.Result):
     def _limit(self, value: float | None = None) -> Limit | None:
         value = self.sample.limit if value is None else value
         return None if value is None else Limit(float(value), self.side, self.criterion)
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """`found` has the conditions themselves, and the density and coverage of all the rules together."""
+
+    sample: Sample = field(repr=False)
+    found: Rules
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each rule: its text, density and coverage, and the realizations that meet it."""
+        return pd.DataFrame(
+            {"rule": rule.text(self.sample)}
+            | _with_interval("density", rule.density)
+            | _with_interval("coverage", rule.coverage)
+            | {"runs": rule.runs, "runs_beyond": rule.runs_beyond}
+            for rule in self.found.rules
+        )
+
+    def select(self, rows: pd.DataFrame) -> pd.Series:
+        """True where a row of inputs meets any rule."""
+        rows = _framed(rows)
+        return pd.Series(self.found.holds(lambda name: _matrix(self.sample, [name], rows)[:, 0]), rows.index)
 
 
 def analyze(
@@ -115,6 +200,20 @@ def analyze(
 
 def _estimates(found: Mapping[str, Estimate]) -> pd.DataFrame:
     return pd.DataFrame([astuple(estimate) for estimate in found.values()], list(found), _ESTIMATE)
+
+
+def _with_interval(name: str, estimate: Estimate | None) -> dict[str, float]:
+    ends = astuple(estimate) if estimate else (np.nan,) * 3
+    return dict(zip((name, f"{name}_low", f"{name}_high"), ends, strict=True))
+
+
+def _worth(worth: Worth) -> dict[str, float]:
+    measures = ("variance", "reversal", "evppi")
+    row = {"low": worth.low, "high": worth.high}
+    for name in measures:
+        row |= _with_interval(name, getattr(worth, name))
+    halved = {name: getattr(worth.halved, name, None) for name in measures}
+    return row | {f"halved_{name}": found.value if found else np.nan for name, found in halved.items()}
 
 
 def _framed(rows: pd.DataFrame) -> pd.DataFrame:

@@ -1,11 +1,13 @@
 """Inputs and their values, as a user names them."""
 
 from contextlib import suppress
+from dataclasses import replace
 from difflib import get_close_matches
 
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.sample import Sample
+from sa_desktop.designs.distributions import SAMPLED, Definition, Marginal
 from sa_desktop.tables.wording import quoted
 
 
@@ -30,3 +32,9 @@ def number_of(column: Column, value: object) -> float:
         return float([float(level) for level in column.levels].index(number)) if column.levels else number
     remedy = f"Its levels are {quoted(column.levels)}." if column.levels else "Give a number."
     raise Refusal("unknown-value", f"“{column.name}” cannot be “{text}”.", remedy)
+
+
+def sampled(sample: Sample, name: str) -> Marginal:
+    """An input's distribution among the realizations in use."""
+    column = replace(sample.column(name), values=sample.values(name))
+    return Definition(name, SAMPLED, column=column, weights=sample.weights).marginal()

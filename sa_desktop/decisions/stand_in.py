@@ -75,7 +75,7 @@ class StandIn:
         like = self.alike(fitted, u, reach)
         if self.sample.scale.name == "log":
             return self.y[like] * 10 ** (fitted - self.held_out[like])
-        return np.clip(self.y[like] + self.expected(fitted) - self._expected_held_out[like], *self._bounds)
+        return np.clip(self.y[like] + self.expected(fitted) - self._expected_held_out[like], *self.bounds)
 
     def alike(self, fitted: Floats, u: Floats, reach: float = 1.0) -> Ints:
         """Rows within `reach` times √n places in the order of the predictions, and fewer near its ends."""
@@ -107,7 +107,7 @@ class StandIn:
         return ranks, quantiles(self.y, ranks, self.runs.weights)
 
     @cached_property
-    def _bounds(self) -> tuple[float, float]:
+    def bounds(self) -> tuple[float, float]:
         """A new run keeps the sign of all the others, and does not pass a value at which they pile up."""
         low, high = self.y.min(), self.y.max()
         return (

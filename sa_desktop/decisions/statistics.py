@@ -21,6 +21,7 @@ from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
 
 TWO_SIDED, ONE_SIDED = 0.975, 0.95  # the confidence of each end, for 95% in all
+NORMAL_95, NORMAL_90 = 1.96, 1.645  # their normal scores
 PERCENTILES = {"p05": 0.05, "p50": 0.5, "p95": 0.95, "p99": 0.99}
 
 
@@ -48,7 +49,7 @@ class Runs:
     @cached_property
     def size(self) -> float:
         """The effective number of independent sets."""
-        return effective_size(self._totals(np.ones(len(self.weights))))
+        return effective_size(self.totals(np.ones(len(self.weights))))
 
     def mean(self, values: Floats, confidence: float = TWO_SIDED) -> Estimate:
         from scipy.special import stdtrit
@@ -56,7 +57,7 @@ class Runs:
         centre = mean(values, self.weights)
         if self._sets < 2:
             return Estimate(centre, -math.inf, math.inf)
-        totals = self._totals(values - centre)
+        totals = self.totals(values - centre)
         if not (reach := np.abs(totals).max()):
             return Estimate(centre, centre, centre)
         second, third, fourth = (float(((totals / reach) ** power).sum()) for power in (2, 3, 4))
@@ -99,7 +100,7 @@ class Runs:
         share = mean(flags.astype(float), self.weights)
         if not 1e-12 < share < 1 - 1e-12 or self._sets < 2:
             return self.size
-        spread = float((self._totals(flags - share) ** 2).sum())
+        spread = float((self.totals(flags - share) ** 2).sum())
         few_sets = (stdtrit(len(flags) - 1, TWO_SIDED) / stdtrit(self._sets - 1, TWO_SIDED)) ** 2
         # No set of runs counts for more than its rows would if they were independent.
         apart = float(((self.weights * (flags - share)) ** 2).sum() / self.weights.sum() ** 2)
@@ -109,7 +110,8 @@ class Runs:
     def _sets(self) -> int:
         return int(np.count_nonzero(np.bincount(self.cluster, self.weights)))
 
-    def _totals(self, values: Floats) -> Floats:
+    def totals(self, values: Floats) -> Floats:
+        """What each independent set adds to the mean of these values."""
         return np.bincount(self.cluster, self.weights * values) / self.weights.sum()
 
 

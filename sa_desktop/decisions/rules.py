@@ -1,0 +1,212 @@
+"""Which combinations go beyond the limit? A few rules, found on many points that the emulator labels.
+
+Arzamasov and Böhm (2021), "REDS: rule extraction for discovering scenarios".
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from sa_desktop.core.arrays import Flags, Floats, Ints, quantiles
+from sa_desktop.core.limits import Limit, Side
+from sa_desktop.core.notices import Refusal
+from sa_desktop.core.records import record
+from sa_desktop.core.results import Result
+from sa_desktop.core.sample import Sample
+from sa_desktop.decisions.boxes import Box, Search
+from sa_desktop.decisions.inputs import sampled
+from sa_desktop.decisions.population import Population, population_of
+from sa_desktop.decisions.statistics import Estimate, Runs
+
+_EXTREME = 0.1  # the share of the runs that stands in where there is no limit
+_FEWEST_RUNS = 5  # on each side of the limit, to check rules on
+_MOST_INPUTS = 16
+_CUTS = 1 / (1 + np.exp(-np.sinh(np.linspace(-2.25, 2.25, 29))))  # ranks, closer together in the tails
+
+
+@record("rule-condition")
+class Condition:
+    """`above` < input <= `up_to`, either of which may be infinite; or for a category or a switch, `among`."""
+
+    input: str
+    above: float = -math.inf
+    up_to: float = math.inf
+    among: tuple[float, ...] = ()  # a category's are positions in its levels
+
+    def holds(self, values: Floats) -> Flags:
+        return np.isin(values, self.among) if self.among else (values > self.above) & (values <= self.up_to)
+
+    def text(self, sample: Sample) -> str:
+        """Such as "Kd ≤ 2.5 mL/g" or "Soil is clay or silt"."""
+        column = sample.column(self.input)
+        unit = f" {column.unit}" if column.unit else ""
+        if self.among:
+            values = (column.levels[int(v)] if column.levels else f"{v:.10g}{unit}" for v in self.among)
+            return f"{column.title} is {' or '.join(values)}"
+        if self.up_to == math.inf:
+            return f"{column.title} > {self.above:.10g}{unit}"
+        start = f"{self.above:.10g} < " if self.above > -math.inf else ""
+        return f"{start}{column.title} ≤ {self.up_to:.10g}{unit}"
+
+
+@record("rule")
+class Rule:
+    """Conditions that hold together, the most telling first.
+
+    Each realization counts in `density` and `coverage` by thresholds that were chosen without it. So they
+    may differ a little from the plain counts, which are of the rule as it is written.
+    """
+
+    conditions: tuple[Condition, ...]
+    density: Estimate  # the share of its runs that are beyond the limit
+    coverage: Estimate  # the share of the runs beyond the limit that it holds
+    runs: int
+    runs_beyond: int
+
+    def holds(self, values: Callable[[str], Floats]) -> Flags:
+        """`values` gives an input's values by its name, as `Sample.values` does."""
+        return np.all([condition.holds(values(condition.input)) for condition in self.conditions], axis=0)
+
+    def text(self, sample: Sample) -> str:
+        return " and ".join(condition.text(sample) for condition in self.conditions)
+
+
+@record("rules")
+class Rules:
+    """The rule that covers most comes first. `density` and `coverage` are of meeting any of them."""
+
+    limit: Limit
+    given: bool  # False where the limit only marks off the extreme tenth of the response
+    share: float  # of all the runs, beyond the limit
+    rules: tuple[Rule, ...]
+    density: Estimate
+    coverage: Estimate
+
+    def holds(self, values: Callable[[str], Floats]) -> Flags:
+        return np.any([rule.holds(values) for rule in self.rules], axis=0)
+
+
+def rules(result: Result, limit: Limit | None = None, side: Side = "upper") -> Rules:
+    """With no limit, the tenth of the runs furthest to that `side` stands in.
+
+    Refuses a poor fit, no emulator, too few runs on a side of the limit, or rules no better than chance.
+    """
+    population, sample = population_of(result), result.sample
+    stand_in, runs = population.stand_in, population.stand_in.runs
+    stand_in.require_good_fit()
+    edge = limit or _extreme_tenth(sample, side)
+    beyond = edge.beyond(stand_in.y)
+    if min(count := int(beyond.sum()), len(beyond) - count) < _FEWEST_RUNS:
+        raise Refusal(
+            "one-sided",
+            f"{count:,} of the {len(beyond):,} realizations are beyond {edge.value:.6g}, and rules need at "
+            f"least {_FEWEST_RUNS} on each side.",
+            "Run more realizations." if limit is None else "Look at the extreme tenth of the runs instead.",
+        )
+    if not population.significant:
+        raise _no_rules(edge)
+    grid = _Grid(population)
+    boxes = (search := grid.search(population.x, _labels(population, population.fitted, edge))).run()
+    met, real = np.zeros((len(boxes), len(beyond)), bool), grid.search(population.observed, 1.0 * beyond)
+    for fold in range(population.emulator.folds):
+        search.labels = _labels(population, population.emulator.predict(population.x, fold), edge)
+        held = population.emulator.fold_of_row == fold
+        for b, box in enumerate(search.adjusted(boxes)):
+            met[b, held] = real.inside(box)[held]
+    share = runs.chance(beyond).value
+    density, coverage = _scores(met.any(axis=0), beyond, runs)
+    if not density.low > share:
+        raise _no_rules(edge)
+
+    def rule(box: Box, held_out: Flags) -> Rule:
+        telling = sorted(box, key=lambda j: -search.score([{j: box[j]}]))
+        conditions, inside = tuple(grid.condition(j, box[j]) for j in telling), real.inside(box)
+        return Rule(
+            conditions, *_scores(held_out, beyond, runs), int(inside.sum()), int(beyond[inside].sum())
+        )
+
+    found = sorted(map(rule, boxes, met), key=lambda each: -each.coverage.value)
+    return Rules(edge, limit is not None, share, tuple(found), density, coverage)
+
+
+class _Grid:
+    """The significant inputs, each cut at round numbers or between its few values."""
+
+    def __init__(self, population: Population) -> None:
+        self.names = population.significant[:_MOST_INPUTS]
+        self.inputs = [population.position[name] for name in self.names]
+        self.unordered = np.array([bool(population.sample.column(name).levels) for name in self.names])
+        marginals = [sampled(population.sample, name) for name in self.names]
+        self.few = [marginal.values for marginal in marginals]
+        self.cuts = [_round_cuts(m.quantile(_CUTS)) if m.values is None else m.values[:-1] for m in marginals]
+
+    def search(self, x: Floats, labels: Floats) -> Search:
+        cells: Ints = np.array(
+            [np.searchsorted(c, x[:, j]) for c, j in zip(self.cuts, self.inputs, strict=True)]
+        ).T
+        return Search(cells, np.array([len(cuts) + 1 for cuts in self.cuts]), self.unordered, labels)
+
+    def condition(self, j: int, allowed: Flags) -> Condition:
+        few, cells = self.few[j], np.flatnonzero(allowed[: len(self.cuts[j]) + 1])
+        if few is not None and (self.unordered[j] or len(cells) <= 2):
+            return Condition(self.names[j], among=tuple(few[cells].tolist()))
+        ends = [-math.inf, *self.cuts[j].tolist(), math.inf]
+        return Condition(self.names[j], ends[cells[0]], ends[cells[-1] + 1])
+
+
+def _round_cuts(cuts: Floats) -> Floats:
+    """Each moves to the roundest number that is nearer to it than to its neighbours."""
+    cuts = np.unique(cuts)
+    if len(cuts) < 2:
+        return cuts
+    middles = (cuts[1:] + cuts[:-1]) / 2
+    return np.unique(
+        [_roundest(*each) for each in zip(cuts, [cuts[0], *middles], [*middles, cuts[-1]], strict=True)]
+    )
+
+
+def _roundest(value: float, low: float, high: float) -> float:
+    if low <= 0 <= high:
+        return 0.0
+    top = math.floor(math.log10(max(abs(low), abs(high))))
+    steps = (size * 10.0**power for power in range(top, top - 13, -1) for size in (5, 1))
+    tried = (float(f"{round(value / step) * step:.14g}") for step in steps)
+    return next((number for number in tried if low <= number <= high), float(value))
+
+
+def _labels(population: Population, fitted: Floats, limit: Limit) -> Floats:
+    """Each point's chance of being beyond the limit, given the emulator's held-out errors."""
+    stand_in = population.stand_in
+    knots = np.unique(np.quantile(fitted, np.linspace(0, 1, 513)))
+    u = (np.arange(32) + 0.5) / 32
+    if stand_in.sample.scale.name == "exceedance":
+        runs = stand_in.y[stand_in.alike(knots[:, None], u)]
+    else:
+        runs = stand_in.simulated(knots[:, None], u)
+    return np.interp(fitted, knots, limit.beyond(runs).mean(axis=1)) + 1e-12
+
+
+def _extreme_tenth(sample: Sample, side: Side) -> Limit:
+    return Limit(
+        float(quantiles(sample.raw, 1 - _EXTREME if side == "upper" else _EXTREME, sample.weights)), side
+    )
+
+
+def _scores(met: Flags, beyond: Flags, runs: Runs) -> tuple[Estimate, Estimate]:
+    def share(flags: Flags, among: Flags) -> Estimate:
+        if not runs.weights[among].any():
+            return Estimate(0.0, 0.0, 1.0)
+        return Runs(runs.weights[among], runs.cluster[among]).chance(flags[among])
+
+    return share(beyond, met), share(met, beyond)
+
+
+def _no_rules(limit: Limit) -> Refusal:
+    return Refusal(
+        "no-rules",
+        f"No simple rule picks out the runs beyond {limit.value:.6g} better than chance would.",
+        "Run more realizations.",
+    )

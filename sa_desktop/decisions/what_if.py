@@ -1,0 +1,233 @@
+"""What if an input were different? `changes` says how a change is written."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from sa_desktop.core.arrays import Floats
+from sa_desktop.core.limits import MEAN, Criterion, Limit
+from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.core.records import record
+from sa_desktop.core.results import Result
+from sa_desktop.decisions.changes import Change, described, quantile_of, unsampled
+from sa_desktop.decisions.compliance import Verdict, criterion_of, verdict_of
+from sa_desktop.decisions.emulated import Emulated
+from sa_desktop.decisions.population import anchored, population_of
+from sa_desktop.decisions.reweighting import Copula, ranks_among, reweighted
+from sa_desktop.decisions.statistics import (
+    NORMAL_90,
+    NORMAL_95,
+    ONE_SIDED,
+    PERCENTILES,
+    Estimate,
+    Runs,
+    statistics_of,
+)
+from sa_desktop.tables.wording import quoted
+
+MOST_OUTSIDE = 0.05
+_SURE = 0.9995  # the confidence at each end with which the realizations must contradict the emulator
+_CURVE_SHARES = 1 / (1 + np.exp(np.linspace(-7, 7, 71)))  # dense in both tails, out to one in a thousand
+
+
+@record("what-if-outcome")
+class Outcome:
+    """`criterion` and `verdict` are None without a limit, or where a notice says why."""
+
+    statistics: dict[str, Estimate]  # as `decisions.statistics.statistics` gives them
+    chances: (
+        Floats  # of being beyond each of the what-if's `levels`: above it, unless the limit is a lower one
+    )
+    criterion: Estimate | None = None
+    verdict: Verdict | None = None
+
+
+@record("what-if")
+class WhatIf:
+    """`before` is the realizations' own, and with no change `after` equals it."""
+
+    changes: dict[str, str]  # by input; one that was a number, a level or text can be given again as it is
+    limit: Limit | None
+    basis: Literal["emulator", "reweighting"]
+    outside: float  # the share of the new distribution that lies outside what was sampled
+    levels: Floats  # rising values of the response, for the exceedance curves
+    before: Outcome
+    after: Outcome
+    notices: tuple[Notice, ...] = ()
+
+
+def what_if(result: Result, changes: Mapping[str, Change], limit: Limit | None = None) -> WhatIf:
+    """For one case. For many, keep a `Variations`."""
+    return Variations(result, limit).what_if(changes)
+
+
+class Variations:
+    """A result made ready, so that `what_if` is quick enough for every step of a drag.
+
+    Any thread may use it. Refuses a result that has no emulator.
+    """
+
+    def __init__(self, result: Result, limit: Limit | None = None) -> None:
+        self.population, self.limit = population_of(result), limit
+        self.stand_in, self.sample = self.population.stand_in, self.population.sample
+        self._wanted = {"mean": MEAN} | {name: Criterion("percentile", p) for name, p in PERCENTILES.items()}
+        self._wanted |= {"exceedance": Criterion("chance")} if limit else {}
+        self._before, self._bounds = self._of_runs(self.stand_in.runs)
+        self._unchanged = Emulated(self.population, self.population.x, (), limit)
+
+    def what_if(self, changes: Mapping[str, Change]) -> WhatIf:
+        """Refuses a change that cannot be read, that leaves the sampled range, or that nothing can judge."""
+        population = self.population
+        x, changed = population.x.copy(order="F"), {}
+        for name, change in changes.items():
+            j = population.position.get(name)
+            ranks = population.draw if j is None else population.ranks[:, j]
+            changed[name] = quantile_of(self.sample, name, change)(ranks)
+            if j is not None:
+                x[:, j] = changed[name]
+        moved = [j for j in map(population.position.get, changed) if j is not None]
+        moved = [j for j in moved if not np.array_equal(x[:, j], population.x[:, j])]
+        outside = self._outside(changed, x, moved)
+        runs, emulated = reweighted(population, changed), Emulated(population, x, moved, self.limit)
+        trusted = not self.stand_in.poor and self.sample.scale.name != "exceedance"
+        errors = {name: emulated.within_one_error(s) for name, s in self._wanted.items()} if trusted else {}
+        basis: Literal["emulator", "reweighting"] = "emulator"
+        if runs and (not trusted or _favours_reweighting(runs, self.sample.raw, errors, bool(moved))):
+            basis, levels = "reweighting", self._levels(self.sample.raw)
+            after = replace(
+                self._of_runs(runs)[0], chances=self._chances(levels, self.sample.raw, runs.weights)
+            )
+        else:
+            self.stand_in.require_own_units()
+            self.stand_in.require_good_fit()
+            levels = self._levels(emulated.y)
+            after = self._of_emulator(emulated, errors, levels, runs)
+        chances = self._chances(levels, self.sample.raw, self.stand_in.runs.weights)
+        notices = (_NO_PEAK,) if self.limit and not after.criterion else ()
+        texts = {name: described(change) for name, change in changes.items()}
+        return WhatIf(
+            texts, self.limit, basis, outside, levels, replace(self._before, chances=chances), after, notices
+        )
+
+    def _of_runs(self, runs: Runs) -> tuple[Outcome, Estimate | None]:
+        """With the criterion's one-sided confidence limits, and no curve yet."""
+        outcome = Outcome(statistics_of(self.sample.raw, runs, self.limit), np.empty(0))
+        if not self.limit:
+            return outcome, None
+        bounds = criterion_of(self.sample, runs, self.limit, ONE_SIDED)
+        criterion = criterion_of(self.sample, runs, self.limit)
+        return replace(outcome, criterion=criterion, verdict=verdict_of(bounds, self.limit)), bounds
+
+    def _of_emulator(
+        self, emulated: Emulated, errors: dict[str, Estimate], levels: Floats, runs: Runs | None
+    ) -> Outcome:
+        statistics = {
+            name: self._moved(self._before.statistics[name], statistic, errors[name], NORMAL_95)
+            for name, statistic in self._wanted.items()
+        }
+        own = self._chances(levels, self.sample.raw, self.stand_in.runs.weights)
+        was, now = (self._chances(levels, each.ordered) for each in (self._unchanged, emulated))
+        rising = slice(None, None, 1 if self.limit and self.limit.side == "lower" else -1)
+        chances = np.maximum.accumulate(anchored(own, was, now - was)[0].clip(0, 1)[rising])[rising]
+        if not (self.limit and self._before.criterion and self._bounds):
+            return Outcome(statistics, chances)
+        if (criterion := self.limit.criterion).kind == "peak":  # the emulator knows no histories
+            return (
+                replace(self._of_runs(runs)[0], statistics=statistics, chances=chances)
+                if runs
+                else Outcome(statistics, chances)
+            )
+        error = errors["mean"] if criterion.kind == "mean" else emulated.within_one_error(criterion)
+        verdict = verdict_of(self._moved(self._bounds, criterion, error, NORMAL_90), self.limit)
+        return Outcome(
+            statistics, chances, self._moved(self._before.criterion, criterion, error, NORMAL_95), verdict
+        )
+
+    def _moved(self, own: Estimate, statistic: Criterion, emulated: Estimate, score: float) -> Estimate:
+        """Its interval passes from the realizations' to the emulator's as their sampling error is dropped."""
+        was = self._unchanged.value(statistic)
+        change = emulated.value - was
+        value, kept = map(float, anchored(own.value, was, change))
+
+        def end(own_end: float, emulated_end: float) -> float:
+            reached = emulated.value + score * (emulated_end - emulated.value)
+            return kept * (own_end + change) + (1 - kept) * reached if kept else reached
+
+        ends = end(own.low, emulated.low), end(own.high, emulated.high)
+        if not change:
+            return own
+        possible = (0, 1) if statistic.kind == "chance" else self.stand_in.bounds
+        return Estimate(*np.clip([value, *ends], *possible).tolist())
+
+    def _outside(self, changed: Mapping[str, Floats], x: Floats, moved: list[int]) -> float:
+        shares = {name: unsampled(self.sample, name, values).mean() for name, values in changed.items()}
+        alone = float(1 - np.prod([1 - share for share in shares.values()]))
+        if alone > MOST_OUTSIDE:
+            names = quoted([name for name, share in shares.items() if share > MOST_OUTSIDE / len(shares) / 2])
+            raise Refusal(
+                "outside-sample",
+                f"{alone:.1%} of the new distribution lies outside the sampled values of {names}, where "
+                "nothing is known.",
+                "Keep within them, or run the simulator there.",
+            )
+        sets = [unit for unit in self.population.units if len(unit) > 1 and set(unit) & set(moved)]
+        together = float(1 - np.prod([1 - self._unseen_together(unit, x) for unit in sets]))
+        if together > MOST_OUTSIDE:
+            names = quoted([self.population.names[j] for unit in sets for j in unit])
+            raise Refusal(
+                "outside-sample",
+                f"{names} depend on each other, and {together:.1%} of the new distribution has combinations "
+                "of them that were never sampled.",
+                "Change them together, or by less.",
+            )
+        return max(alone, together)
+
+    def _unseen_together(self, unit: tuple[int, ...], x: Floats) -> float:
+        from scipy.special import ndtri
+
+        population, copula = self.population, Copula(self.population, unit)
+        ranks = [ranks_among(population.x[:, j], x[:, j], population.ranks[:, j]) for j in unit]
+        return float(
+            np.mean(
+                copula.distance(ndtri(np.column_stack(ranks))) > 1.2 * copula.distance(copula.scores).max()
+            )
+        )
+
+    def _levels(self, after: Floats) -> Floats:
+        limit = [self.limit.value] if self.limit else []
+        return np.unique(
+            [*np.quantile(self.sample.raw, _CURVE_SHARES), *np.quantile(after, _CURVE_SHARES), *limit]
+        )
+
+    def _chances(self, levels: Floats, values: Floats, weights: Floats | None = None) -> Floats:
+        lower = self.limit is not None and self.limit.side == "lower"
+        cells = np.bincount(
+            np.searchsorted(levels, values, "right" if lower else "left"), weights, len(levels) + 1
+        )
+        return (np.cumsum(cells)[:-1] if lower else np.cumsum(cells[::-1])[-2::-1]) / cells.sum()
+
+
+def _favours_reweighting(runs: Runs, y: Floats, errors: dict[str, Estimate], moved: bool) -> bool:
+    """Whether it is the more precise, or shows an effect that the emulator misses, such as on the spread."""
+    plain, mean = runs.mean(y), errors["mean"]
+    if moved and plain.high - plain.low < NORMAL_95 * (mean.high - mean.low):
+        return True
+    for name, emulated in errors.items():
+        if name in ("mean", "p05", "p50", "p95"):
+            seen = runs.mean(y, _SURE) if name == "mean" else runs.percentile(y, PERCENTILES[name], _SURE)
+            slack = NORMAL_95 * (emulated.high - emulated.low) / 2
+            if not seen.low - slack <= emulated.value <= seen.high + slack:
+                return True
+    return False
+
+
+_NO_PEAK = Notice(
+    "no-peak",
+    "The peak of the mean is found by reweighting the histories, and too few of them fit this change.",
+    "Give the input a range, or change it by less.",
+    "warning",
+)
