@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from sa_desktop.blocks.realizations import Realizations
 from sa_desktop.blocks.tables import first_sentence
 from sa_desktop.core.arrays import Floats
 
@@ -152,6 +153,7 @@ class Panel:
     subtitle: str = ""
     span: int = 1
     input: str = ""  # the input that a click on it chooses
+    realizations: Realizations | None = None  # where they can be selected
 
 
 @dataclass(frozen=True)

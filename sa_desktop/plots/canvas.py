@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectItem
 
 from sa_desktop.core.arrays import Array, Floats
@@ -72,7 +72,7 @@ class Canvas:
 
     def curve(self, x: Floats, y: Floats, colour: QColor, width: float, dashed: bool = False) -> None:
         pen = _pen(colour, width, dashed)
-        if np.nansum(np.abs(np.diff(y))) > JAGGED:
+        if np.nansum(np.abs(np.diff(np.clip(y, self.area.top(), self.area.bottom())))) > JAGGED:
             pen.setWidth(1)
             pen.setCosmetic(True)
         self._path(pg.arrayToQPath(x, y, connect="finite")).setPen(pen)
@@ -131,7 +131,7 @@ def _pen(colour: QColor, width: float, dashed: bool = False) -> QPen:
 
 
 class _Path(QGraphicsPathItem):
-    """Qt would stroke the whole path just to learn its bounds."""
+    """Qt would stroke the whole path just to learn its bounds, or whether the pointer is on it."""
 
     def __init__(self, path: Any, area: QRectF) -> None:
         super().__init__(path)
@@ -139,6 +139,9 @@ class _Path(QGraphicsPathItem):
 
     def boundingRect(self) -> QRectF:
         return self.area
+
+    def shape(self) -> QPainterPath:
+        return QPainterPath()
 
 
 class _Sheet(QGraphicsItem):

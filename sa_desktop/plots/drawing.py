@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF
 
-from sa_desktop.blocks.figures import Figure
+from sa_desktop.blocks.figures import Figure, Panel
 from sa_desktop.blocks.geometry import grid
 from sa_desktop.plots.canvas import Canvas
 from sa_desktop.plots.frame import Frame
@@ -16,6 +17,26 @@ from sa_desktop.plots.theme import Theme
 
 EMS_PER_INCH = 9.6
 GUTTER, ROW_GAP = 1.4, 0.9  # ems
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A panel in its cell, lined up with its neighbours."""
+
+    layout: PanelLayout
+    cell: QRectF
+    strip: float
+    margin: float
+
+    def draw(self, canvas: Canvas) -> Frame:
+        return self.layout.draw(canvas, self.cell, self.strip, self.margin)
+
+    def with_panel(self, panel: Panel) -> "Placed":
+        """For the same panel with other axes. The margin only grows, so that a drag does not shake it."""
+        old = self.layout
+        layout = PanelLayout(panel, old.face, old.width, bool(old.legend.rows))
+        margin = layout.measure_left(*sorted((old.y.start, old.y.end)))
+        return replace(self, layout=layout, margin=max(self.margin, margin))
 
 
 class Drawing:
@@ -44,7 +65,10 @@ class Drawing:
         return Canvas(QRectF(0, 0, self.width, self.height), theme, self.em)
 
     def draw(self, canvas: Canvas) -> Iterator[Frame]:
-        """Draws one panel at each step, so that a window can stay responsive between them."""
+        return (placed.draw(canvas) for placed in self.place(canvas))
+
+    def place(self, canvas: Canvas) -> list[Placed]:
+        """Draws only the shared legend, so that a window can draw each panel when it has time."""
         em, top = self.em, 0.0
         margins: dict[tuple[int, int, bool], float] = defaultdict(float)
         placed = []
@@ -60,8 +84,7 @@ class Drawing:
                 placed.append((layout, cell, strip, kind))
             top += height + ROW_GAP * em
         self._legend.draw(canvas, self.width / 2, top - 0.2 * em)
-        for layout, cell, strip, kind in placed:
-            yield layout.draw(canvas, cell, strip, margins[kind])
+        return [Placed(layout, cell, strip, margins[kind]) for layout, cell, strip, kind in placed]
 
     def _span(self, columns: int) -> float:
         return min(columns * self._pitch - GUTTER * self.em, self.width)

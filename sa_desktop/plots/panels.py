@@ -80,7 +80,9 @@ class PanelLayout:
         return frame
 
     def _with_room(self, along: Ruler, horizontal: bool) -> Ruler:
-        """Leaves room for the text past the ends of bars."""
+        """Leaves room for the text past the ends of bars, unless the range is given."""
+        if along.axis.range:
+            return along
         for bars in self.panel.marks:
             if isinstance(bars, Bars) and bars.texts and bars.horizontal == horizontal:
                 tips, signs = bar_tips(bars)

@@ -24,6 +24,7 @@ class Theme:
     accent: str
     contrast: str
     alert: str
+    selected: str
     quartile1: str
     quartile2: str
     quartile3: str
@@ -56,6 +57,7 @@ LIGHT = Theme(
     accent="#1a56b0",
     contrast="#e08a1e",
     alert="#c0302b",
+    selected="#d81b7a",
     quartile1="#c98648",
     quartile2="#b4b65a",
     quartile3="#a8dcab",
@@ -75,6 +77,7 @@ DARK = Theme(
     accent="#7db5ff",
     contrast="#f2a949",
     alert="#ff8078",
+    selected="#ff6eb4",
     quartile1="#633510",
     quartile2="#565819",
     quartile3="#3a744b",

@@ -177,10 +177,7 @@ class Curves:
 
     def panel_with_realizations(self, curve: Curve, cloud: Cloud) -> Panel:
         shown = Input(self.sample, curve.input)
-        if self.probability:
-            panel = Panel((cloud.against(curve.input, self._y),), shown.axis)
-        else:
-            panel = cloud.panel(curve.input)
+        panel = cloud.against(curve.input, self._y) if self.probability else cloud.panel(curve.input)
         y, low, high = (self.own_units(values) for values in (curve.y, curve.low, curve.high))
         banded = (
             self.probability or low.min() >= cloud.place.floor
@@ -191,11 +188,15 @@ class Curves:
             replace(m, colour="muted", opacity=0.7) if isinstance(m, Points) else m for m in panel.marks
         )
         if shown.levels:
-            front: tuple[Mark, ...] = (Points(shown.placed(curve.x), y, size=11, opacity=1),)
+            front: tuple[Mark, ...] = (
+                Points(shown.placed(curve.x), y, size=9, opacity=1, low=low, high=high),
+            )
         else:
             front = (*[Area(curve.x, low, high, name="95% interval")] * bool(banded), *self._lines(curve, y))
         label = "Exceeds the limit" if self.probability else panel.y.label
-        return Panel((*behind, *front), panel.x, replace(panel.y, label=label, percent=self.probability))
+        return replace(
+            panel, marks=(*behind, *front), y=replace(panel.y, label=label, percent=self.probability)
+        )
 
     def _lines(self, curve: Curve, y: Floats) -> list[Line]:
         if not (doubtful := np.logical_or(*self.clipped(curve))).any():

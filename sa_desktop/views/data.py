@@ -47,7 +47,7 @@ def distributions(
     columns: Sequence[Column], rows: Ints, weights: Floats | None = None, log: bool | None = None
 ) -> tuple[Block, ...]:
     """A histogram and the statistics of each column. `weights` go with `rows`."""
-    panels = tuple(histogram(column, column.values[rows], weights, log) for column in columns)
+    panels = tuple(histogram(column, column.values[rows], weights, log, rows) for column in columns)
     if len(panels) > 1:
         panels = tuple(replace(panel, y=replace(panel.y, label="")) for panel in panels)
     fields = (

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sa_desktop.blocks.figures import Area, Axis, Colour, Labels, Line, Mark, Panel, Rule, Stripe
+from sa_desktop.blocks.realizations import Scattered
 from sa_desktop.core.arrays import Floats, effective_size, mean, quantiles, variance
 from sa_desktop.core.sample import Sample
 from sa_desktop.views.drawing import MOST_LEVELS, wants_log
@@ -153,4 +154,5 @@ def density_panel(sample: Sample, title: str = "", subtitle: str = "") -> Panel:
         Axis("Density", range=(0, 1.3), hidden=True),
         title,
         subtitle,
+        realizations=Scattered(sample.rows, placed),
     )

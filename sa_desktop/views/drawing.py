@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from sa_desktop.blocks.figures import Axis, Bars, Panel, Points
+from sa_desktop.blocks.geometry import bar_sides
+from sa_desktop.blocks.realizations import Binned, Scattered
 from sa_desktop.blocks.tables import digits_between
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.columns import Column
@@ -37,9 +39,16 @@ def thinned(values: Floats, most: int = MOST_POINTS) -> Ints:
 
 
 def histogram(
-    column: Column, values: Floats, weights: Floats | None = None, log: bool | None = None
+    column: Column,
+    values: Floats,
+    weights: Floats | None = None,
+    log: bool | None = None,
+    rows: Ints | None = None,
 ) -> Panel:
-    """The share of realizations in each bin or level. The subtitle counts what the axis cannot show."""
+    """The share of realizations in each bin or level. The subtitle counts what the axis cannot show.
+
+    With the `rows` of the values, they can be selected.
+    """
     axis = axis_of(column, values, log)
     known = np.isfinite(values)
     shown = known & _fits(values, axis)
@@ -56,11 +65,12 @@ def histogram(
     else:
         bins = int(np.clip(2 * len(values) ** (1 / 3), 8, 50))
         edges = (np.geomspace if axis.log else np.linspace)(levels[0], levels[-1], bins + 1)
-        shares = np.histogram(values, edges, weights=mass)[0]
+        level = np.searchsorted(edges[1:-1], values, "right")
+        shares = np.bincount(level, mass, bins).astype(float)
         bars = Bars((edges[:-1] + edges[1:]) / 2, shares, width=np.diff(edges) * 0.92)
-    return Panel(
-        (bars,), axis, Axis("Share of realizations", percent=True), subtitle=_not_shown(known, shown)
-    )
+    binned = None if rows is None else Binned(rows[shown], level, mass, bar_sides(bars))
+    up = Axis("Share of realizations", percent=True)
+    return Panel((bars,), axis, up, subtitle=_not_shown(known, shown), realizations=binned)
 
 
 def scatter(
@@ -77,9 +87,10 @@ def scatter(
     known = np.isfinite(x) & np.isfinite(y)
     shown = known & _fits(x, x_axis) & _fits(y, y_axis)
     drawn = np.flatnonzero(shown)[thinned(y[shown], most)]
+    x, y = _spread(x, across, seed=0), _spread(y, up, seed=1)
     points = Points(
-        _spread(x[drawn], across, seed=0),
-        _spread(y[drawn], up, seed=1),
+        x[drawn],
+        y[drawn],
         size=5.0 if len(drawn) < 500 else 4.0,
         opacity=0.6 if len(drawn) < 500 else 0.35,
         labels=tuple(f"Realization {ids[row] if ids else row + 1}" for row in rows[drawn]),
@@ -88,7 +99,8 @@ def scatter(
         f"{len(drawn):,} of {shown.sum():,} drawn" if len(drawn) < shown.sum() else "",
         _not_shown(known, shown),
     ]
-    return Panel((points,), x_axis, y_axis, subtitle="; ".join(filter(None, remarks)))
+    subtitle = "; ".join(filter(None, remarks))
+    return Panel((points,), x_axis, y_axis, subtitle=subtitle, realizations=Scattered(rows, x, y))
 
 
 def _fits(values: Floats, axis: Axis) -> Flags:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sa_desktop.blocks.figures import Area, Axis, Figure, Heatmap, Line, Mark, Panel
+from sa_desktop.blocks.realizations import Traced
 from sa_desktop.core.arrays import Floats, Ints, mean, quantiles
 from sa_desktop.core.columns import History
 from sa_desktop.core.progress import SILENT, Progress
@@ -62,6 +63,7 @@ def history_figure(
         Axis(f"Time ({history.time_unit})" if history.time_unit else "Time", log=log_time),
         Axis(f"{title} ({history.unit})" if history.unit else title, log=log),
         subtitle=f"Values under {floor:.3g} are off the log axis" if (values < floor).any() else "",
+        realizations=Traced(rows, times, values) if each and len(times) else None,
     )
     return Figure(f"{title} over time in {len(rows):,} realizations", (panel,), height=3.4)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sa_desktop.blocks.figures import Axis, Figure, Mark, Panel, Points, Rule
+from sa_desktop.blocks.realizations import Scattered
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.sample import Sample
 from sa_desktop.views.density import Placement
@@ -25,6 +26,7 @@ class Cloud:
             evenly = np.linspace(0, len(raw) - 1, MOST_POINTS - 2 * EXTREMES).astype(int)
             self.rows = np.unique(np.argsort(raw)[np.r_[:EXTREMES, evenly, -EXTREMES:0]])
         self.place = Placement.of(raw)
+        self._placed = self.place(raw)
         self._labels = tuple(f"Realization {sample.id(row)}" for row in self.rows.tolist())
 
     @property
@@ -44,16 +46,20 @@ class Cloud:
         size, opacity = (4.5, 0.6) if len(self.rows) < 300 else (3.0, 0.4)
         return Points(x[self.rows], y[self.rows], size=size, opacity=opacity, labels=self._labels)
 
-    def against(self, name: str, y: Floats) -> Points:
+    def against(self, name: str, y: Floats) -> Panel:
+        """The points of a category are set a little apart."""
         shown = Input(self.sample, name)
-        points = self.points(shown.values, y)
-        if not shown.levels:
-            return points
-        return replace(points, x=points.x + np.random.default_rng(0).uniform(-0.25, 0.25, len(self.rows)))
+        x = shown.values
+        if shown.levels:
+            x = x + np.random.default_rng(0).uniform(-0.25, 0.25, len(x))
+        return Panel(
+            (self.points(x, y),), shown.axis, input=name, realizations=Scattered(self.sample.rows, x, y)
+        )
 
     def panel(self, name: str) -> Panel:
         sample, place = self.sample, self.place
-        marks: list[Mark] = [self.against(name, place(sample.raw))]
+        panel = self.against(name, self._placed)
+        marks: list[Mark] = [*panel.marks]
         lowest, highest = sample.raw.min(), sample.raw.max()
         reach = 0.3 * (highest - lowest)  # a limit further off would squash the points
         if sample.limit is not None and max(place.floor, lowest - reach) < sample.limit < highest + reach:
@@ -61,14 +67,8 @@ class Cloud:
         if place.pooled:
             marks.append(Rule(float(np.sqrt(place.pool) * np.sqrt(place.floor)), False, colour="muted"))
         response = sample.response
-        return Panel(
-            tuple(marks),
-            Input(sample, name).axis,
-            Axis(
-                response.unit or (response.title if len(response.title) <= 20 else "Response"), log=place.log
-            ),
-            input=name,
-        )
+        label = response.unit or (response.title if len(response.title) <= 20 else "Response")
+        return replace(panel, marks=tuple(marks), y=Axis(label, log=place.log))
 
 
 def scatter_figure(sample: Sample, names: Sequence[str]) -> Figure:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points
+from sa_desktop.blocks.realizations import Scattered
 from sa_desktop.core.arrays import mean, quantiles
 from sa_desktop.core.results import Result
 from sa_desktop.views.curves import Curves
@@ -74,6 +75,7 @@ def fit_panel(curves: Curves, cloud: Cloud) -> Panel:
     result, sample = curves.result, curves.sample
     simulated, predicted = sample.y, result.findings.detail.predicted
     title, subtitle = "Held-out prediction", f"R² {result.r2:z.3f}, {sample.scale}"
+    scattered = None
     if curves.probability:
         tenths = [rows for rows in np.array_split(np.argsort(predicted), 10) if len(rows)]
         weights = np.ones(len(simulated)) if sample.weights is None else sample.weights + 1e-300
@@ -81,16 +83,17 @@ def fit_panel(curves: Curves, cloud: Cloud) -> Panel:
         points = Points(x, np.clip(y, 0, 1), size=7, opacity=0.9)
         axes = Axis("Share over the limit, by tenths", percent=True), Axis("Predicted", percent=True)
     elif result.scale == "rank":
-        points = cloud.points(simulated, predicted)
+        points, scattered = cloud.points(simulated, predicted), Scattered(sample.rows, simulated, predicted)
         axes = Axis("Simulated percentile", percent=True), Axis("Predicted", percent=True)
     else:
         log, unit = result.scale == "log", sample.response.unit
-        points = cloud.points(*((10**simulated, 10**predicted) if log else (simulated, predicted)))
+        x, y = (10**simulated, 10**predicted) if log else (simulated, predicted)
+        points, scattered = cloud.points(x, y), Scattered(sample.rows, x, y)
         log = log and bool(np.ptp(simulated) > 1)
         axes = Axis(f"Simulated ({unit})" if unit else "Simulated", log), Axis("Predicted", log)
     ends = np.array([points.x.min(), points.x.max()])
     marks: tuple[Mark, ...] = (points, Line(ends, ends, "ink", width=1, dashed=True, readable=False))
-    return Panel(marks, *axes, title, subtitle)
+    return Panel(marks, *axes, title, subtitle, realizations=scattered)
 
 
 def _response_panel(result: Result) -> Panel:
