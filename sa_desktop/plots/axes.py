@@ -54,7 +54,7 @@ class LeftAxis:
 
 class BottomAxis:
     def __init__(self, axis: Axis, face: Face, length: float, above: bool) -> None:
-        """`above` puts the names of columns over them, as in a table."""
+        """`above` puts the axis over the panel, like the headings of a table."""
         em, self.above = face.size, above
         self.title = face.wrap(axis.label, length, 5)
         self.names: list[tuple[int, tuple[str, ...]]] = []
@@ -62,8 +62,8 @@ class BottomAxis:
         self.labels = 0.0 if axis.hidden else face.leading + 0.6 * em
         if axis.categories and not axis.hidden:
             self._fit_names(axis.categories, face, length / len(axis.categories))
-        self.head, self.labels = (self.labels, 0.0) if above else (0.0, self.labels)
-        self.height = self.labels + len(self.title) * face.leading + (0.3 * em if self.title else 0)
+        depth = self.labels + len(self.title) * face.leading + (0.3 * em if self.title else 0)
+        self.head, self.height = (depth, 0.0) if above else (0.0, depth)
 
     def _fit_names(self, names: tuple[str, ...], face: Face, pitch: float) -> None:
         """Level if whole words fit under their columns, or else slanted, or else upright."""
@@ -91,6 +91,7 @@ class BottomAxis:
     def draw(self, canvas: Canvas, ruler: Ruler, area: QRectF, gridded: bool, edge: float) -> None:
         """No label reaches past the pixel `edge`."""
         em, theme, bottom = canvas.em, canvas.theme, area.bottom()
+        line, outward, side = (area.top() - 1, -1, 1) if self.above else (bottom, 1, 0)
         for index, lines in self.names:
             if self.above:
                 foot = (0.0, 0.5) if self.angle else (0.5, 1.0)
@@ -108,11 +109,11 @@ class BottomAxis:
                 canvas.segments(inside, area.top(), inside, bottom, theme.colour("grid"))
             lengths = np.repeat([TICK * em, TICK * em / 2], [len(places), len(minor)])
             columns = np.append(places, minor)
-            canvas.segments(columns, bottom, columns, bottom + 1 + lengths, theme.colour("muted"))
+            canvas.segments(columns, line, columns, line + outward * (1 + lengths), theme.colour("muted"))
             for (_, text), x in zip(ticks, places, strict=True):
                 half = canvas.face.width(text) / 2
                 x = min(max(x, canvas.area.left() + half), edge - half)
-                canvas.text([text], x, bottom + 0.55 * em, (0.5, 0), theme.colour("muted"))
-        if not (ruler.axis.hidden or self.above):
-            canvas.segments(area.left() - 1, bottom, area.right(), bottom, theme.colour("muted"))
-        canvas.text(self.title, area.center().x(), bottom + self.labels + 0.25 * em, (0.5, 0))
+                canvas.text([text], x, line + outward * 0.55 * em, (0.5, side), theme.colour("muted"))
+        if not (ruler.axis.hidden or (self.above and self.names)):
+            canvas.segments(area.left() - 1, line, area.right(), line, theme.colour("muted"))
+        canvas.text(self.title, area.center().x(), line + outward * (self.labels + 0.25 * em), (0.5, side))

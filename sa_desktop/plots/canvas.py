@@ -106,7 +106,7 @@ class Canvas:
 
     def dots(self, layers: Sequence[tuple[Floats, Floats, float, QColor]]) -> None:
         """Each layer is x, y, a diameter and a colour."""
-        self._add(_Dots(self.area, layers))
+        self._add(_Dots(self.area, [layer for layer in layers if len(layer[0])]))
 
     def image(self, area: QRectF, rgba: Array) -> None:
         item = pg.ImageItem(rgba, axisOrder="row-major", levels=None, autoLevels=False)

@@ -11,7 +11,7 @@ from sa_desktop.plots.marks import THICKEST_BAR
 
 VEIL = 0.45  # how far all else fades
 DOT = 4.0  # pixels
-ROOM_PER_DOT = 100  # square pixels of the panel, which bounds the time to draw them
+ROOM_PER_DOT = 160  # square pixels of the panel, which bounds the time to draw them
 MOST_LINES, MOST_SEGMENTS = 150, 4000
 
 

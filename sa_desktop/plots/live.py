@@ -61,6 +61,7 @@ class LivePanel(pg.ViewBox):
 
     def outline(self, shown: bool) -> None:
         self.setBorder(pg.mkPen(self._theme.colour("accent")) if shown else None)
+        self.scene().update(self.frame.cell)
 
     def remove(self) -> None:
         self._remove(self._marks)

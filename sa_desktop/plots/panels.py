@@ -33,7 +33,9 @@ class PanelLayout:
         margin = min(self.longest, NAME_SHARE * width) + em if panel.y.categories else 5 * em
         length = max(width - margin - (7 if self.heatmap else 1) * em, 4 * em)
         tiled = bool(self.heatmap and panel.x.categories and panel.y.categories)
-        self.bottom = BottomAxis(panel.x, face, length, above=tiled)
+        # A list of bars is read from the top, and its foot may be out of sight.
+        listed = bool(panel.y.categories) and any(isinstance(mark, Bars) for mark in panel.marks)
+        self.bottom = BottomAxis(panel.x, face, length, above=tiled or listed)
 
     @property
     def trim(self) -> float:

@@ -57,7 +57,7 @@ def hook(kind: type[BaseException], error: BaseException, trace: TracebackType |
 def _show(details: str) -> None:
     messages.ask(
         QApplication.activeWindow(),
-        "Something went wrong inside SA Desktop. Your project is still open, and you can save it.",
+        "SA Desktop encountered an unexpected error. Your project is still open, and you can save it.",
         f"When you report this, please include the log file, {log_file()}",
         "OK",
         icon="error",

@@ -2,34 +2,59 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar
+from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QToolBar, QWidget
 
+from sa_desktop.report.writers.formats import FORMATS
 from sa_desktop.ui import files, manual, theme
 from sa_desktop.ui.about import about
+from sa_desktop.ui.commands import Commands
+from sa_desktop.ui.files import ProjectFiles
 from sa_desktop.ui.home import preferences
+from sa_desktop.ui.outline import Place
+from sa_desktop.ui.session import Session
+from sa_desktop.ui.sidebar import Sidebar
 from sa_desktop.ui.widgets import button, finish_typing, holding, literal, row, tooltip
 
-if TYPE_CHECKING:
-    from sa_desktop.ui.window import MainWindow
-
 EXPORTS = (
-    ("&PDF…", ".pdf", "Ctrl+E"),
-    ("&Excel Workbook…", ".xlsx", "Ctrl+Shift+E"),
-    ("&Word Document…", ".docx", ""),
+    *(
+        (f"&{each.title.title() if ' ' in each.title else each.title}…", each.suffix, each.shortcut)
+        for each in FORMATS
+    ),
     ("All &Figures…", "", ""),
 )
+
+
+class Window(Protocol):
+    """What the menus act on."""
+
+    session: Session
+    place: Place
+    files: ProjectFiles
+    commands: Commands
+    sidebar: Sidebar
+
+    def menuBar(self) -> QMenuBar: ...
+    def close(self) -> bool: ...
+    def export(self, suffix: str) -> None: ...
+    def rename(self) -> None: ...
+    def step(self, by: int) -> None: ...
+    def switch_focus(self) -> None: ...
+    def show_help(self) -> None: ...
 
 
 class Menus(QObject):
     """`actions` are kept by their text, without mnemonic or dots."""
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: Window) -> None:
+        assert isinstance(window, QWidget)
         super().__init__(window)
-        self._window, self._session = window, window.session
+        self._parent: QWidget = window
+        self._window: Window = window
+        self._session = window.session
         self.actions: dict[str, QAction] = {}
         for title, fill in (
             ("&File", self._file),
@@ -129,12 +154,12 @@ class Menus(QObject):
     def _help(self, menu: QMenu) -> None:
         window = self._window
         self._add(menu, "&Help on This Page", window.show_help, "F1", "help")
-        self._add(menu, "&Tutorial", lambda: manual.show(window, "tutorial.md"))
-        self._add(menu, "&Manual", lambda: manual.show(window))
-        self._add(menu, "&Keyboard Shortcuts", lambda: manual.show(window, "window.md#keyboard"))
+        self._add(menu, "&Tutorial", lambda: manual.show(self._parent, "tutorial.md"))
+        self._add(menu, "&Manual", lambda: manual.show(self._parent))
+        self._add(menu, "&Keyboard Shortcuts", lambda: manual.show(self._parent, "window.md#keyboard"))
         menu.addSeparator()
         self._add(menu, "&Verify This Installation…", window.commands.verify, icon="check")
-        self._add(menu, "&About SA Desktop", lambda: about(window))
+        self._add(menu, "&About SA Desktop", lambda: about(self._parent))
 
     def _toolbar(self) -> QToolBar:
         bar = QToolBar("Toolbar", movable=False, iconSize=QSize(18, 18))
