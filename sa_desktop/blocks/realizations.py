@@ -53,7 +53,7 @@ class Traced:
             start = np.abs(self.x - np.mean(across)).argmin()
             end = start + 1
         part = self.values[:, start:end]
-        return (part >= up[0]).any(axis=1) & (part <= up[1]).any(axis=1)
+        return np.asarray((part >= up[0]).any(axis=1) & (part <= up[1]).any(axis=1))
 
 
 Realizations = Scattered | Binned | Traced

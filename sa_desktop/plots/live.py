@@ -38,7 +38,7 @@ class LivePanel(pg.ViewBox):
         self._selection: Flags | None = None
         self._brushing = False
         scene.addItem(self)
-        self.setZValue(2)
+        self.setZValue(3)
         self.rbScaleBox.setPen(pg.mkPen(theme.colour("selected")))
         self.rbScaleBox.setBrush(theme.colour("selected", 0.15))
         self.sigRangeChangedManually.connect(self._ask_for_range)
@@ -88,6 +88,9 @@ class LivePanel(pg.ViewBox):
         self._remove(self._marks)
         self._marks = self._canvas(0)
         self.frame = self._placed.draw(self._marks)
+        # Text lies over the highlight too.
+        self._marks.lettering.setParentItem(None)  # type: ignore[arg-type]
+        self._marks.lettering.setZValue(2)
         self.setGeometry(self.frame.area)
         self.setMouseEnabled(adjustable(self.frame.x.axis), adjustable(self.frame.y.axis))
         self.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
@@ -103,6 +106,7 @@ class LivePanel(pg.ViewBox):
 
     def _remove(self, canvas: Canvas | None) -> None:
         if canvas:
+            self.scene().removeItem(canvas.lettering)
             self.scene().removeItem(canvas.item)
 
     def _ask_for_range(self) -> None:

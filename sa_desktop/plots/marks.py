@@ -86,7 +86,9 @@ def _points(canvas: Canvas, frame: Frame, points: Points) -> None:
     canvas.dots(layers)
 
 
-def _whiskers(place: Floats, low: Floats, high: Floats, cap: float | Floats) -> tuple[Floats, ...]:
+def _whiskers(
+    place: Floats, low: Floats, high: Floats, cap: float | Floats
+) -> tuple[Floats, Floats, Floats, Floats]:
     """The starts and the ends of the segments, each as its place across the whiskers and along them."""
     starts = np.concatenate([place, place - cap, place - cap]), np.concatenate([low, low, high])
     ends = np.concatenate([place, place + cap + 1, place + cap + 1]), np.concatenate([high, low, high])

@@ -68,7 +68,7 @@ def input_figure(result: Result, name: str, realizations: bool = False) -> Figur
         ends = curves.strongest(curve) or ()
         marks = (*panel.marks, *(Rule(end, colour="accent") for end in ends))
         panels.append(titled(curves, curve.input, replace(panel, marks=marks)))
-    caption = f"The {curves.quantity} for {subject(result)}."
+    caption = f"Effect on {subject(result)}."
     caption += curves.meaning(chosen) + ("" if cloud else curves.colours(chosen))
     if any(map(curves.strongest, chosen)):
         caption += " The influence is strongest between the vertical lines."

@@ -62,7 +62,7 @@ def statistics_table(sample: Sample) -> Table:
     deviation = size * (mean(((raw - centre) / size) ** 2, weights) * len(raw) / (len(raw) - 1)) ** 0.5
     percentiles = quantiles(raw, (0.05, 0.5, 0.95, 0.99), weights).tolist()
     interval = mean_interval(raw, weights)
-    digits = max(digits_for(raw), digits_between(*interval) - 1)
+    digits = max(digits_for(raw), digits_between(*interval))
     means = (Precise(value, digits) for value in (centre, *interval))
     row = (*means, deviation, *(Precise(value, digits) for value in (raw.min(), *percentiles, raw.max())))
     used = counted(len(raw), "weighted " * (weights is not None) + "realization")
