@@ -147,7 +147,8 @@ def _range_cells(curves: Curves, curve: Curve) -> tuple[Cell, ...]:
         course = UNRESOLVED
     elif shown.levels:
         rivals = [j for j in np.argsort(-curve.y) if curve.high[j] >= curve.low[points[1]]]
-        course = f"is highest for {' or '.join(shown.phrase(curve.x[j]) for j in rivals)}"
+        levels = " or ".join(shown.phrase(curve.x[j]) for j in rivals)
+        course = f"is highest {'when' if shown.switch else 'for'} {levels}"
     else:
         strongest = curves.strongest(curve)
         course, where = shape(curve), span(*strongest, shown.column.unit) if strongest else "the whole range"

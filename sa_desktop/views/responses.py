@@ -9,11 +9,11 @@ from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points
 from sa_desktop.blocks.tables import Cell, Field, Precise, Table, digits_between
 from sa_desktop.core.arrays import Floats, mean, quantiles
 from sa_desktop.core.sample import Sample
+from sa_desktop.decisions.statistics import Runs
 from sa_desktop.views.density import Placement, density_panel, limit_marks, share_above, tally
 from sa_desktop.views.inputs import Input
 from sa_desktop.views.wording import counted, digits_for, number, percent
 
-NORMAL_95 = 1.959964
 MOST_STEPS = 300
 HIGHEST_LISTED, HIGHEST_PRINTED = 25, 5
 
@@ -38,22 +38,9 @@ def distribution_blocks(sample: Sample) -> tuple[Block, ...]:
 
 
 def mean_interval(values: Floats, weights: Floats | None = None) -> tuple[float, float]:
-    """Student's 95% interval with Hall's (1992) correction for skewness, which doses need."""
-    centre, rows = mean(values, weights), len(values)
-    pulls = (values - centre) * (1 if weights is None else weights / weights.mean())
-    size = float(np.abs(pulls).max())
-    if not size:
-        return centre, centre
-    pulls = pulls / size
-    length = float(np.linalg.norm(pulls))
-    error, skew = size * length / np.sqrt(rows * (rows - 1)), float(pulls @ pulls**2) / length**3
-    z, freedom = NORMAL_95, rows - 1
-    t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-    t += (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / (384 * freedom**3)  # Fisher's series for Student's t
-    ends = np.array([t, -t]) - skew / 6
-    root = np.cbrt(1 + skew * ends)
-    low, high = centre - error * 3 * ends / (root**2 + root + 1)
-    return max(float(low), float(values.min())), min(float(high), float(values.max()))
+    """The 95% interval, for independent realizations."""
+    estimate = Runs(np.ones(len(values)) if weights is None else weights, np.arange(len(values))).mean(values)
+    return estimate.low, estimate.high
 
 
 def statistics_table(sample: Sample) -> Table:
@@ -61,12 +48,15 @@ def statistics_table(sample: Sample) -> Table:
     centre, size = mean(raw, weights), float(np.ptp(raw))
     deviation = size * (mean(((raw - centre) / size) ** 2, weights) * len(raw) / (len(raw) - 1)) ** 0.5
     percentiles = quantiles(raw, (0.05, 0.5, 0.95, 0.99), weights).tolist()
-    interval = mean_interval(raw, weights)
+    estimate = Runs.of(sample).mean(raw)
+    interval = estimate.low, estimate.high
     digits = max(digits_for(raw), digits_between(*interval))
     means = (Precise(value, digits) for value in (centre, *interval))
     row = (*means, deviation, *(Precise(value, digits) for value in (raw.min(), *percentiles, raw.max())))
     used = counted(len(raw), "weighted " * (weights is not None) + "realization")
     notes = [f"From {used}. Low and high bound the 95% confidence interval on the mean."]
+    if sample.clusters:
+        notes.append("The interval allows for the dependence between realizations.")
     if zeros := mean((raw == 0).astype(float), weights):
         notes.append(f"The response is exactly zero in {percent(zeros)} of them.")
     notes += over_limit(sample)

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from sa_desktop.blocks.figures import Line
+from sa_desktop.core.clusters import Clusters
 from sa_desktop.core.columns import Column
 from sa_desktop.views.responses import exceedance_figure, highest_table, mean_interval, statistics_table
-from tests.made_up import every
+from tests.made_up import every, plain_sample, with_response
 from tests.samples import sample_of
 
 
@@ -19,9 +20,10 @@ def counting(rows, **more):
 
 
 @pytest.mark.parametrize("rows", [5, 30, 1000])
-def test_without_skewness_the_interval_is_students(rows):
+def test_without_skewness_the_interval_is_students_with_satterthwaites_freedom(rows):
     y = np.linspace(-1, 1, rows) ** 3
-    assert mean_interval(y) == pytest.approx(stats.t.interval(0.95, rows - 1, 0, stats.sem(y)), rel=3e-3)
+    freedom = min(2 * rows / (stats.kurtosis(y, fisher=False) - 1), rows - 1)
+    assert mean_interval(y) == pytest.approx(stats.t.interval(0.95, freedom, 0, stats.sem(y)), rel=3e-3)
 
 
 def test_the_interval_covers_a_skewed_mean_better_than_students():
@@ -43,7 +45,7 @@ def test_the_interval_covers_a_weighted_mean():
 def test_the_interval_holds_the_mean_and_scales_with_the_unit(seed, power):
     y = np.random.default_rng(seed).lognormal(0, 3, 40)
     low, high = mean_interval(y)
-    assert y.min() <= low < y.mean() < high <= y.max()
+    assert 0 <= low < y.mean() < high
     assert np.array(mean_interval(y * 10.0**power)) / 10.0**power == pytest.approx([low, high])
 
 
@@ -74,3 +76,10 @@ def test_the_highest_realizations_have_their_ids_and_percentiles():
     sample = replace(sample, rows=sample.rows[:50], ids=tuple(f"r{n}" for n in range(1, 101)))
     first, second = highest_table(sample, ["x1", "x2"]).rows[:2]
     assert (*first, *second) == pytest.approx(("r50", 50, 0.99, 0.01, "r49", 49, 0.97, 0.03))
+
+
+def test_repeated_realizations_do_not_narrow_the_interval_on_the_mean():
+    y, labels = np.random.default_rng(0).normal(size=40), np.arange(40).repeat(5)
+    once = with_response(plain_sample(40), y)
+    repeated = with_response(plain_sample(200, clusters=Clusters("repeats", labels)), y[labels])
+    assert statistics_table(repeated).rows[0][:3] == pytest.approx(statistics_table(once).rows[0][:3])
