@@ -83,6 +83,9 @@ def preview(request: Request) -> Preview:
         kinds = tuple[Kind, ...]("skipped" for _ in cells)
         return Preview(cells, kinds, request, questions=tuple(questions), problem=refusal.notice)
     table, layout = reading.table, reading.layout
+    header = layout.header
+    listed = {header.names: header.listed_names, header.units: header.listed_units}
+    cells = tuple(listed.get(row) or line for row, line in enumerate(cells))  # each above its own column
     known: dict[int | None, Kind] = dict.fromkeys(layout.rows[:SHOWN_COLUMNS].tolist(), "data")
     known |= dict.fromkeys(layout.statistics, "statistics")
     known |= {layout.header.units: "units", layout.header.names: "names"}
@@ -108,7 +111,7 @@ def table_sheets(path: str | Path) -> tuple[str, ...]:
     if len(names) < 2:
         return names
     sizes = {}
-    for name in names[:50]:
+    for name in names:
         try:
             grid, request, _ = read_grid(Request(str(path), sheet=name), whole=False)
             reading = read_table(grid, request.unless_chosen(**_ANY_ANSWERS))

@@ -60,6 +60,7 @@ def _table(layout: Layout, request: Request, names: list[str], short: tuple[int,
     if width > limits.MOST_COLUMNS:
         limits.check_table(request.title, len(layout.rows), width)
     hidden, told = hidden_rows(layout, request)
+    headless_id = key is not None and not names[key] and not grid.transposed
     unnamed = {j for j, name in enumerate(names) if not name and j != key}
     taken = set(names)
     for count, j in enumerate(sorted(unnamed)):
@@ -104,19 +105,19 @@ def _table(layout: Layout, request: Request, names: list[str], short: tuple[int,
     )
     if request.id_column not in ("auto", "none") and key is None:
         raise unknown(dataset, request.id_column)
-    dataset = unstacked(dataset, request)
+    dataset = unstacked(dataset, request, grid.complete)
     limits.check_table(request.title, dataset.row_count, width)
     id_name = "".join(dataset.named("id"))
     dataset = replace(
         dataset,
         ids=next((ids_of(column) for column in dataset.columns if column.name == id_name), ()),
-        notices=(*_notices(layout, request, id_name), *dataset.notices),
+        notices=(*_notices(layout, request, id_name, headless_id), *dataset.notices),
     )
     corner = "" if layout.header.names is None else grid.text(layout.header.names, columns[key or 0])
     return as_history(dataset, layout, request, corner, units[0])
 
 
-def _notices(layout: Layout, request: Request, id_name: str) -> Iterator[Notice]:
+def _notices(layout: Layout, request: Request, id_name: str, headless_id: bool) -> Iterator[Notice]:
     grid = layout.grid
     if layout.skipped:
         kind = ("column" if grid.transposed else "row") + "s" * (len(layout.skipped) > 1)
@@ -133,8 +134,13 @@ def _notices(layout: Layout, request: Request, id_name: str) -> Iterator[Notice]
         yield Notice("skipped-columns", f"Beside the table, and not read: {kind} {lines} of {request.title}.")
     if layout.header.names is None:
         yield Notice("no-names", f"{request.title} has no row of names, so its columns are numbered.")
-    if id_name and request.id_column == "auto" and not ID_NAME.fullmatch(id_name):
-        text = f"“{id_name}” of {request.title} is taken as the realization id."
+    if (
+        id_name
+        and request.id_column == "auto"
+        and ((unnamed := headless_id and id_name == ID) or not ID_NAME.fullmatch(id_name))
+    ):
+        column = "The column without a heading" if unnamed else f"“{id_name}”"
+        text = f"{column} of {request.title} is taken as the realization id."
         yield Notice("id-guessed", text)
     if grid.transposed:
         yield Notice("turned", f"The realizations of {request.title} run across.")

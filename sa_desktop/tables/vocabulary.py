@@ -46,6 +46,7 @@ WEIGHT_NAME = _pattern(
 )
 WEIGHT_LIKE_NAME = _pattern(rf"{WEIGHT_NAME.pattern}|w|probability|likelihood")
 REPLICATE_NAME = _pattern(r"replicate|replication")
+SERIES_NAME = _pattern(rf"{REPLICATE_NAME.pattern}|scenario|policy")  # each has its own realizations
 RESULT_NAME = _pattern(
     r"y\d*|(?:response|result|output|outcome)s?(?:[ _]?(?:fn)?[ _]?\d+)?|obj_fn\w*|.*\\results?\\.*"
 )

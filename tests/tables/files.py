@@ -71,3 +71,7 @@ def refusal(function, *arguments, **choices):
         function(*arguments, **choices)
     assert raised.value.notice.remedy
     return str(raised.value)
+
+
+def as_text(names, rows, separator=","):
+    return "".join(separator.join(map(str, row)) + "\n" for row in (names, *rows))

@@ -18,6 +18,7 @@ from tests.tables.files import (
     INPUTS,
     NAMES,
     VALUES,
+    as_text,
     body,
     commanded,
     loaded,
@@ -30,10 +31,6 @@ from tests.tables.files import (
 )
 
 ROWS = [[i + 1, *row] for i, row in enumerate(VALUES.tolist())]
-
-
-def as_text(names, rows):
-    return "".join(",".join(map(str, row)) + "\n" for row in [names, *rows])
 
 
 @pytest.mark.parametrize("top", [0, 12])

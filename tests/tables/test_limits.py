@@ -11,7 +11,7 @@ from sa_desktop.tables import limits
 from sa_desktop.tables.loading import load, preview
 from sa_desktop.tables.readers import lines, text, workbooks
 from sa_desktop.tables.request import Request
-from tests.tables.files import NAMES, VALUES, body, loaded, matrix, refusal, workbook, written
+from tests.tables.files import NAMES, VALUES, body, loaded, matrix, pasted, refusal, workbook, written
 
 
 @pytest.fixture(params=["csv", "xlsx"])
@@ -77,3 +77,25 @@ def test_a_stray_cell_far_from_the_table(tmp_path, far):
     book.active[far] = 1
     book.save(path)
     assert "stray cells" in refusal(loaded, path)
+
+
+@pytest.mark.parametrize(("realizations", "columns"), [(1_000_000, 60), (3000, 20_000)])
+def test_the_largest_tables_have_room_for_names_ids_and_statistics(realizations, columns):
+    limits.check_table("t", realizations, columns)
+    limits.check_extent("t", realizations + 100, columns + 3)
+    limits.check_extent("t", columns + 3, realizations + 100)
+    assert "too large" in refusal(limits.check_table, "t", realizations + 1, columns)
+
+
+def test_the_id_is_not_counted_among_the_columns(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_COLUMNS", 4)
+    assert pasted("Run,a,b,c,y\n" + body(first="{}")).row_count == 30
+
+
+def test_too_many_lines_are_refused_before_they_are_read_unless_they_are_times(tmp_path, monkeypatch):
+    monkeypatch.setattr(text, "HEAD", 300)
+    monkeypatch.setattr(limits, "MOST_REALIZATIONS", 20)
+    monkeypatch.setattr(limits, "MOST_LINES", 25)
+    rows = "".join(f"{run},{time},{run * time}\n" for run in range(1, 21) for time in range(9))
+    assert "at least 181 rows" in refusal(loaded, written(tmp_path / "t.csv", "a,b,y\n" + rows))
+    assert loaded(written(tmp_path / "t.csv", "Run,Time,y\n" + rows)).row_count == 20

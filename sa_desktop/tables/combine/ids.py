@@ -10,7 +10,7 @@ from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.layout.ids import ids_of
-from sa_desktop.tables.vocabulary import ID_NAME, ROW_COUNTER
+from sa_desktop.tables.vocabulary import ROW_COUNTER
 from sa_desktop.tables.wording import counted, listed, quoted
 
 _COMMON = 0.9  # the share of a column's values that must be the other table's ids: runs may have been dropped
@@ -19,25 +19,29 @@ _FEWEST = 5  # fewer values could match by chance
 
 def with_matching_ids(tables: Sequence[Dataset]) -> list[Dataset]:
     """A column that holds another table's ids is its table's id, whatever its heading."""
-    tables = list(tables)
     if len({frozenset(table.inputs) for table in tables}) < 2:
-        return tables  # replicates are stacked, not joined
-    known = sorted((table for table in tables if table.ids), key=_is_open)
-    if not known:
-        pairs = ((table, key) for table in tables if _is_open(table) for key in _keys(table))
-        for table, key in pairs:
-            if any(_holding(other, ids_of(key)) for other in tables if other.inputs != table.inputs):
-                known = [_with_id(table, key, "another table")]
-                tables[tables.index(table)] = known[0]
-                break
-    return [_matched(table, known[0]) for table in tables] if known else tables
+        return list(tables)  # replicates are stacked, not joined
+    for table in tables:
+        if table.ids and not _is_open(table):
+            return [_matched(each, table) for each in tables]
+    for table in filter(_is_open, tables):
+        others = [other for other in tables if other.inputs != table.inputs]
+        for key in _keys(table):
+            ids = ids_of(key)
+            if other := next((o for o in others if _share(o.ids, ids) or _holding(o, ids)), None):
+                keyed = _with_id(table, key, other.name) if ids != table.ids else table
+                return [keyed if each is table else _matched(each, keyed) for each in tables]
+    return list(tables)
 
 
 def _is_open(table: Dataset) -> bool:
-    """Whether neither the user nor a heading has settled the id. A row counter says nothing of the runs."""
-    request = table.sources[0].request
-    settled = any(ID_NAME.fullmatch(name) and not ROW_COUNTER.fullmatch(name) for name in table.named("id"))
-    return not (settled and table.ids) and (request is None or request.id_column == "auto")
+    """Whether it has no id, or only a count of its rows, which says nothing of the runs."""
+    if (request := table.sources[0].request) and request.id_column != "auto":
+        return False
+    if not table.ids or not (name := "".join(table.named("id"))):
+        return not table.ids
+    guessed = ROW_COUNTER.fullmatch(name) or any(notice.code == "id-guessed" for notice in table.notices)
+    return bool(guessed and (np.diff(table.column(name).values) == 1).all())
 
 
 def _keys(table: Dataset) -> Iterator[Column]:
@@ -49,18 +53,18 @@ def _keys(table: Dataset) -> Iterator[Column]:
             yield column
 
 
+def _share(ids: tuple[str, ...], others: tuple[str, ...]) -> bool:
+    return len(set(ids) & set(others)) >= max(_FEWEST, _COMMON * min(len(ids), len(others)))
+
+
 def _holding(table: Dataset, ids: tuple[str, ...]) -> list[Column]:
-    wanted = set(ids)
-    enough = _COMMON * min(len(wanted), table.row_count)
-    return [key for key in _keys(table) if len(wanted.intersection(ids_of(key))) >= enough]
+    return [key for key in _keys(table) if _share(ids_of(key), ids)]
 
 
 def _matched(table: Dataset, other: Dataset) -> Dataset:
     if table is other or not _is_open(table):
         return table
     keys = _holding(table, other.ids)
-    if table.ids and other.ids != table.ids and not _counts_rows(table):
-        return table
     keys = [key for key in keys if ids_of(key) != other.ids] or ([] if table.ids else keys[:1])
     if len(keys) > 1:
         text = f"Each of {quoted(key.name for key in keys)} in {table.name} holds the ids of {other.name}."
@@ -70,19 +74,16 @@ def _matched(table: Dataset, other: Dataset) -> Dataset:
     return _with_id(table, keys[0], other.name) if keys else table
 
 
-def _counts_rows(table: Dataset) -> bool:
-    return bool((np.diff(table.column(table.named("id")[0]).values) == 1).all())
-
-
 def _with_id(table: Dataset, key: Column, other: str) -> Dataset:
     text = f"“{key.name}” of {table.name} is taken as the realization id, as it holds the ids of {other}."
     counters = table.named("id")
+    notice = Notice("id-guessed", text, level="warning" if counters and table.ids else "info")
     return replace(
         table,
         ids=ids_of(key),
         roles={**table.roles, **dict.fromkeys(counters, "ignored"), key.name: "id"},
         reasons=table.reasons | dict.fromkeys(counters, "row-numbers"),
-        notices=(*(each for each in table.notices if each.code != "id-guessed"), Notice("id-guessed", text)),
+        notices=(*(each for each in table.notices if each.code != "id-guessed"), notice),
     )
 
 

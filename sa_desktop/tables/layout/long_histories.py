@@ -17,9 +17,10 @@ from sa_desktop.tables.layout.hidden import HIDDEN
 from sa_desktop.tables.layout.ids import ID
 from sa_desktop.tables.layout.time_grid import TimeGrid
 from sa_desktop.tables.request import Question, Request
-from sa_desktop.tables.vocabulary import CLOCK, ID_NAME, ROW_COUNTER
+from sa_desktop.tables.vocabulary import CLOCK, ID_NAME, ROW_COUNTER, SERIES_NAME
 from sa_desktop.tables.wording import counted, free_name, listed, quoted, spelled
 
+_REPEATED = 1.5  # rows for each id, below which a few ids are merely repeated
 _LONG = 5  # rows for each run, from which a table is seldom one of stacked replicates
 _SHARED = 0.7  # of all pairs of run and time: runs that have so many share their times
 _SMOOTH = 0.5  # von Neumann's ratio, halved: 1 for independent values, and near 0 along a smooth curve
@@ -35,11 +36,12 @@ class _Runs:
     first: Ints  # the first row of each run
 
     @classmethod
-    def by(cls, key: Column) -> "_Runs":
-        """An empty id continues the run above, as under merged cells."""
+    def by(cls, key: Column, within: Column | None = None) -> "_Runs":
+        """An empty id continues the run above, as in merged cells. Ids may restart `within` a series."""
         known = np.isfinite(key.values)
         key = replace(key, values=key.values[np.maximum.accumulate(np.arange(len(known)) * known)])
-        _, first, which = np.unique(key.values, return_index=True, return_inverse=True)
+        runs = key.values if within is None else key.values + 1j * np.nan_to_num(within.values)
+        _, first, which = np.unique(runs, return_index=True, return_inverse=True)
         return cls(key, np.argsort(np.argsort(first))[which], np.sort(first))
 
     @property
@@ -61,30 +63,34 @@ class _Runs:
         return self.key.levels[int(value)] if self.key.levels and value == value else spelled(value)
 
 
-def unstacked(table: Dataset, request: Request) -> Dataset:
+def unstacked(table: Dataset, request: Request, complete: bool) -> Dataset:
     """A row for each realization, if the table is long. Columns that change with time become histories."""
-    if request.content == "table":
-        return table
+    found = None if request.content == "table" else _runs_and_clock(table, request)
+    return _as_histories(table, *found, request.title, complete) if found else table
+
+
+def _runs_and_clock(table: Dataset, request: Request) -> tuple[_Runs, Column] | None:
+    """Headings that name the id or the time settle it. Where they do not, the user is asked."""
     clocks = [column for column in table.columns if CLOCK.fullmatch(column.name)][:3]
-    for runs, is_named in _groupings(table, clocks, request):
-        if runs.length < 1.5 or len(runs.first) < 2:
+    chosen = request.content == "history"
+    for runs, is_id in _groupings(table, clocks, request):
+        if runs.length < _REPEATED or len(runs.first) < 2:
             continue
         timed = [each for clock in clocks if clock.name != runs.key.name and (each := _times(clock, request))]
         for clock in timed:
-            if _orders(table, runs, clock) and (is_named or _evolves(table, runs, clock)):
-                if runs.key.name not in table.roles and request.content == "auto":
-                    raise _asking(request, clock)
-                return _as_histories(table, runs, clock, request)
-        if is_named and (request.content == "history" or runs.length >= _LONG):
+            if _orders(table, runs, clock) and (is_id or chosen or _evolves(table, runs, clock)):
+                if runs.key.name in table.roles or chosen:
+                    return runs, clock
+                raise _asking(request, clock)
+        if is_id and (chosen or runs.length >= _LONG):
             for clock in timed:
                 _refuse_repeated_times(table, runs, clock, request)
-            for clock in (*timed, *_looked_at(table)):
-                if (clock in timed or _rises(runs, clock)) and clock.name != runs.key.name:
-                    if request.content == "history":
-                        return _as_histories(table, runs, clock, request)
-                    if _evolves(table, runs, clock):
-                        raise _asking(request, clock)
-    return table
+            for clock in (*timed, *(column for column in _looked_at(table) if _rises(runs, column))):
+                if chosen:
+                    return runs, clock
+                if _evolves(table, runs, clock):
+                    raise _asking(request, clock)
+    return None
 
 
 def _groupings(table: Dataset, clocks: list[Column], request: Request) -> Iterator[tuple[_Runs, bool]]:
@@ -93,7 +99,12 @@ def _groupings(table: Dataset, clocks: list[Column], request: Request) -> Iterat
     if request.id_column == "auto":
         named = (c for c in table.columns if ID_NAME.fullmatch(c.name) and not ROW_COUNTER.fullmatch(c.name))
         keys += islice((column for column in named if column not in keys and _numbers_runs(column)), 3)
-    yield from ((_Runs.by(key), True) for key in keys)
+    series = [column for column in table.columns if SERIES_NAME.fullmatch(column.name)]
+    for key in sorted(keys, key=series.__contains__):
+        yield (
+            _Runs.by(key, next((each for each in series if each is not key and _numbers_runs(each)), None)),
+            True,
+        )
     if request.id_column == "auto" and clocks:
         others = (c for c in _looked_at(table, text=True) if c not in (*keys, *clocks) and _numbers_runs(c))
         yield from ((_Runs.by(key), False) for key in others if _is_dense(key))
@@ -205,13 +216,10 @@ def _asking(request: Request, clock: Column) -> Refusal:
     return Question("content", text, ("history", "table")).refusal()
 
 
-def _as_histories(table: Dataset, runs: _Runs, clock: Column, request: Request) -> Dataset:
+def _as_histories(table: Dataset, runs: _Runs, clock: Column, title: str, complete: bool) -> Dataset:
     shown = np.ones(table.row_count, bool)
     shown[list(table.excluded.get(HIDDEN, ()))] = False
     timed = shown & np.isfinite(clock.values)
-    if not timed.any():
-        return table
-    grid = TimeGrid(runs.of, clock.values, timed)
     columns = [replace(runs.key, values=runs.key.values[runs.first], unit="")]
     changing, unread = [], []
     for column in table.columns:
@@ -223,24 +231,19 @@ def _as_histories(table: Dataset, runs: _Runs, clock: Column, request: Request) 
             unread.append(column.name)
         else:
             changing.append(column)
-    if not changing:
+    if not changing or not timed.any():
         return table
+    grid = TimeGrid(runs.of, clock.values, timed, len(changing))
     histories = grid.histories(changing, clock.unit)
     roles: dict[str, Role] = {each.name: table.roles.get(each.name, "id") for each in columns}
     roles[runs.key.name] = "id"
     roles |= {history.name: "response" for history in histories}
-    text = (
-        f"{request.title} has a row for each realization and time: {counted(len(runs.first), 'realization')}"
-        f"{grid.description}. Read as time histories: {quoted(column.name for column in changing)}."
-    )
+    size = f": {counted(len(runs.first), 'realization')}{grid.description}" if complete else ""
+    text = f"{title} has a row for each realization and time{size}."
+    text += f" Read as time histories: {quoted(column.name for column in changing)}."
     notices = [Notice("read-as-history", text + f" Not read: {quoted(unread)}." * bool(unread))]
-    if len(short := grid.short_runs):
-        text = (
-            f"Of the realizations in {request.title}, {len(short):,} stop early or start late: "
-            f"{listed([runs.name(run) for run in short[:12]], 12, len(short))}. A peak or an integral covers "
-            "the run's own times, and a run has no value outside them."
-        )
-        notices.append(Notice("short-runs", text, "Exclude any that stopped because they failed.", "warning"))
+    if complete and len(grid.short_runs):
+        notices.append(_short_runs(runs, grid.short_runs, title))
     excluded = {why: runs.of[list(rows)] for why, rows in table.excluded.items() if why != HIDDEN}
     excluded[HIDDEN] = np.setdiff1d(runs.of[~shown], runs.of[shown])
     excluded[f"no-time:{clock.name}"] = runs.of[shown & ~timed]
@@ -261,6 +264,16 @@ def _as_histories(table: Dataset, runs: _Runs, clock: Column, request: Request) 
         excluded={why: tuple(np.unique(its).tolist()) for why, its in excluded.items() if len(its)},
         reasons={name: why for name, why in table.reasons.items() if name in roles},
     )
+
+
+def _short_runs(runs: _Runs, short: Ints, title: str) -> Notice:
+    verbs = "stop early or start late" if len(short) > 1 else "stops early or starts late"
+    names = listed([runs.name(run) for run in short[:12]], 12, len(short))
+    text = (
+        f"Of the realizations in {title}, {len(short):,} {verbs}: {names}. "
+        "A peak or an integral covers the run's own times, and a run has no value outside them."
+    )
+    return Notice("short-runs", text, "Exclude any that stopped because they failed.", "warning")
 
 
 def _constant(column: Column, runs: _Runs) -> Column | None:

@@ -10,8 +10,8 @@ from sa_desktop.core.columns import Column, History
 from sa_desktop.tables.dataset.failures import blanked
 from sa_desktop.tables.wording import counted
 
-EXACT_CELLS = 2_000_000  # a history of this size may have every time of every run
-GROWTH = 2  # a larger one has at most so many cells for each row of the file
+EXACT_CELLS = 5_000_000  # up to this size in all, histories have every time of every run
+GROWTH = 2  # beyond it, each has at most so many cells for each row of the file
 
 
 class TimeGrid:
@@ -21,7 +21,7 @@ class TimeGrid:
     time nearest to a run's peak takes the peak's value, so peaks are exact either way.
     """
 
-    def __init__(self, run: Ints, time: Floats, used: Flags) -> None:
+    def __init__(self, run: Ints, time: Floats, used: Flags, results: int) -> None:
         self._runs = int(run.max()) + 1
         rows = np.flatnonzero(used)
         rows = rows[np.lexsort((time[rows], run[rows]))]
@@ -29,7 +29,7 @@ class TimeGrid:
         self._run, self._time = run[self._rows], time[self._rows]
         self._bounds = np.searchsorted(self._run, np.arange(self._runs + 1))
         self.times = np.unique(self._time)
-        most = max(EXACT_CELLS, GROWTH * len(self._rows)) // self._runs
+        most = max(EXACT_CELLS // results, GROWTH * len(self._rows)) // self._runs
         self._thinned = len(self.times) > most
         if self._thinned:
             self.times = self.times[np.linspace(0, len(self.times) - 1, most).round().astype(int)]

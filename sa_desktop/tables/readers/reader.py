@@ -52,9 +52,14 @@ class Tool:
 
 def with_stated_roles(table: Dataset, roles: dict[str, Role]) -> Dataset:
     """The roles that the file's format gives. Ids and histories keep theirs."""
-    open_to_it = {column.name for column in table.columns if table.roles[column.name] == "input"}
-    stated = {name: role for name, role in roles.items() if name in open_to_it}
-    return replace(table, roles=table.roles | stated, reasons=table.reasons | dict.fromkeys(stated, STATED))
+    stated, reasons = dict(table.roles), dict(table.reasons)
+    for column in table.columns:
+        if column.name in roles and table.roles[column.name] == "input":
+            role, reason = roles[column.name], "bookkeeping" if roles[column.name] == "ignored" else STATED
+            if role == "response" and column.levels not in ((), ("False", "True")):
+                role, reason = "ignored", "idle-result"
+            stated[column.name], reasons[column.name] = role, reason
+    return replace(table, roles=stated, reasons=reasons)
 
 
 def protected(name: str) -> Refusal:

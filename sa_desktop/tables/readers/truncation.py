@@ -40,7 +40,7 @@ def _is_cut(cell: str, above: list[str]) -> bool:
     tails = {(len(each[2] or ""), len(each[3] or "")) for each in others}
     if len(tails) == 1 and tails != {(0, 0)}:  # a fixed format
         return len(last[2] or "") + len(last[3] or "") < sum(tails.pop())
-    if len(cell.lstrip("+-")) < min(len(each[0].lstrip("+-")) for each in others) - 1 and _size(cell):
+    if len(cell.lstrip("+-")) < min(len(each[0].lstrip("+-")) for each in others) - 1:
         return True
     if any(each[3] for each in others) and len(last[3] or "") < min(
         len(each[3]) for each in others if each[3]

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.settings import options
 from sa_desktop.tables.loading import Preview
 from sa_desktop.tables.request import Question, Request
 from sa_desktop.ui.data.parts import notice_card
-from sa_desktop.ui.widgets import Choice, column, label, tooltip
+from sa_desktop.ui.widgets import Choice, column, holding, label, row, tooltip
 
 AUTO = "auto"
-PLACES = ("names_row", "units_row", "first_cell", "last_cell", "id_column", "hidden_rows")
-FORMATS = ("realizations", "content", "decimal", "dates", "separator", "encoding")
-TEXT_ONLY = ("separator", "encoding")
+PLACES = ("names_row", "units_row", "first_cell", "last_cell", "id_column", "encoding", "hidden_rows")
+FORMATS = ("realizations", "content", "decimal", "separator", "dates")
 
 
 class LayoutForm(QWidget):
@@ -29,14 +28,15 @@ class LayoutForm(QWidget):
         self.editors: dict[str, Choice | QLineEdit] = {}
         self._options = {option.name: option for option in options(Request)}
         self._titles = {name: label(self._options[name].label, "muted") for name in (*PLACES, *FORMATS)}
-        fields = QGridLayout(self)
-        fields.setSpacing(8)
-        fields.setContentsMargins(0, 0, 0, 0)
-        for line, names in enumerate((PLACES, FORMATS)):
-            for place, name in enumerate(names):
-                self.editors[name] = self._editor(name)
-                fields.addLayout(column(self._titles[name], self.editors[name], spacing=2), line, place)
-                fields.setColumnStretch(place, 1)
+        self._fields = {}
+        for name in (*PLACES, *FORMATS):
+            self.editors[name] = self._editor(name)
+            self._fields[name] = holding(column(self._titles[name], self.editors[name], spacing=2))
+        lines = [row(*(self._fields[name] for name in names), spacing=8) for names in (PLACES, FORMATS)]
+        for line in lines:
+            for place in range(line.count()):
+                line.setStretch(place, 1)
+        self.setLayout(column(*lines, spacing=8))
 
     def show_request(self, given: Request, preview: Preview | None) -> None:
         detected = preview.detected if preview else None
@@ -44,7 +44,7 @@ class LayoutForm(QWidget):
         for name, editor in self.editors.items():
             value, found = getattr(given, name), getattr(detected, name, AUTO)
             automatic = "Automatic" if value != AUTO or found in (AUTO, "") else f"{found} (detected)"
-            automatic = "To be answered" if name in asked else automatic
+            automatic = "Not set" if name in asked else automatic
             if isinstance(editor, Choice):
                 editor.setItemText(0, automatic[0].upper() + automatic[1:])
                 editor.choose(value)
@@ -57,8 +57,10 @@ class LayoutForm(QWidget):
             self._titles[name].setText(
                 self._options[name].label.replace("row", "column" if across else "row")
             )
-        for name in TEXT_ONLY:
-            self.editors[name].setEnabled(not given.sheet or getattr(detected, name, "") not in (AUTO, ""))
+        is_text = not given.sheet or getattr(detected, "separator", AUTO) != AUTO
+        self.editors["separator"].setEnabled(is_text)
+        self._fields["encoding"].setVisible(is_text)
+        self._fields["hidden_rows"].setVisible(bool(given.sheet))
 
     def _editor(self, name: str) -> Choice | QLineEdit:
         option = self._options[name]
