@@ -2,8 +2,9 @@
 
 import argparse
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import cast, get_args
 
@@ -15,7 +16,7 @@ from sa_desktop.tables.dataset import Dataset, edits
 from sa_desktop.tables.dataset.parts import Derived, Filter, Recipe, Role
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.structure import roles
-from sa_desktop.tables.structure.results import results_among
+from sa_desktop.tables.structure.results import in_words, results_left
 from sa_desktop.tables.wording import quoted
 
 _REPEATABLE = {
@@ -30,18 +31,20 @@ _REPEATABLE = {
         "a response from a time history: at:TIME, peak, peak-time, integral or at-peak-of-mean; "
         "all but the first may end in :START:END",
     ),
-    "--filter": ("TEST", "keeps only the realizations that pass, as in “Depth>=2.5” or “Cover=clay”"),
+    "--filter": ("TEST", 'keeps only the realizations that pass, as in "Depth>=2.5" or "Cover=clay"'),
     "--exclude": ("ID", "a realization to leave out"),
     "--put-back": ("ID", "a realization, or a row of statistics, that the import left out"),
     "--failure-code": ("X", "a number that marks a failed run; “text” for any text among numbers"),
     "--true-value": ("X", "a number that looks like a failure code and is none"),
 }
+_RANGE, _MOST_LISTED = "..", 4
 _RECIPE = re.compile(rf"(.+?):({'|'.join(get_args(Recipe))})(?::([^:]*)(?::([^:]*))?)?")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", metavar="FILE", nargs="+", type=Path, help="several are joined or stacked")
-    group = parser.add_argument_group("columns and rows (NAME is exact or a * pattern; most can be repeated)")
+    title = "columns and rows (NAME is exact, a * pattern or a range FIRST..LAST; most can be repeated)"
+    group = parser.add_argument_group(title)
     for flag, (metavar, text) in _REPEATABLE.items():
         group.add_argument(flag, action="append", default=[], metavar=metavar, help=text)
     group.add_argument("--weights", "--weight", metavar="NAME", help="the column of sampling weights")
@@ -94,13 +97,24 @@ def _names(data: Dataset, patterns: Iterable[str]) -> list[str]:
     """A pattern passes over ids, weights and replicate labels, which only their exact name reaches."""
     names: list[str] = []
     for pattern in patterns:
-        found = edits.matching(data, pattern)
-        if "*" in pattern and pattern not in data.roles:
+        found = edits.matching(data, pattern) or _range(data, pattern)
+        if ("*" in pattern or _RANGE in pattern) and pattern not in data.roles:
             found = tuple(name for name in found if data.roles[name] not in ("id", "weight", "replicate"))
         if not found:
             raise edits.unknown(data, pattern)
         names += found
     return list(dict.fromkeys(names))
+
+
+def _range(data: Dataset, pattern: str) -> tuple[str, ...]:
+    """FIRST..LAST: the columns from one to the other, in the file's order."""
+    names = tuple(data.roles)
+    for match in re.finditer(f"(?={re.escape(_RANGE)})", pattern):
+        ends = pattern[: match.start()], pattern[match.start() + len(_RANGE) :]
+        if all(end in data.roles for end in ends):
+            first, last = sorted(map(names.index, ends))
+            return names[first : last + 1]
+    return ()
 
 
 def _one(data: Dataset, pattern: str) -> str:
@@ -187,15 +201,19 @@ def _refuse_open_points(data: Dataset, args: argparse.Namespace) -> None:
     for code, text in code_questions(data):
         remedy = f"Give --failure-code={code} if it marks a failed run, or else --true-value={code}."
         raise Refusal("suspected-code", text, remedy)
-    if args.input:
-        return
-    causes = {name: "is named like a result" for name in data.inputs if roles.is_surely_result(name)}
-    causes |= {name: "is nearly a function of " + drivers for name, drivers in results_among(data).items()}
-    if causes:
-        first = next(iter(causes))
-        raise Refusal(
-            "results-among-inputs",
-            f"{quoted(causes, 40)} in {data.name} {'seem' if len(causes) > 1 else 'seems'} to be among the "
-            f"results, not the inputs: “{first}” {causes[first]}.",
-            'Leave each result out with --ignore NAME, or name the inputs with --input ("*" for all).',
+    if found := results_left(data):
+        remedy = (
+            f"Add {_ignoring(data, found)} to leave {'them' if len(found) > 1 else 'it'} out, "
+            'or name the inputs with --input ("*" for all).'
         )
+        raise Refusal("results-among-inputs", f"In {data.name}, {in_words(found)}", remedy)
+
+
+def _ignoring(data: Dataset, names: Container[str]) -> str:
+    """Options that Command Prompt, too, passes on as they are. A long run of columns is given as a range."""
+    patterns = []
+    for is_named, columns in groupby(data.roles, names.__contains__):
+        run = list(columns) if is_named else []
+        patterns += [f"{run[0]}{_RANGE}{run[-1]}"] if len(run) > _MOST_LISTED else run
+    escaped = (re.sub(r'(\\*)("|$)', lambda m: 2 * m[1] + '\\"' * len(m[2]), each) for each in patterns)
+    return " ".join(f'--ignore{"=" if each.startswith("-") else " "}"{each}"' for each in escaped)

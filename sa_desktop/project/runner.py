@@ -15,8 +15,11 @@ from sa_desktop.core.workers import Workers
 from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.project.study import Analysis, Job, Response, Run, Study
 from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.structure.results import refuse_results_as_drivers
 
 log = logging.getLogger(__name__)
+
+GUARDED = 10  # leading inputs that are checked for being results
 
 
 def run_job(study: Study, job: Job, progress: Progress = SILENT, workers: Workers | None = None) -> Run:
@@ -51,9 +54,28 @@ def _analyze(
     dataset: Dataset, response: Response, analysis: Analysis, scale: ScaleChoice, progress: Progress
 ) -> Result:
     sample = dataset.sample(response.name, response.limit)
-    return analyze_sample(
+
+    def guarded(result: Result) -> Result:
+        refuse_results_as_drivers(dataset, response.name, _drivers(result))
+        return result
+
+    if show := progress.provisional:
+        progress = replace(progress, provisional=lambda early: show(guarded(early)))
+    result = analyze_sample(
         sample, analysis.method, analysis.settings, scale, response.floor, analysis.seed, progress=progress
     )
+    return guarded(result)
+
+
+def _drivers(result: Result) -> list[str]:
+    """The inputs that are printed as significant, on either scale, with each group's members."""
+    rankings = [each.ranking for each in (result, result.also) if each is not None]
+    return [
+        member
+        for ranking in rankings
+        for name in ranking.significant[:GUARDED]
+        for member in (ranking.members[name].names[:GUARDED] if name in ranking.members else (name,))
+    ]
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,7 @@ def test_the_keyboard_does_the_whole_job(qtbot, opened, export):
 
     press(Qt.Key.Key_Return)
     assert QApplication.focusWidget() is wizard.roles.table
-    press(*[Qt.Key.Key_Down] * 2, *[Qt.Key.Key_Right] * 3, Qt.Key.Key_Space)
+    press(Qt.Key.Key_Down, *[Qt.Key.Key_Right] * 3, Qt.Key.Key_Space)
     assert wizard.dataset.roles["Kd[U]"] == "ignored"
     press(Qt.Key.Key_Return, Qt.Key.Key_Return)
     assert wizard.result()

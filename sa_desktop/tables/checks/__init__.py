@@ -12,21 +12,24 @@ from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.recognition import recognize
 from sa_desktop.tables.checks.failed import code_questions, failed_runs, failure_codes, missing_cells
-from sa_desktop.tables.checks.findings import MOST, Check, Fix, code_fix, role_fix
-from sa_desktop.tables.dataset import Dataset, edits, failures
+from sa_desktop.tables.checks.findings import IMPORT, MOST, Check, Fix, code_fix, role_fix
+from sa_desktop.tables.dataset import Dataset, edits, failures, reasons
 from sa_desktop.tables.dataset.sampling import doubtful_weights, ignored, varies
 from sa_desktop.tables.structure.dependent_inputs import MOST_ROWS, dependent_sets, thinned
-from sa_desktop.tables.structure.results import results_among
+from sa_desktop.tables.structure.dependent_rows import clusters_notice
+from sa_desktop.tables.structure.results import in_words, results_left
 from sa_desktop.tables.wording import counted, listed, quoted, spelled
 
 __all__ = ["Check", "Fix", "check", "code_questions"]
 
 POINT_MASS = 0.05  # the share of a response's runs at one value that is worth telling
 FEW_RUNS = 100
+_URGENCY = ("error", "warning", "info")
 _STAGE = "Checking the data"
 
 
 def check(dataset: Dataset, progress: Progress = SILENT) -> tuple[Check, ...]:
+    """Problems first, then cautions and other findings, and last the routine notes of the import."""
     samples, refused = [], {}
     for response in progress.part(0, 0.3).each(dataset.responses, _STAGE):
         try:
@@ -35,7 +38,6 @@ def check(dataset: Dataset, progress: Progress = SILENT) -> tuple[Check, ...]:
             refused[str(refusal)] = _refused(refusal.notice, response)
     kinds = (
         list(refused.values())[:MOST],
-        _reading(dataset),
         _rows_left_out(dataset),
         missing_cells(dataset),
         failure_codes(dataset),
@@ -46,8 +48,10 @@ def check(dataset: Dataset, progress: Progress = SILENT) -> tuple[Check, ...]:
         _inputs(dataset, samples, progress.part(0.85, 0.9)),
         _weights(dataset),
         _responses(samples),
+        _reading(dataset),
     )
-    return tuple(each for kind in progress.part(0.3, 1).each(kinds, _STAGE) for each in kind)
+    checks = (each for kind in progress.part(0.3, 1).each(kinds, _STAGE) for each in kind)
+    return tuple(sorted(checks, key=lambda each: (each.is_routine, _URGENCY.index(each.notice.level))))
 
 
 def _refused(notice: Notice, response: str) -> Check:
@@ -63,7 +67,7 @@ def _reading(dataset: Dataset) -> Iterator[Check]:
         yield (
             Check("Rows left out", notice, back)
             if notice.code == "statistics-rows"
-            else Check("Import", notice)
+            else Check(IMPORT, notice)
         )
 
 
@@ -80,7 +84,9 @@ def _ignored_columns(dataset: Dataset) -> Iterator[Check]:
         inputs = [
             name
             for name in names
-            if not dataset.history(name) and varies(dataset.column(name), dataset.usable(name))
+            if not dataset.history(name)
+            and reasons.code(dataset.reasons.get(name, "")) not in reasons.OF_RESULTS
+            and varies(dataset.column(name), dataset.usable(name))
         ]
         yield Check(
             "Columns left out",
@@ -109,7 +115,7 @@ def _idle_columns(dataset: Dataset) -> Iterator[Check]:
 def _categories(dataset: Dataset) -> Iterator[Check]:
     columns = [dataset.column(name) for name in dataset.inputs]
     if categories := [f"“{c.name}” ({quoted(c.levels, 5)})" for c in columns if len(c.levels) > 1]:
-        yield Check("Categories", Notice("categories", f"Taken as categories: {listed(categories)}."))
+        yield Check("Categories", Notice("categories", f"Treated as categories: {listed(categories)}."))
     coded = [
         column.name
         for column in columns
@@ -118,7 +124,7 @@ def _categories(dataset: Dataset) -> Iterator[Check]:
         and 2 < len(np.unique(column.values)) <= 12
     ]
     if coded:
-        text = f"Taken as numbers, though they hold only a few whole values: {quoted(coded)}."
+        text = f"Treated as numbers, though they hold only a few whole values: {quoted(coded)}."
         notice = Notice("coded", text, "If they are codes with no order, make them categories.")
         fixes = (
             Fix(f"Make “{name}” a category", partial(edits.with_category, names=[name])) for name in coded[:4]
@@ -127,19 +133,21 @@ def _categories(dataset: Dataset) -> Iterator[Check]:
 
 
 def _inputs(dataset: Dataset, samples: list[Sample], progress: Progress) -> Iterator[Check]:
-    if found := results_among(dataset):
-        causes = listed([f"“{name}” of {drivers}" for name, drivers in found.items()], 4)
-        text = f"Nearly a function of other columns, and so probably a result: {causes}."
-        notice = Notice("results-among-inputs", text, "A result would take over the ranking.", "warning")
+    if found := results_left(dataset):
+        remedy = "A result would take over the ranking."
+        notice = Notice("results-among-inputs", in_words(found), remedy, "warning")
         fixes = (
             role_fix("Make them responses", list(found), "response"),
-            role_fix("Ignore them", list(found), "ignored"),
+            Fix("Ignore them", partial(edits.without_results, names=list(found))),
+            role_fix("They are inputs", list(found), "input"),
         )
         yield Check("Results among the inputs", notice, fixes)
     if not samples:
         return
     progress(0.5, _STAGE)
     sample = max(samples, key=lambda each: len(each.rows))
+    if clusters := dataset.clusters:
+        yield Check("Dependent rows", clusters_notice(clusters, sample.names, sample.rows))
     some = thinned(len(sample.rows), MOST_ROWS)
     columns, rows, weights = (
         [c for c in sample.inputs if c.name not in found],
@@ -186,10 +194,10 @@ def _responses(samples: list[Sample]) -> Iterator[Check]:
         if (tail := tail_share(sample.raw, sample.weights)) > 0.5:
             tails.append(f"{tail:.0%} for “{sample.response.name}”")
     if masses:
-        text = f"Many realizations have the very same value, which is used as it is: {listed(masses, 6)}."
+        text = f"Many realizations share one value, which is treated as valid data: {listed(masses, 6)}."
         yield Check("Point masses", Notice("point-mass", text))
     if tails:
-        text = f"The top 1% of the realizations carry most of the variance: {listed(tails, 6)}."
+        text = f"The most extreme 1% of the realizations carry most of the variance: {listed(tails, 6)}."
         notice = Notice(
             "few-runs-dominate", text, "Indices on the raw scale rest on those few runs.", "warning"
         )

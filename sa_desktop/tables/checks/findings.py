@@ -7,7 +7,9 @@ from functools import partial
 from sa_desktop.core.notices import Notice
 from sa_desktop.tables.dataset import Dataset, edits
 from sa_desktop.tables.dataset.parts import Role
+from sa_desktop.tables.dataset.sampling import is_routine
 
+IMPORT = "Import"
 MOST = 8  # findings of one kind; a further one stands for the rest
 
 
@@ -22,6 +24,10 @@ class Check:
     topic: str
     notice: Notice
     fixes: tuple[Fix, ...] = ()
+
+    @property
+    def is_routine(self) -> bool:
+        return self.topic == IMPORT and is_routine(self.notice)
 
 
 def role_fix(text: str, names: list[str], role: Role) -> Fix:

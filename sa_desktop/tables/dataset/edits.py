@@ -63,11 +63,18 @@ def with_roles(dataset: Dataset, roles: Mapping[str, Role]) -> Dataset:
             merged |= {other: "ignored" for other, its in merged.items() if its == role}
         merged[name] = role
     reasons = {name: why for name, why in dataset.reasons.items() if merged[name] == dataset.roles[name]}
+    reasons |= {name: "unused-result" for name in dataset.responses if roles.get(name) == "ignored"}
     reasons |= {name: NAMED_INPUT for name, role in roles.items() if role == "input"}
     changed = replace(dataset, roles=merged, reasons=reasons)
     if changed.named("id") != dataset.named("id"):
         changed = replace(changed, ids=next((texts(changed.column(n)) for n in changed.named("id")), ()))
     return changed if changed.weight is dataset.weight else _rederived(changed)
+
+
+def without_results(dataset: Dataset, names: Collection[str]) -> Dataset:
+    """Ignores these columns, and remembers that they are results."""
+    as_responses = with_roles(dataset, dict.fromkeys(names, "response"))
+    return with_roles(as_responses, dict.fromkeys(names, "ignored"))
 
 
 def with_labels(

@@ -26,6 +26,7 @@ _OF_COLUMNS = {
     "results-table": "is in the table of results",
     "idle-result": "is among the results, but is text or does not vary",
     "other-result": "is another result",
+    "unused-result": "is a result that the user set aside",
     "part-of": "is a part of the response “{}”",
 }
 # Each completes "Reason: ...".
@@ -44,7 +45,7 @@ _WORDS = _OF_COLUMNS | _OF_ROWS | {"text": "{}"}
 STATED, NAMED_INPUT, BY_USER = "stated", "named-input", "by-user"
 OF_RESULTS = frozenset(
     {"result-name", "function", "copy", "among-results", "results-table", "idle-result", "other-result"}
-    | {"part-of"}
+    | {"unused-result", "part-of"}
 )
 
 

@@ -24,7 +24,7 @@ from sa_desktop.tables.wording import counted, listed, quoted, spelled
 
 FEWEST_ROWS = 5
 MOST_LEVELS = 100
-_REPEATED = {"statistics-rows", "joined-by-position", "stacked", "read-as-history"}  # told with each result
+_SHAPING = {"statistics-rows", "joined-by-position", "stacked", "read-as-history"}  # what a realization is
 
 _history_digests: WeakKeyDictionary[History, bytes] = WeakKeyDictionary()
 
@@ -45,6 +45,9 @@ class Sampler:
         rows = data.rows[~(data.failed(response) | self._incomplete)[data.rows]]
         if weight is not None:
             rows = self._weighted(rows, weight)
+        if code := only_code(column, data):
+            text = f"“{response}” in {data.name} failed in every run: it holds only the failure code {code}."
+            raise Refusal("all-failed", text, "Choose another response, and find out why the model fails.")
         if len(rows) < FEWEST_ROWS:
             raise self._too_few(response, len(rows))
         if not varies(column, rows):
@@ -136,7 +139,7 @@ class Sampler:
 
     def _notices(self, sample: Sample) -> Iterator[Notice]:
         data, response = self.dataset, sample.response.name
-        yield from (notice for notice in data.notices if notice.level != "info" or notice.code in _REPEATED)
+        yield from (notice for notice in data.notices if not is_routine(notice))
         yield from data.exclusions
         if len(lost := np.setdiff1d(data.rows, sample.rows)):
             text = f"{data.left_out(lost)} {self._causes(sample, lost)}".strip()
@@ -189,8 +192,9 @@ def ignored(data: Realizations, proposed_only: bool = False) -> Iterator[tuple[N
     """The ignored columns, reason by reason; or only those that the user did not set aside."""
     by_reason = defaultdict(list)
     for name in data.named("ignored"):
-        if name in data.reasons or not proposed_only:
-            by_reason[in_words(data.reasons.get(name, "set-aside"))].append(name)
+        reason = data.reasons.get(name, "set-aside")
+        if not proposed_only or reason not in ("set-aside", "unused-result"):
+            by_reason[in_words(reason)].append(name)
     for reason, names in by_reason.items():
         text = (
             f"{quoted(names)} is left out: it {reason}."
@@ -209,6 +213,11 @@ def doubtful_weights(data: Realizations) -> Iterator[Notice]:
             yield Notice("doubtful-weights", text, remedy, "warning")
 
 
+def is_routine(notice: Notice) -> bool:
+    """Whether a notice of the import only says how a file was read, and so is not for a report."""
+    return notice.level == "info" and notice.code not in _SHAPING
+
+
 def import_notices(data: Realizations) -> list[Notice]:
     """All that the import did unasked."""
     return [*data.notices, *(notice for notice, _ in ignored(data, proposed_only=True))]
@@ -225,6 +234,16 @@ def selective_failure(data: Realizations, sample: Sample) -> Iterator[Notice]:
                 "so the indices hold among successful runs only."
             )
             yield Notice("among-successful-runs", text, "Find out why the model fails there.", "warning")
+
+
+def only_code(column: Column, data: Realizations) -> str:
+    """The failure code that a column holds in every realization, if it does."""
+    values = column.values[data.rows]
+    if column.levels or not len(values) or not (values == values[0]).all():
+        return ""
+    code = spelled(values[0])
+    is_code = data.codes.get(code, bool(failures.CODE_LIKE.fullmatch(code)) and values[0] < 0)
+    return code if is_code or data.failed(column.name)[data.rows].all() else ""
 
 
 def varies(column: Column, rows: Ints) -> bool:

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import PurePath
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,13 +12,16 @@ from sa_desktop.core.columns import Column
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.dataset.edits import with_roles
 from sa_desktop.tables.dataset.parts import Role
-from sa_desktop.tables.dataset.sampling import FEWEST_ROWS, MOST_LEVELS, varies
-from sa_desktop.tables.structure.results import results_among
-from sa_desktop.tables.vocabulary import BOOKKEEPING_NAME, ID_NAME, REPLICATE_NAME, RESULT_NAME, WEIGHT_NAME
+from sa_desktop.tables.dataset.reasons import STATED
+from sa_desktop.tables.dataset.sampling import FEWEST_ROWS, MOST_LEVELS, only_code, varies
+from sa_desktop.tables.structure.naming import is_bookkeeping, is_plain_y
+from sa_desktop.tables.structure.results import results_among, sided
+from sa_desktop.tables.vocabulary import ID_NAME, REPLICATE_NAME, WEIGHT_NAME
 
-EXPLAINED = "function:"
 IDLE = _EMPTY, _SPARSE, _EVEN = "empty", "sparse", "equal-weights"
 _IN_RESULTS = "results-table"
+_IDLE_RESULT: tuple[Role, str] = "ignored", "idle-result"
+_COUNTER = re.compile(r".*[ _.](id|index)", re.IGNORECASE)
 _RESULTS_FILE = re.compile(r"result|respon|outp|outc|(?<![a-z])(obs|out|y)(?![a-z])", re.IGNORECASE)
 _INPUTS_FILE = re.compile(r"input|param|experiment|sample|(?<![a-z])(par|inp?|x)(?![a-z])", re.IGNORECASE)
 
@@ -41,18 +46,18 @@ def with_proposed_roles(dataset: Dataset) -> Dataset:
     dataset = _proposing(
         dataset, {name: role for name in dataset.inputs if (role := _evident(dataset, name))}
     )
-    tables = list(dict.fromkeys(frozenset(set(s.names) & set(dataset.inputs)) for s in dataset.sources))
-    if len(tables := [names for names in tables if names]) > 1:
+    inputs = set(dataset.inputs)
+    tables = list(dict.fromkeys(frozenset(inputs.intersection(source.names)) for source in dataset.sources))
+    if len(tables := [names for names in tables if names]) > 1 and not _stated(dataset) & inputs:
         dataset = _proposing(dataset, _by_table(dataset, tables))
-    found = results_among(dataset)
-    dataset = _proposing(
-        dataset, {name: ("response", EXPLAINED + drivers) for name, drivers in found.items()}
-    )
-    hinted = [name for name in dataset.inputs if RESULT_NAME.fullmatch(name)]
-    coordinates = {"x", "z"} & {name.lower() for name in dataset.inputs} and dataset.responses
-    if len(hinted) < len(dataset.inputs) and len(tables) == 1 and not coordinates:
-        hinted = [name for name in hinted if varies(dataset.column(name), dataset.usable(name))]
-        dataset = _proposing(dataset, dict.fromkeys(hinted, ("response", "result-name")))
+    found = results_among(dataset, at_least_one=not dataset.responses)
+    dataset = _proposing(dataset, {name: _as_result(dataset, name, why) for name, why in found.items()})
+    if len(tables) <= 1 and all(map(is_plain_y, dataset.responses)):
+        names, stated = sided(dataset), _stated(dataset)
+        at_ends = {*takewhile(is_plain_y, names), *takewhile(is_plain_y, reversed(names))}
+        hinted = [name for name in dataset.inputs if name in at_ends and name not in stated]
+        if len(hinted) < len(dataset.inputs):
+            dataset = _proposing(dataset, {name: _as_result(dataset, name, "result-name") for name in hinted})
     return dataset
 
 
@@ -63,21 +68,51 @@ def settled(dataset: Dataset, chosen: dict[str, Role], only_these_inputs: bool) 
     tables = [set(source.names) for source in dataset.sources]
     of_results = {name for names in tables if names & results for name in names}
     rest = [name for name in (*dataset.inputs, *dataset.responses) if name not in chosen]
-    apart = [name for name in rest if name not in of_results and not dataset.history(name)]
+    stated = _stated(dataset)
+    undecided = [name for name in rest if name not in stated and not dataset.history(name)]
+    apart = [name for name in undecided if name not in of_results]
     apart = [name for name in apart if dataset.reasons.get(name) != _IN_RESULTS] or apart
     # With few columns to go by, the import may take a table of inputs for one of results.
-    inputs = set(apart or (name for name in rest if name not in parts and not dataset.history(name)))
-    proposals: dict[str, tuple[Role, str]] = {}
-    for name in rest:
-        if only_these_inputs or name not in inputs:
-            proposals[name] = "ignored", "not-named-input" if name in inputs else "other-result"
-    unproposed: dict[str, Role] = {name: "input" for name in rest if name not in proposals}
-    return _proposing(with_roles(dataset, unproposed | chosen), proposals)
+    inputs = set(apart or set(undecided) - parts) | stated.intersection(dataset.inputs)
+    proposals: dict[str, tuple[Role, str]] = {
+        name: ("ignored", "not-named-input" if name in inputs else "other-result")
+        for name in rest
+        if only_these_inputs or name not in inputs
+    }
+    reopened: dict[str, Role] = {name: "input" for name in undecided if name not in proposals}
+    reasons = {name: why for name, why in dataset.reasons.items() if name not in reopened}
+    dataset = replace(dataset, roles=dataset.roles | reopened, reasons=reasons)
+    return _proposing(with_roles(dataset, chosen), proposals)
 
 
-def is_surely_result(name: str) -> bool:
-    """By a simulator's own naming: a `y` may well be a coordinate."""
-    return bool(RESULT_NAME.fullmatch(name)) and name[0] not in "yY"
+class BoundaryMove(NamedTuple):
+    names: list[str]  # the columns that change sides
+    role: Role
+    onward: bool  # whether they follow the chosen column in the file
+
+
+def boundary_move(dataset: Dataset, name: str) -> BoundaryMove | None:
+    """Moves the nearest boundary between inputs and responses past this column, or else makes one there."""
+    if name not in (names := sided(dataset)):
+        return None
+    here, role = names.index(name), dataset.roles[name]
+    moves = []
+    for onward, rest in ((True, names[here:]), (False, names[here::-1])):
+        run = list(takewhile(lambda other: dataset.roles[other] == role, rest))
+        moves.append((len(run) == len(rest), len(run), not onward, run))
+    *_, backward, run = min(moves)
+    return BoundaryMove(run, "input" if role == "response" else "response", not backward)
+
+
+def _stated(dataset: Dataset) -> set[str]:
+    return {name for name, reason in dataset.reasons.items() if reason == STATED}
+
+
+def _as_result(dataset: Dataset, name: str, reason: str) -> tuple[Role, str]:
+    """A result that failed in every run stays a response, so that the checks say so."""
+    column = dataset.column(name)
+    usable = varies(column, dataset.usable(name)) or (reason == "result-name" and only_code(column, dataset))
+    return ("response", reason) if usable and column.levels in ((), ("False", "True")) else _IDLE_RESULT
 
 
 def _proposing(dataset: Dataset, proposals: dict[str, tuple[Role, str]]) -> Dataset:
@@ -92,18 +127,21 @@ def _proposing(dataset: Dataset, proposals: dict[str, tuple[Role, str]]) -> Data
 
 def _evident(dataset: Dataset, name: str) -> tuple[Role, str] | None:
     column = dataset.column(name)
+    if dataset.reasons.get(name) == STATED:
+        return None
     known = np.isfinite(column.values)
     if not known.any():
         return "ignored", _EMPTY
     if not known.all() and _is_remark(dataset, column):
         return "ignored", _SPARSE
-    if BOOKKEEPING_NAME.fullmatch(name):
+    if is_bookkeeping(name, dataset.roles):
         return "ignored", "bookkeeping"
     if REPLICATE_NAME.fullmatch(name) and dataset.replicate is None and _few_levels(column):
         return "replicate", "replicate"
     if column.levels and len(column.levels) > min(MOST_LEVELS, max(10, known.sum() / 3)):
         return "ignored", "free-text"
-    if ID_NAME.fullmatch(name) and (column.values[known] % 1 == 0).all() and not _few_levels(column):
+    counts = ID_NAME.fullmatch(name) or (_COUNTER.fullmatch(name) and (np.diff(column.values) >= 0).all())
+    if counts and (column.values[known] % 1 == 0).all() and not _few_levels(column):
         return "ignored", "row-numbers"
     return None
 
@@ -131,20 +169,11 @@ def _by_table(dataset: Dataset, tables: list[frozenset[str]]) -> dict[str, tuple
         source = next(source for source in dataset.sources if names <= set(source.names))
         title = f"{PurePath(source.path).stem} {source.sheet}"
         hint = bool(_RESULTS_FILE.search(title)) - bool(_INPUTS_FILE.search(title))
-        return hint + 2 * sum(name in found or bool(RESULT_NAME.fullmatch(name)) for name in names) / len(
-            names
-        )
+        return hint + 2 * sum(name in found or is_plain_y(name) for name in names) / len(names)
 
     scores = [score(names) for names in tables]
     inputs = min(range(len(tables)), key=lambda index: (scores[index], -len(tables[index])))
     results = [names for index, names in enumerate(tables) if index != inputs and scores[index] > 0.5]
     if not results and not dataset.histories:
         results = [[names for index, names in enumerate(tables) if index != inputs][-1]]
-    return {
-        name: ("response", _IN_RESULTS)
-        if varies(dataset.column(name), dataset.usable(name))
-        and dataset.column(name).levels in ((), ("False", "True"))
-        else ("ignored", "idle-result")
-        for names in results
-        for name in names
-    }
+    return {name: _as_result(dataset, name, _IN_RESULTS) for names in results for name in names}

@@ -15,8 +15,6 @@ from sa_desktop.ui.data.parts import Stack, WaitingBar, notice_card
 from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import card, column, label, row
 
-URGENCY = ("error", "warning", "info")
-
 _made: WeakKeyDictionary[Dataset, Sequence[Check]] = WeakKeyDictionary()
 
 
@@ -50,7 +48,7 @@ class Checks(Pane):
                 ],
                 each.topic,
             )
-            for each in sorted(checks, key=lambda each: URGENCY.index(each.notice.level))
+            for each in checks
         ]
         clear = all(each.notice.level == "info" for each in checks)
         self.cards.show_widgets(*([_all_clear()] if clear else []), *cards)

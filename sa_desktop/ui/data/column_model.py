@@ -1,6 +1,7 @@
 """A data set's columns as the lines of a table, with their roles as round buttons."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, Signal
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from sa_desktop.tables.dataset import Dataset, Role
 from sa_desktop.tables.dataset.reasons import in_words
+from sa_desktop.tables.structure.roles import boundary_move
 from sa_desktop.ui import theme
 from sa_desktop.ui.items import TOP, Data, Index
 from sa_desktop.ui.widgets import tooltip
@@ -19,6 +21,7 @@ FIELDS = {  # each heading's width and help
     "Input": (56, "An uncertain quantity whose influence is measured."),
     "Response": (80, "A result to be explained, such as a dose."),
     "Ignored": (68, "Kept with the data, but not analyzed."),
+    "Boundary": (128, "Moves the boundary between the inputs and the results past this column."),
     "Other": (70, "The realization's id, its weight, or the replicate that it belongs to."),
     "Category": (76, "The values name kinds, such as cover types 1, 2 and 3, and have no order."),
     "Report label": (150, "What figures and tables call it. Double-click or type to change it."),
@@ -30,6 +33,7 @@ FIELDS = {  # each heading's width and help
 HEADINGS = tuple(FIELDS)
 USUAL_ROLES: dict[str, Role] = {"Input": "input", "Response": "response", "Ignored": "ignored"}
 MARKED = (*USUAL_ROLES, "Other", "Category")
+STARTS_RUN = Data.UserRole + 1  # whether a boundary lies above the line
 TYPED = ("Report label", "Unit", "Group")
 
 
@@ -43,10 +47,15 @@ class ColumnModel(QAbstractTableModel):
         self.dataset = dataset
         self.names: Sequence[str] = ()
         self._groups: dict[str, str] = {}
+        self._moves: dict[str, str] = {}
+        self._starts: set[str] = set()
 
     def show(self, dataset: Dataset, names: Sequence[str]) -> None:
         """With the same names as before, the selection and the scroll position stay."""
         self._groups = {member: group for group, members in dataset.groups.items() for member in members}
+        self._moves = {}
+        sides = [name for name in names if dataset.roles[name] in ("input", "response")]
+        self._starts = {new for old, new in pairwise(sides) if dataset.roles[old] != dataset.roles[new]}
         if names == self.names:
             self.dataset = dataset
             self.dataChanged.emit(self.index(0, 0), self.index(len(names) - 1, len(FIELDS) - 1))
@@ -79,6 +88,8 @@ class ColumnModel(QAbstractTableModel):
         match role:
             case Data.DisplayRole | Data.EditRole:
                 return self._text(name, heading)
+            case _ if role == STARTS_RUN:
+                return name in self._starts
             case Data.UserRole:
                 return self._marked(name, heading)
             case Data.AccessibleTextRole if heading in MARKED:
@@ -91,7 +102,7 @@ class ColumnModel(QAbstractTableModel):
                 return tooltip(self._text(name, heading))
             case Data.TextAlignmentRole if heading == "Other":
                 return Qt.AlignmentFlag.AlignCenter
-            case Data.ForegroundRole if heading == "Other":
+            case Data.ForegroundRole if heading in ("Other", "Boundary"):
                 return QColor(theme.colours().link)
             case Data.ForegroundRole if (
                 heading in ("Values", "Note") or self.dataset.roles[name] == "ignored"
@@ -117,6 +128,8 @@ class ColumnModel(QAbstractTableModel):
         match heading:
             case "Column":
                 return name
+            case "Boundary":
+                return self._move(name)
             case "Other" if role not in USUAL_ROLES.values():
                 return role.capitalize()
             case "Report label":
@@ -133,12 +146,29 @@ class ColumnModel(QAbstractTableModel):
                 return f"It {in_words(reason)}."
         return ""
 
+    def _move(self, name: str) -> str:
+        """What a click would do, as "Results from here"."""
+        if name not in self._moves:
+            move = boundary_move(self.dataset, name)
+            side = "Results" if move and move.role == "response" else "Inputs"
+            self._moves[name] = f"{side} {'from' if move.onward else 'up to'} here" if move else ""
+        return self._moves[name]
+
 
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 
 
-class NameDelegate(QStyledItemDelegate):
+class LineDelegate(QStyledItemDelegate):
+    """Draws the boundary between the inputs and the results."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if index.data(STARTS_RUN):
+            painter.fillRect(option.rect.adjusted(0, 0, 0, 2 - option.rect.height()), theme.colours().good)
+
+
+class NameDelegate(LineDelegate):
     """Shortens a name in the middle, since long ones often differ only at the end."""
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
@@ -146,7 +176,7 @@ class NameDelegate(QStyledItemDelegate):
         option.textElideMode = Qt.TextElideMode.ElideMiddle
 
 
-class MarkDelegate(QStyledItemDelegate):
+class MarkDelegate(LineDelegate):
     """Draws a round button for a role and a box for a category."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QPushButton, QTableView
 
 from sa_desktop.tables.dataset import Role, edits
+from sa_desktop.tables.structure.roles import boundary_move
 from sa_desktop.tables.wording import counted
 from sa_desktop.ui.data.column_model import (
     FIELDS,
@@ -17,6 +18,7 @@ from sa_desktop.ui.data.column_model import (
     MARKED,
     USUAL_ROLES,
     ColumnModel,
+    LineDelegate,
     MarkDelegate,
     NameDelegate,
 )
@@ -76,6 +78,11 @@ class Columns(Pane):
             self._widen("Column", self.dataset.roles, widest=260)
             self._widen("Unit", (each.unit for each in self.dataset.all_columns), widest=96)
 
+    def show_boundary(self) -> None:
+        """Scrolls to the first response, with the inputs before it in view."""
+        lines = (line for line, name in enumerate(self.model.names) if self.dataset.roles[name] == "response")
+        self.table.scrollTo(self.model.index(next(lines, 0), 0), QTableView.ScrollHint.PositionAtCenter)
+
     def stretch(self, heading: str) -> None:
         """Gives this heading whatever width the others leave."""
         self.table.horizontalHeader().setSectionResizeMode(
@@ -88,6 +95,7 @@ class Columns(Pane):
 
     def _table(self, hidden: Sequence[str]) -> QTableView:
         table = grid(self.model, "Columns")
+        table.setItemDelegate(LineDelegate(table))
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setItemDelegateForColumn(HEADINGS.index("Column"), NameDelegate(table))
         table.setShowGrid(False)
@@ -123,7 +131,8 @@ class Columns(Pane):
     def _refill(self) -> None:
         role, self._known = self.shown.currentData(), tuple(self.dataset.roles)
         found = edits.searching(self.dataset, self.search.text())
-        found = tuple(sorted(found, key=lambda name: self.dataset.roles[name] != "response"))
+        if self.table.isColumnHidden(HEADINGS.index("Boundary")):  # a boundary needs the file's own order
+            found = tuple(sorted(found, key=lambda name: self.dataset.roles[name] != "response"))
         self.table.clearSelection()
         self.model.show(self.dataset, [name for name in found if role in ("", self.dataset.roles[name])])
         self._show_target()
@@ -154,10 +163,12 @@ class Columns(Pane):
     def _press(self, index: QModelIndex) -> None:
         heading, names = HEADINGS[index.column()], [self.model.names[index.row()]]
         marked = index.data(Qt.ItemDataRole.UserRole)
-        if heading in USUAL_ROLES and not marked:
+        if heading in USUAL_ROLES and (not marked or heading == "Input"):  # a click confirms an input
             self._give(USUAL_ROLES[heading], names)
         elif heading == "Category" and marked is not None:
             self._categorize(not marked, names)
+        elif heading == "Boundary" and (move := boundary_move(self.dataset, names[0])):
+            self._give(move.role, move.names)
         elif heading == "Other":
             self._pop_up(self.table.visualRect(index).bottomLeft())
 

@@ -77,7 +77,7 @@ class DataPage(QWidget):
 def _labelled_columns(draft: Draft) -> Columns:
     pane = Columns(
         draft,
-        ["Values", "Note"],
+        ["Boundary", "Values", "Note"],
         "Click a circle to give a role. Double-click a label, unit or group to type it.",
     )
     pane.stretch("Report label")

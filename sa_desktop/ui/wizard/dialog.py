@@ -35,10 +35,10 @@ STEPS = (
     (
         "Tables",
         "Check how your export is read",
-        "Names and units are shaded. What is not a realization is grey.",
+        "Names and units are shaded. Rows that are not realizations are grey.",
     ),
     ("Roles", "Mark the responses", "Responses are the results to explain. Inputs are what was sampled."),
-    ("Summary", "Read what was found", "All of this can be changed later, on the data set's page."),
+    ("Summary", "Review the data checks", "All of this can be changed later, on the data set's page."),
 )
 JOINING = ("joined", "joined-by-position", "stacked", "missing-ids", "unmatched-ids")  # codes of notices
 SIZE = QSize(1120, 680)
@@ -149,6 +149,8 @@ class ImportWizard(QDialog):
         self.back.setEnabled(step > TABLES)
         self.next.setText("&Next" if step < SUMMARY else "&Replace" if self._replacing else "&Import")
         self._describe()
+        if step == ROLES:
+            self.roles.show_boundary()
         (self.roles if step == ROLES else self.next).setFocus()
 
     def _describe(self) -> None:
@@ -182,7 +184,7 @@ class ImportWizard(QDialog):
         self.draft = Draft(dataset, self)
         self.draft.edited.connect(self._edited)
         self.draft.changed.connect(self._describe)
-        hint = "Click a circle, or use the arrow keys and Space. Shift+click selects many. Ctrl+Z undoes."
+        hint = "Click under Boundary to move the green line, or a circle to change one column. Ctrl+Z undoes."
         self.roles = Columns(self.draft, ["Report label", "Group"], hint)
         self.roles.stretch("Note")
         self.joined = Banner()
