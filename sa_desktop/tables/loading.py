@@ -148,7 +148,7 @@ def _by_sheet(request: Request) -> list[Request]:
     if len(names) > 1:
         seen = [preview(replace(request, sheet=name)) for name in names]
         if len({frozenset(each.names) for each in seen}) < len(seen):
-            # Like sheets may be replicates, but also copies or ranks.
+            # Sheets with the same columns may be replicates, but also copies or ranks.
             belong = format_of(Path(request.path)) is not workbooks.FORMAT
         else:
             keyed = all(each.detected.id_column not in ("auto", "none") for each in seen)

@@ -9,8 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sa_desktop.tables.readers.registry import read_grid, read_table
-from sa_desktop.tables.request import Request
 from tests.tables.files import INPUTS, NAMES, VALUES, as_text, loaded, matrix, pasted, refusal, told, written
 
 SEEDS = st.integers(0, 10**9)
@@ -22,12 +20,6 @@ def random_runs(seed):
     outputs = choose.sample(["Dose", "z", "k"], choose.randint(1, 3))
     values = np.random.default_rng(seed).normal(size=(choose.randint(6, 40), len(inputs) + len(outputs)))
     return choose, tuple(inputs), tuple(outputs), values * 10.0 ** choose.choice([-20, 0, 5])
-
-
-def stated(text):
-    """The table as its reader hands it on, before any roles are proposed."""
-    grid, request, _ = read_grid(Request(text=text))
-    return read_table(grid, request).table
 
 
 def assert_read(dataset, inputs, outputs, values):
@@ -57,7 +49,7 @@ def psuade(inputs, outputs, values):
 @given(SEEDS)
 def test_psuade(seed):
     _, *table = random_runs(seed)
-    assert_read(stated(psuade(*table)), *table)
+    assert_read(pasted(psuade(*table)), *table)
 
 
 def test_psuade_runs_that_are_not_made_or_not_there():
@@ -101,7 +93,7 @@ def test_netlogo(seed):
     lines += [",".join(f'"{cell}"' for cell in row) for row in rows]
     if choose.random() < 0.5:  # opened and saved by an Excel that expects semicolons
         lines = ['"' + line.replace('"', "", 2).replace('"', '""') + '"' for line in lines]
-    dataset = stated("\n".join(lines))
+    dataset = pasted("\n".join(lines))
     assert_read(dataset, inputs, outputs, values)
     assert dataset.ids == tuple(map(str, runs))
 
@@ -118,7 +110,7 @@ def test_dakota(seed):
     outputs = tuple(f"response_fn_{j + 1}" for j in range(len(outputs)))
     rows = [[run, "NO_ID", *row] for run, row in enumerate(values.tolist(), 1)]
     assert_read(
-        stated(as_text(["%eval_id", "interface", *inputs, *outputs], rows, " ")), inputs, outputs, values
+        pasted(as_text(["%eval_id", "interface", *inputs, *outputs], rows, " ")), inputs, outputs, values
     )
 
 

@@ -21,7 +21,7 @@ from sa_desktop.tables.wording import counted, free_name, listed, quoted
 
 
 def combined(tables: Sequence[Dataset]) -> Dataset:
-    """Tables with the same columns are replicates. A table that has no like is joined to each replicate."""
+    """Tables with the same columns are replicates. Any other table is joined to each replicate."""
     alike: dict[frozenset[str], list[Dataset]] = defaultdict(list)
     for table in map(_with_unit_above_ids, with_matching_ids(tables)):
         alike[frozenset(_quantities(table))].append(table)
@@ -87,11 +87,14 @@ def _paired(tables: list[Dataset], partners: list[Dataset]) -> list[Dataset]:
     """In the order of their partners, where the names tell: out_b.csv belongs to in_b.csv."""
     if tables is partners or len(tables) < 2:
         return tables
-    by_mark, wanted = dict(zip(_marks(tables), tables, strict=True)), _marks(partners)
-    return [by_mark[mark] for mark in wanted] if Counter(wanted) == Counter(list(by_mark)) else tables
+    by_words, wanted = (
+        dict(zip(_distinguishing_words(tables), tables, strict=True)),
+        _distinguishing_words(partners),
+    )
+    return [by_words[words] for words in wanted] if Counter(wanted) == Counter(list(by_words)) else tables
 
 
-def _marks(tables: Sequence[Dataset]) -> list[frozenset[str]]:
+def _distinguishing_words(tables: Sequence[Dataset]) -> list[frozenset[str]]:
     """The words and numbers of each table's label that not all the others have."""
     words = [frozenset(re.findall(r"[1-9]\d*|[A-Z]?[a-z]+|[^\W\d_]", label)) for label in _labels(tables)]
     return [frozenset(map(str.lower, each - frozenset.intersection(*words))) for each in words]
@@ -116,7 +119,7 @@ def joined(left: Dataset, right: Dataset) -> Dataset:
     places, ids, notices = _matched(left, right)
     count = max(left.row_count, int(places.max()) + 1)
     limits.check_table(left.name, count, len({*_quantities(left), *_quantities(right)}))
-    left, right = _spread(left, np.arange(left.row_count), count), _spread(right, places, count)
+    left, right = _reindexed(left, np.arange(left.row_count), count), _reindexed(right, places, count)
     shared = [name for name in right.roles if name in left.roles]
     same = {name for name in shared if _agree(left, right, name)}
     clashing = [name for name in shared if name not in same and right.roles[name] != "id"]
@@ -213,7 +216,7 @@ def _matched(left: Dataset, right: Dataset) -> tuple[Ints, tuple[str, ...], list
     )
 
 
-def _spread(table: Dataset, places: Ints, count: int) -> Dataset:
+def _reindexed(table: Dataset, places: Ints, count: int) -> Dataset:
     """The table's rows, moved to these places among `count`."""
     if count == len(places) and (places == np.arange(count)).all():
         return table

@@ -21,7 +21,7 @@ def replaced(old: Dataset, new: Dataset) -> Dataset:
     if added := [name for name in new.roles if name not in old.roles]:
         notices.append(Notice("columns-added", f"New columns: {quoted(added)}.", "Check their roles."))
     dataset = replace(new, name=old.name, codes=old.codes)
-    # A column that was empty, or weights that were equal, may have come to life.
+    # A column that was empty, or weights that were equal, may now vary.
     chosen = [name for name in kept if not (old.roles[name] == "ignored" and old.reasons.get(name) in IDLE)]
     steps = [
         partial(edits.with_roles, roles={name: old.roles[name]})

@@ -9,7 +9,7 @@ from sa_desktop.tables.wording import counted
 
 
 def aligned(layout: Layout, names: list[str], title: str) -> tuple[list[str], tuple[int, ...]]:
-    """The names above their own columns, and the realizations whose lines are too short to trust."""
+    """The names above their own columns, and the realizations whose lines are short of cells."""
     grid, rows, header = layout.grid, layout.rows, layout.header.names
     if grid.lengths is None or grid.transposed:
         return names, ()

@@ -25,7 +25,7 @@ _NUMBER = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _USUAL = re.compile(r"-?[0-9]{1,20}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?")
-_OWED = re.compile(
+_ACCOUNTING = re.compile(
     r"([$€£]?) ?\(((?=[$€£]|\d+[.,]\d|(?<=[$€£]\()|(?<=[$€£] \())[$€£]?[\d.,]+)\)"
 )  # accountants' negatives
 _WRAPPED = re.compile(  # as Python prints one number of NumPy's or PyTorch's, or a list of one
@@ -66,11 +66,11 @@ def meaning(word: str, decimal: Decimal) -> tuple[int, float, str]:
         inner = meaning(wrapped[wrapped.lastindex or 0], "point")
         if inner[0] in (NUMBER, FLAG) or wrapped[wrapped.lastindex or 0].lstrip("-") in ("nan", "inf"):
             return inner
-    if lasting := _DURATION.fullmatch(plain) or _ISO_DURATION.fullmatch(plain):
-        hours = int(lasting["h"]) + int(lasting["m"]) / 60 + float(lasting["s"]) / 3600
-        return QUANTITY, 24 * int(lasting["days"] or 0) + (-hours if lasting["sign"] else hours), "h"
-    if owed := _OWED.fullmatch(plain):
-        plain = f"-{owed[1]}{owed[2]}"
+    if duration := _DURATION.fullmatch(plain) or _ISO_DURATION.fullmatch(plain):
+        hours = int(duration["h"]) + int(duration["m"]) / 60 + float(duration["s"]) / 3600
+        return QUANTITY, 24 * int(duration["days"] or 0) + (-hours if duration["sign"] else hours), "h"
+    if negative := _ACCOUNTING.fullmatch(plain):
+        plain = f"-{negative[1]}{negative[2]}"
     if (match := _NUMBER.fullmatch(plain)) and (digits := _digits(match, decimal)):
         unit = match["unit"] or match["currency"]
         power = match["power"] or match["bare"] or match["tens"] or "0"

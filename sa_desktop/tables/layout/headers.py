@@ -47,7 +47,7 @@ def find_header(grid: Grid, request: Request, start: int, columns: Ints, numbers
     dense = np.mean(grid.kinds[start : start + 200, columns] != EMPTY, axis=0) > 0.3
     corners = {row: grid.text(row, int(np.argmax(grid.kinds[row] != EMPTY))) for row in block}
 
-    def worth(row: int) -> int:
+    def distinctness(row: int) -> int:
         """How many columns the row tells apart."""
         names = [cell for cell, counts in zip(cells[row], dense, strict=True) if cell and counts]
         return len(names) + len(set(names))
@@ -57,16 +57,18 @@ def find_header(grid: Grid, request: Request, start: int, columns: Ints, numbers
         stated = UNITS_CORNER.fullmatch(corners[row]) and len(words) > 1
         words = [word for word in words if not ID_NAME.fullmatch(word)]
         likely = sum(is_unit(word) or bare_unit(word) != word for word in words) >= 0.6 * len(words) > 0
-        named_above = any(worth(r) >= max(worth(row) - 2, 1.2 * dense.sum()) for r in block if r < row)
+        named_above = any(
+            distinctness(r) >= max(distinctness(row) - 2, 1.2 * dense.sum()) for r in block if r < row
+        )
         return named_above and bool(stated or likely)
 
     units = _chosen(request.units_row, next(filter(holds_units, block), None), grid)
     plain = [row for row in block if row != units and not REMARKS_CORNER.fullmatch(corners[row])] or block
     plain = [row for row in plain if units is None or row < units] or plain
     best = max(
-        plain, key=lambda r: (worth(r) + 2 * bool(NAMES_CORNER.fullmatch(corners[r])), r), default=None
+        plain, key=lambda r: (distinctness(r) + 2 * bool(NAMES_CORNER.fullmatch(corners[r])), r), default=None
     )
-    enough = best is not None and worth(best) >= max(0.8 * dense.sum(), min(4, 2 * dense.sum() - 2), 2)
+    enough = best is not None and distinctness(best) >= max(0.8 * dense.sum(), min(4, 2 * dense.sum() - 2), 2)
     names = _chosen(request.names_row, best if enough else None, grid)
     if names is None:
         return Header(units=units)

@@ -22,7 +22,7 @@ def statistics_rows(rows: Rows, body: Ints, above: bool, below: bool) -> dict[in
         apart = bool(len(gaps) and len(body) - gaps[-1] <= min(30, len(body) / 3))
         tail = body[gaps[-1] + 1 :] if apart else body[-1:]
         rest = body[(body < tail[0]) & ~np.isin(body, list(found))]
-        sure = np.isin(tail, list(found)) | _sum_up(rows, tail, rest, apart)
+        sure = np.isin(tail, list(found)) | _are_totals(rows, tail, rest, apart)
         # Beside those, any other label counts, unless realizations have labels of that kind.
         worded = any(
             label and not RUN_LABEL.fullmatch(label) for label in (_label(rows, row) for row in rest[-5:])
@@ -57,7 +57,7 @@ def _label(rows: Rows, row: int) -> str:
     return rows.grid.words[words[0]] if len(words) else ""
 
 
-def _sum_up(rows: Rows, tail: Ints, rest: Ints, apart: bool) -> Flags:
+def _are_totals(rows: Rows, tail: Ints, rest: Ints, apart: bool) -> Flags:
     """Which of the last rows are the mean or the sum of the others, whatever their labels."""
     plain = np.flatnonzero((rows.kinds[tail] == NUMBER).any(axis=0))[-20:]
     varied = [column for column in plain if len(np.unique(rows.values[rest[:200], column])) > 10]

@@ -49,7 +49,7 @@ def as_history(dataset: Dataset, layout: Layout, request: Request, corner: str, 
         times, time_unit = days, "d"
     timed = bool((np.diff(times) > 0).all() and np.isfinite(times).all())
     declared = timed and (bool(corner and said) or bool(time_unit) or not counts_up(times))
-    stepped = (timed or layout.header.names is None) and _runs_smoothly(columns)
+    stepped = (timed or layout.header.names is None) and _is_autocorrelated(columns)
     if request.content == "auto" and not declared and not stepped:
         return dataset
     if not columns or any(column.levels for column in columns):
@@ -94,7 +94,7 @@ def as_history(dataset: Dataset, layout: Layout, request: Request, corner: str, 
     )
 
 
-def _runs_smoothly(columns: list[Column]) -> bool:
+def _is_autocorrelated(columns: list[Column]) -> bool:
     """Whether each of many columns is much like the one before, as the steps of a history are."""
     if len(columns) < 10:
         return False

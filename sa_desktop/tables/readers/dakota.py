@@ -21,8 +21,7 @@ def read(grid: Grid, request: Request) -> Reading | None:
     names = list(table.roles)
     if first := next((j for j, name in enumerate(names) if _RESPONSE.fullmatch(name)), None):
         roles: dict[str, Role] = {name: "input" if j < first else "response" for j, name in enumerate(names)}
-        roles.pop("interface", None)
-        table = with_stated_roles(table, roles)
+        table = with_stated_roles(table, roles | {"interface": "ignored"})
     return Reading(table, layout)
 
 

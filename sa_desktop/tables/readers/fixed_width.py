@@ -1,4 +1,4 @@
-"""Text that is laid out for the eye, where splitting at each separator is not enough."""
+"""Text in fixed-width columns, where splitting at each separator is not enough."""
 
 import re
 from collections import Counter

@@ -35,7 +35,7 @@ class LineReader:
 
     @property
     def block_size(self) -> int:
-        """Column by column, pandas takes a while over each, which only a long block repays."""
+        """Column by column, pandas has a fixed cost for each, so the blocks are longer."""
         return _STREAM_BLOCK if self._margins else BLOCK * (1 + min(7, self.builder.width // 1000))
 
     def grid(self, complete: bool) -> Grid:
@@ -67,9 +67,9 @@ class LineReader:
         if any(len(cells) < left + right for cells in outer) or (inner := self._stream(lines)) is None:
             return False
         columns = [self._numbers([cell.decode() for cell in cells]) for cells in zip(*outer, strict=True)]
-        rim, codes = self.builder.cells(columns)
-        rim, codes = rim.reshape(-1, len(lines)).T, codes.reshape(-1, len(lines)).T
-        values = np.hstack([rim[:, :left], inner, rim[:, left:]]) if outer else inner
+        margins, codes = self.builder.cells(columns)
+        margins, codes = margins.reshape(-1, len(lines)).T, codes.reshape(-1, len(lines)).T
+        values = np.hstack([margins[:, :left], inner, margins[:, left:]]) if outer else inner
         self.builder.add_block(values, np.r_[:left, values.shape[1] - right : values.shape[1]], codes)
         self.lengths.append(np.full(len(values), values.shape[1]))
         return True

@@ -13,15 +13,15 @@ def is_encrypted(archive: zipfile.ZipFile) -> bool:
 
 
 def content(path: Path, size: int | None, version: object) -> bytes:
-    """The XML of the sheets, whole or cut as by `tops`; empty if the zip is no ods file."""
+    """The XML of the sheets, whole or cut as by `first_rows`; empty if the zip is no ods file."""
     with zipfile.ZipFile(path) as archive:
         if CONTENT not in archive.namelist():
             return b""
-        return archive.read(CONTENT) if size is None else tops(path, size, version)[0][CONTENT]
+        return archive.read(CONTENT) if size is None else first_rows(path, size, version)[0][CONTENT]
 
 
 @lru_cache(1)
-def tops(path: Path, size: int, _version: object) -> tuple[dict[str, bytes], tuple[bool, ...]]:
+def first_rows(path: Path, size: int, _version: object) -> tuple[dict[str, bytes], tuple[bool, ...]]:
     """The parts of a file whose sheets end after about so many bytes, and whether each sheet is whole."""
     with zipfile.ZipFile(path) as archive, archive.open(CONTENT) as stream:
         parts = {name: archive.read(name) for name in ("mimetype", _MANIFEST)}

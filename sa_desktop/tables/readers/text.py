@@ -27,7 +27,7 @@ from sa_desktop.tables.request import Decimal, Question, Request, Separator
 from sa_desktop.tables.vocabulary import CLOCK
 
 HEAD = 500_000  # bytes on which detection and the preview rest
-_BULK = 3_000_000  # from this size pandas' speed repays the time that it takes to import
+_BULK = 3_000_000  # from this size pandas saves more time than importing it takes
 _NARROW, _WIDE = ["utf_8", "cp1252", "latin_1"], ["utf_32", "utf_16", "utf_16_le"]  # by preference
 _ONE_CELL = re.compile(r'"((?:[^"]|"")*+)"[;,]*')
 

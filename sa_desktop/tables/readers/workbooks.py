@@ -153,7 +153,7 @@ def _opened(path: Path, sheet: str = "", whole: bool = False) -> tuple[CalamineW
             if opendocument.is_encrypted(archive):
                 raise protected(path.name)
             if opendocument.CONTENT in archive.namelist() and not whole:
-                parts, are_whole = opendocument.tops(path, _HEAD, _version(path))
+                parts, are_whole = opendocument.first_rows(path, _HEAD, _version(path))
                 book = _packed(parts)
                 return book, dict(zip(book.sheet_names, are_whole, strict=False)).get(sheet, True)
     try:

@@ -61,7 +61,7 @@ class TablesStep(QWidget):
         names = dict.fromkeys(str(Path(path).absolute()) for path in paths)
         again = [
             e.unseen() if e.request.path in names else e for e in self.entries
-        ]  # it may have been mended
+        ]  # it may have been corrected
         self._become(again)
         self.add([Entry(Request(name)) for name in names if name not in known])
 
