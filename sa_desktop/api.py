@@ -195,7 +195,7 @@ def analyze(
     judged = checked_side(side), Criterion.parse(criterion)
     dataset = from_frames(inputs, response, weights, groups, categorical)
     sample = dataset.sample(dataset.responses[0], limit)
-    return Result.of(analyze_sample(sample, method, settings, scale, floor, seed), *judged)
+    return Result.of(analyze_sample(sample, method, settings, scale, floor, seed, side=side), *judged)
 
 
 def _estimates(found: Mapping[str, Estimate]) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from sa_desktop.core.records import record
 from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.decisions.more_runs import runs_to_settle
-from sa_desktop.decisions.statistics import ONE_SIDED, TWO_SIDED, Estimate, Runs
+from sa_desktop.decisions.statistics import ONE_SIDED, TWO_SIDED, Estimate, Runs, require_random
 
 Verdict = Literal["meets", "fails", "too-close"]
 
@@ -39,7 +39,8 @@ class Compliance:
 
 
 def compliance(result: Result, limit: Limit) -> Compliance:
-    """Refuses the peak of the mean for a response that has no history."""
+    """Refuses a one-at-a-time or Morris design, and the peak of the mean where there is no history."""
+    require_random(result.sample)
     sample, runs = result.sample, Runs.of(result.sample)
     estimate, bounds = (criterion_of(sample, runs, limit, level) for level in (TWO_SIDED, ONE_SIDED))
     verdict = verdict_of(bounds, limit)

@@ -10,14 +10,15 @@ import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.limits import Criterion, Limit
-from sa_desktop.decisions.population import POINTS, Population
+from sa_desktop.decisions.population import Population
 from sa_desktop.decisions.statistics import Estimate
 
-_FOLD_POINTS, _NEAR_POINTS = 512, 64  # at which the folds' fits are compared: in all, and near a threshold
+_FOLD_SHARE, _NEAR_SHARE = (
+    1 / 8,
+    1 / 64,
+)  # of the points, to compare the folds' fits: in all, and at a threshold
 _BLOCKS = 8  # of the points, each evenly spread, whose differences show the error of integration
 _SLICES = 16
-_UNSTRATIFIED_ROWS = 10  # a hypercube's marginals are as uncertain as this many of its rows, at their ends
-_MIDDLES = (np.arange(POINTS) + 0.5) / POINTS
 
 
 @dataclass(frozen=True)
@@ -58,14 +59,16 @@ class Emulated:
         value = self.value(statistic)
         if statistic.kind == "mean":
             error = np.hypot(
-                self._fit_error(np.arange(_FOLD_POINTS)), self._sampling_error(self.y, self._expected)
+                self._fit_error(np.arange(int(_FOLD_SHARE * len(self.y)))),
+                self._sampling_error(self.y, self._expected),
             )
             return Estimate(value, value - error, value + error)
         level = self.limit.value if self.limit and statistic.kind == "chance" else value
-        near = np.argpartition(np.abs(self.y - level), _NEAR_POINTS)[:_NEAR_POINTS]
+        count = int(_NEAR_SHARE * len(self.y))
+        near = np.argpartition(np.abs(self.y - level), count)[:count]
         shift = self._fit_error(near)
         chance = np.hypot(
-            self._sampling_error(1.0 * (self.y > level), 1.0 * (self._expected > level)), 1 / POINTS
+            self._sampling_error(1.0 * (self.y > level), 1.0 * (self._expected > level)), 1 / len(self.y)
         )
         if statistic.kind == "percentile":
             down, up = (
@@ -76,7 +79,7 @@ class Emulated:
         return Estimate(value, value - down, value + up)
 
     def _quantile(self, share: float) -> float:
-        return float(np.interp(share, _MIDDLES, self.ordered))
+        return float(np.interp(share * len(self.y) - 0.5, np.arange(len(self.y)), self.ordered))
 
     @cached_property
     def _expected(self) -> Floats:
@@ -100,15 +103,19 @@ class Emulated:
         """Of the mean of `values`: from the held-out errors, the marginals and the integration."""
         population, runs = self.population, self.population.stand_in.runs
         added = values - without_errors
-        errors = (np.bincount(self._donors, added - added.mean()) ** 2).sum() / POINTS**2
+        errors = (np.bincount(self._donors, added - added.mean()) ** 2).sum() / len(values) ** 2
         influence, centred = np.zeros(len(runs.weights)), values - values.mean()
         for unit, u in population.along.items():
             if any(j not in self.changed for j in unit):
-                effect = np.bincount((u * _SLICES).astype(int), centred, _SLICES) * _SLICES / POINTS
+                effect = np.bincount((u * _SLICES).astype(int), centred, _SLICES) * _SLICES / len(values)
                 influence += effect[(population.row_places[unit] * _SLICES).astype(int)]
         marginals = (runs.totals(influence) ** 2).sum()
-        marginals *= _UNSTRATIFIED_ROWS / len(influence) if population.stratified else 1
-        integration = values.reshape(_BLOCKS, -1).mean(axis=1).var(ddof=1) / _BLOCKS
+        if population.stratified and centred.any():
+            # Only the outermost strata are still uncertain: about one row's worth, and more in a long tail.
+            kurtosis = np.mean((centred / centred.std()) ** 4)
+            marginals *= min(kurtosis / 3 / len(influence), 1)
+        # The error of Sobol points falls faster than that of random ones.
+        integration = values.reshape(_BLOCKS, -1).mean(axis=1).var(ddof=1) / _BLOCKS**1.3
         return float(np.sqrt(errors + marginals + integration))
 
 

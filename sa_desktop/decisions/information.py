@@ -25,7 +25,7 @@ from sa_desktop.decisions.population import anchored, population_of
 from sa_desktop.decisions.statistics import NORMAL_95, Estimate
 
 _BUDGET = 16_384  # points swept for one input; a fold gets a quarter
-_TAIL_BUDGET = 4 * _BUDGET  # a percentile or a chance needs more than a mean
+_MEAN_RUNS, _TAIL_RUNS = 32, 256  # the fewest after each reading: a percentile or a chance needs more
 _TRIAL_READINGS, _JOINT_READINGS = 128, 512  # of a combination: while choosing it, and once chosen
 _CANDIDATES = 5  # the leading inputs, among which the best two and three are sought
 _LEVELS = 200  # of the response, at which distributions are mixed
@@ -56,7 +56,7 @@ class Information:
     limit: Limit | None
     today: float  # the criterion's value, or the mean where there is no limit
     entries: tuple[Worth, ...]
-    together: tuple[Worth, ...]  # the best two inputs and the best three, where there are so many
+    together: tuple[Worth, ...]  # the best two inputs, and those with the best third, where there are so many
     aleatory: tuple[str, ...]  # not offered for measuring
 
 
@@ -79,10 +79,12 @@ def value_of_information(
             entries[group] = appraiser.as_ranked(replace(whole, names=(group,), members=inside))
     # An input that acts only through interactions is worth nothing alone, but the ranking has it.
     candidates = list(dict.fromkeys(leading[:3] + offered))[:_CANDIDATES]
-    best = (appraiser.best(combinations(candidates, count), alone) for count in (2, 3))
-    return Information(
-        limit, appraiser.today.value, appraiser.ranked(entries.values()), tuple(filter(None, best)), chance
-    )
+    together = []
+    if pair := appraiser.best(combinations(candidates, 2), alone):
+        thirds = [(*pair.names, name) for name in candidates if name not in pair.names]
+        together = [pair, appraiser.best(thirds, alone)]
+    ranked = appraiser.ranked(entries.values())
+    return Information(limit, appraiser.today.value, ranked, tuple(filter(None, together)), chance)
 
 
 class _Appraiser:
@@ -92,11 +94,16 @@ class _Appraiser:
         self.stand_in.require_own_units()
         self.stand_in.require_good_fit()
         self.criterion = limit.criterion if limit else MEAN
-        self.budget = _TAIL_BUDGET if self.criterion.kind in ("percentile", "chance") else _BUDGET
+        of_tail = self.criterion.kind in ("percentile", "chance")
+        self.budget = _BUDGET // self.stand_in.thrift
+        self.fewest_runs = _TAIL_RUNS if of_tail else _MEAN_RUNS
+        self.joint_readings = _JOINT_READINGS // (2 if of_tail or self.stand_in.thrift > 1 else 1)
         self.mean = self.stand_in.runs.mean(self.stand_in.y)
+        squares = ((self.population.y - self.population.mean) / self.population.variance**0.5) ** 2
+        self.variance_error = squares.std() / self.stand_in.runs.size**0.5  # relative
         self.today = criterion_of(result.sample, self.stand_in.runs, limit) if limit else self.mean
         self.emulated = self.population.mean if self.criterion.kind == "mean" else self.today.value
-        if self.budget == _TAIL_BUDGET:
+        if of_tail:
             self.emulated = Emulated(self.population, self.population.x, (), limit).value(self.criterion)
 
     def ranked(self, worths: Iterable[Worth]) -> tuple[Worth, ...]:
@@ -110,7 +117,7 @@ class _Appraiser:
         return self.as_ranked(self._worth((name,), of_one(self.population, self.population.position[name])))
 
     def of_inputs(self, names: Sequence[str], alone: dict[str, Worth], trial: bool = False) -> Worth | None:
-        count = _TRIAL_READINGS if trial else _JOINT_READINGS
+        count = _TRIAL_READINGS if trial else self.joint_readings
         if not (readings := of_several(self.population, [self.population.position[n] for n in names], count)):
             return None
         worth = self._worth(tuple(names), readings, trial)
@@ -137,9 +144,10 @@ class _Appraiser:
         return replace(worth, variance=Estimate(own["first"], own["first_low"], own["first_high"]))
 
     def _worth(self, names: tuple[str, ...], readings: Readings, trial: bool = False) -> Worth:
-        fits = [self.conditional.fitted(readings, self.budget // (4 if trial else 1))]
+        runs = max(self.budget // len(readings.mass), self.fewest_runs)
+        fits = [self.conditional.fitted(readings, runs // (8 if trial else 1))]
         folds = range(0 if trial else self.population.emulator.folds)
-        fits += [self.conditional.fitted(readings, self.budget // 4, fold) for fold in folds]
+        fits += [self.conditional.fitted(readings, runs // 4, fold) for fold in folds]
         means = np.array([self.conditional.means(readings, fitted) for fitted in fits])
         tables = [self._table(names, readings, fitted, own) for fitted, own in zip(fits, means, strict=True)]
 
@@ -188,13 +196,14 @@ class _Appraiser:
             found = np.array([np.interp(self.criterion.share, row, levels) for row in table])
         else:
             found = table.min(axis=1) if self.limit and self.limit.sign < 0 else table.max(axis=1)
-        landings = anchored(self.today.value, self.emulated, found[:-1] - found[-1])[0]
+        landings = anchored(self.today.value, self.emulated, found[:-1] - found[-1])
         return landings.clip(*((0, 1) if self.criterion.kind == "chance" else self.stand_in.bounds))
 
     def _summed_up(self, names: tuple[str, ...], mass: Floats, means: Floats, landings: Floats) -> Worth:
         """The first row of `means` and of `landings` is the whole fit's, and the others are the folds'.
 
         The sampling error of the realizations is tried as a shift of both, and a stretch, each way.
+        A shift leaves the variance alone, so there the error of the whole variance takes its place.
         """
         effects, moves = means[0] - self.population.mean, landings[0] - self.today.value
         spread = float(mass @ effects**2)
@@ -206,7 +215,9 @@ class _Appraiser:
             [landings, landings[0] + ways * _error(self.today), landings[0] + ways * stretch * moves]
         )
         centres = means @ mass
-        variance = _estimate((means - centres[:, None]) ** 2 @ mass / self.population.variance, 1)
+        shares = (means - centres[:, None]) ** 2 @ mass / self.population.variance
+        shares[-4:-2] *= np.exp(ways[:, 0] * self.variance_error * (1 - min(shares[0], 1)))
+        variance = _estimate(shares, 1)
         known = bool(np.isfinite(moves).all())
         low, high = _middle_90(landings[0], mass) if known else (math.nan, math.nan)
         if not (limit := self.limit):

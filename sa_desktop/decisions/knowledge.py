@@ -9,11 +9,11 @@ import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.decisions.inputs import sampled
-from sa_desktop.decisions.population import POINTS, Population
+from sa_desktop.decisions.population import Population
 
 _NODES, _SLICES = 64, 20  # of an independent input, and of a dependent one
 _DRAWS, _JOINT_DRAWS = 32, 4  # of a dependent input's partners: in its slices, and in a combination
-_FEWEST_ROWS, _MOST_ROWS = 16, 2048  # of the other inputs
+_FEWEST_ROWS, _MOST_ROWS = 8, 2048  # of the other inputs
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,10 @@ def of_several(population: Population, known: Sequence[int], count: int) -> Read
         cells = np.searchsorted(ranks[1:-1], population.ranks[:count, j])
         u = (np.arange(draws) + population.draw[:count, None]) / draws
         values[:, :, np.searchsorted(moved, unit)] = _partners(population, j, ranks, cells, u)
+    if not partly and all(sampled(population.sample, population.names[j]).values is not None for j in moved):
+        distinct, counts = np.unique(population.x[:, moved], axis=0, return_counts=True)
+        if len(distinct) <= count:
+            return Readings(tuple(moved), distinct[:, None], counts / population.size)
     return Readings(tuple(moved), values, np.full(count, 1 / count))
 
 
@@ -78,10 +82,10 @@ class Conditional:
         self.population = population
         self._sweeps: dict[tuple[int, int | None], Callable[[Sequence[int], Floats], Floats]] = {}
 
-    def fitted(self, readings: Readings, budget: int, fold: int | None = None) -> Floats:
-        """Rows of the other inputs by readings by draws, at about `budget` points in all."""
+    def fitted(self, readings: Readings, runs: int, fold: int | None = None) -> Floats:
+        """Rows of the other inputs by readings by draws, with about so many `runs` of each reading."""
         count, draws, _ = readings.values.shape
-        rows = min(max(2 ** int(np.log2(budget / count / draws)), _FEWEST_ROWS), _MOST_ROWS)
+        rows = min(max(2 ** int(np.log2(runs / draws)), _FEWEST_ROWS), _MOST_ROWS)
         if (rows, fold) not in self._sweeps:
             self._sweeps[rows, fold] = self.population.emulator.sweep(self.population.x[-rows:], fold)
         nodes = readings.values.reshape(count * draws, -1)
@@ -134,4 +138,4 @@ def _partners(population: Population, j: int, ranks: Floats, cells: Ints, u: Flo
     order = np.lexsort((population.along[unit], cell))
     sizes = np.bincount(cell, minlength=len(ranks) - 1)
     places = (np.cumsum(sizes) - sizes)[cells, None] + (u * sizes[cells, None]).astype(int)
-    return population.x[:, unit][order[places.clip(max=POINTS - 1)]]
+    return population.x[:, unit][order[places.clip(max=population.size - 1)]]

@@ -10,16 +10,18 @@ from sa_desktop.core.arrays import Floats, Ints, variance
 from sa_desktop.core.results import Result
 from sa_desktop.decisions.inputs import sampled
 from sa_desktop.decisions.stand_in import StandIn
+from sa_desktop.decisions.statistics import require_random
 from sa_desktop.designs.points import sobol_points
 
 POINTS = 8192
 _ORDERING_ROWS = 8  # settings of the other inputs, at which a dependent set's effect is judged
 
 
-@lru_cache(maxsize=2)  # the questions about one result come together
-def population_of(result: Result) -> Population:
-    """Refuses a result that has no emulator."""
-    return Population(StandIn.of(result), result)
+@lru_cache(maxsize=3)  # the questions about one result come together
+def population_of(result: Result, size: int = POINTS) -> Population:
+    """Refuses a result that has no emulator, or whose runs are no random sample."""
+    require_random(result.sample)
+    return Population(StandIn.of(result), result, size)
 
 
 class Population:
@@ -29,9 +31,9 @@ class Population:
     realization at a time. The first 2, 4, 8… points are evenly spread too.
     """
 
-    def __init__(self, stand_in: StandIn, result: Result) -> None:
+    def __init__(self, stand_in: StandIn, result: Result, size: int) -> None:
         self.stand_in, self.emulator, self.sample = stand_in, stand_in.emulator, stand_in.sample
-        self.names, self.seed = self.emulator.inputs, result.seed
+        self.names, self.seed, self.size = self.emulator.inputs, result.seed, size
         self.position = {name: j for j, name in enumerate(self.names)}
         self.significant = self._significant(result, stand_in.result)
         sets = [tuple(sorted(map(self.position.__getitem__, s))) for s in self.emulator.dependent_sets]
@@ -42,10 +44,10 @@ class Population:
         self.observed = np.empty((len(stand_in.y), len(self.names)), order="F")
         for j, name in enumerate(self.names):
             self.observed[:, j] = self.sample.values(name)
-        points = sobol_points(POINTS, len(self.units) + 1, np.random.default_rng(self.seed)).T
+        points = sobol_points(size, len(self.units) + 1, np.random.default_rng(self.seed)).T
         self.draw = points[-1]  # picks each point's held-out error
         self.along = dict(zip(self.units, points, strict=False))  # each unit's own uniform coordinate
-        self.x, self.ranks = (np.empty((POINTS, len(self.names)), order="F") for _ in range(2))
+        self.x, self.ranks = (np.empty((size, len(self.names)), order="F") for _ in range(2))
         self.row_places: dict[tuple[int, ...], Floats] = {}  # where the realizations stand on that coordinate
         for unit, u in self.along.items():
             self._fill(unit, u)
@@ -116,14 +118,11 @@ class Population:
         return tuple(name for name in dict.fromkeys(names) if name in self.position)
 
 
-def anchored(own: Floats | float, emulated: Floats | float, change: Floats | float) -> tuple[Floats, Floats]:
-    """A statistic after a change, and the share of the realizations' sampling error that it keeps.
+def anchored(own: Floats | float, emulated: Floats | float, change: Floats | float) -> Floats:
+    """A statistic after a change, where the realizations gave `own` before it and the population `emulated`.
 
-    The realizations give `own` where the population gives `emulated`, and the population's is the closer
-    to the truth. But a reader compares with `own`, so their difference is dropped only as far as half the
-    change: no change then gives `own` exactly, and any other moves it the way that the emulator does.
+    The population's is the closer to the truth. But a reader compares with `own`, so their difference is
+    dropped only as far as half the change: no change then gives `own` exactly, and any other moves it the
+    way that the emulator does.
     """
-    error = np.asarray(own - emulated)
-    dropped = np.clip(error, -np.abs(change) / 2, np.abs(change) / 2)
-    kept = np.where(np.asarray(change) == 0, 1, 1 - dropped / np.where(error == 0, 1, error) - (error == 0))
-    return own + change - dropped, kept
+    return np.asarray(own + change - np.clip(own - emulated, -np.abs(change) / 2, np.abs(change) / 2))

@@ -24,6 +24,7 @@ from sa_desktop.decisions.statistics import Estimate, Runs
 _EXTREME = 0.1  # the share of the runs that stands in where there is no limit
 _FEWEST_RUNS = 5  # on each side of the limit, to check rules on
 _MOST_INPUTS = 16
+_CLOSE_POINTS = 2048
 _CUTS = 1 / (1 + np.exp(-np.sinh(np.linspace(-2.25, 2.25, 29))))  # ranks, closer together in the tails
 
 
@@ -109,10 +110,13 @@ def rules(result: Result, limit: Limit | None = None, side: Side = "upper") -> R
     if not population.significant:
         raise _no_rules(edge)
     grid = _Grid(population)
-    boxes = (search := grid.search(population.x, _labels(population, population.fitted, edge))).run()
+    chance, fitted = _chance_beyond(population, edge), population.fitted.copy()
+    boxes = (search := grid.search(population.x, chance(fitted))).run()
+    close = _near_the_limit(fitted, search.labels)
     met, real = np.zeros((len(boxes), len(beyond)), bool), grid.search(population.observed, 1.0 * beyond)
     for fold in range(population.emulator.folds):
-        search.labels = _labels(population, population.emulator.predict(population.x, fold), edge)
+        fitted[close] = population.emulator.predict(population.x[close], fold)
+        search.labels = chance(fitted)
         held = population.emulator.fold_of_row == fold
         for b, box in enumerate(search.adjusted(boxes)):
             met[b, held] = real.inside(box)[held]
@@ -177,16 +181,26 @@ def _roundest(value: float, low: float, high: float) -> float:
     return next((number for number in tried if low <= number <= high), float(value))
 
 
-def _labels(population: Population, fitted: Floats, limit: Limit) -> Floats:
-    """Each point's chance of being beyond the limit, given the emulator's held-out errors."""
+def _chance_beyond(population: Population, limit: Limit) -> Callable[[Floats], Floats]:
+    """The chance of being beyond the limit at each fitted value, given the emulator's held-out errors."""
     stand_in = population.stand_in
-    knots = np.unique(np.quantile(fitted, np.linspace(0, 1, 513)))
+    knots = np.unique(np.quantile(population.fitted, np.linspace(0, 1, 1025)))
     u = (np.arange(32) + 0.5) / 32
     if stand_in.sample.scale.name == "exceedance":
         runs = stand_in.y[stand_in.alike(knots[:, None], u)]
     else:
         runs = stand_in.simulated(knots[:, None], u)
-    return np.interp(fitted, knots, limit.beyond(runs).mean(axis=1)) + 1e-12
+    chances = limit.beyond(runs).mean(axis=1) + 1e-12
+    return lambda fitted: np.interp(fitted, knots, chances)
+
+
+def _near_the_limit(fitted: Floats, labels: Floats) -> Ints:
+    """The points that another fit might put on its other side."""
+    order = np.argsort(fitted, kind="stable")
+    rising = labels[order[: len(order) // 2]].sum() < labels.sum() / 2
+    crossing = len(order) - labels.sum() if rising else labels.sum()
+    start = int(np.clip(crossing - _CLOSE_POINTS / 2, 0, len(order) - _CLOSE_POINTS))
+    return order[start : start + _CLOSE_POINTS]
 
 
 def _extreme_tenth(sample: Sample, side: Side) -> Limit:

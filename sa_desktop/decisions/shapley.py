@@ -18,8 +18,8 @@ from sa_desktop.core.results import Result
 from sa_desktop.decisions.population import POINTS, Population, population_of
 from sa_desktop.designs.points import sobol_points
 
-_STEPS, _QUICK_STEPS = 36_000, 5_000  # predictions spent on one realization, alone and in a table
-_FEWEST_WALKS = 16
+_STEPS, _QUICK_STEPS = 32_768, 4_096  # predictions spent on one realization, alone and in a table
+_FEWEST_WALKS = 32
 
 
 @record("run-causes")
@@ -61,7 +61,9 @@ class _Walks:
         population.stand_in.require_own_units()
         population.stand_in.require_good_fit()
         self.population, inputs, units = population, len(population.names), len(population.units)
-        walks = int(np.clip(2 ** int(np.log2(steps / inputs)), _FEWEST_WALKS, POINTS))
+        walks = int(
+            np.clip(2 ** int(np.log2(steps / population.stand_in.thrift / inputs)), _FEWEST_WALKS, POINTS)
+        )
         rng = np.random.default_rng(population.seed + 1)
         # The coordinates after the population's own, so that orders and starting points are even together.
         keys = sobol_points(walks // 2, 2 * units + 1, rng)[:, units + 1 :]

@@ -38,11 +38,17 @@ class StandIn:
                 f"This result for “{result.sample.response.title}” has no emulator to answer with.",
                 "Run it with a method that fits one, such as auto.",
             )
-        return min(found, key=lambda each: (each.poor, each._error))
+        return min(found, key=lambda each: (each.poor, each._misfit))
 
     @property
     def poor(self) -> bool:
         return (self.result.r2 or 0) < POOR_FIT
+
+    @property
+    def thrift(self) -> int:
+        """What budgets of points are divided by: integrating far finer than the fit's error gains nothing."""
+        r2 = self.result.r2 or 0
+        return 1 if r2 > 0.99 else 2 if r2 > 0.95 else 4
 
     def require_own_units(self) -> None:
         if self.sample.scale.name == "exceedance":
@@ -67,7 +73,7 @@ class StandIn:
             case "log":
                 return self._smearing * 10**fitted
             case "rank":
-                return np.interp(fitted, *self._by_rank)
+                return np.interp(fitted, *self._mean_by_rank)
         return fitted
 
     def simulated(self, fitted: Floats, u: Floats, reach: float = 1.0) -> Floats:
@@ -75,7 +81,9 @@ class StandIn:
         like = self.alike(fitted, u, reach)
         if self.sample.scale.name == "log":
             return self.y[like] * 10 ** (fitted - self.held_out[like])
-        return np.clip(self.y[like] + self.expected(fitted) - self._expected_held_out[like], *self.bounds)
+        if self.sample.scale.name == "rank":
+            return quantiles(self.y, fitted + self._errors[like], self.runs.weights)
+        return np.clip(fitted + self._errors[like], *self.bounds)
 
     def alike(self, fitted: Floats, u: Floats, reach: float = 1.0) -> Ints:
         """Rows within `reach` times √n places in the order of the predictions, and fewer near its ends."""
@@ -86,12 +94,12 @@ class StandIn:
         return self._order[np.searchsorted(self._shares, place).clip(max=rows - 1)]
 
     @cached_property
-    def _error(self) -> float:
-        return mean(np.abs(self.y - self._expected_held_out), self.runs.weights)
+    def _misfit(self) -> float:
+        return mean(np.abs(self.y - self.expected(self.held_out)), self.runs.weights)
 
     @cached_property
-    def _expected_held_out(self) -> Floats:
-        return self.expected(self.held_out)
+    def _errors(self) -> Floats:
+        return self.sample.y - self.held_out
 
     @cached_property
     def _smearing(self) -> float:
@@ -102,9 +110,9 @@ class StandIn:
         return mean(self.y / 10**self.held_out, self.runs.weights * 10 ** (self.held_out / 2))
 
     @cached_property
-    def _by_rank(self) -> tuple[Floats, Floats]:
-        ranks = np.linspace(0, 1, 1001)
-        return ranks, quantiles(self.y, ranks, self.runs.weights)
+    def _mean_by_rank(self) -> tuple[Floats, Floats]:
+        ranks, u = np.linspace(0, 1, 1001), (np.arange(64) + 0.5) / 64
+        return ranks, np.sort(self.simulated(ranks[:, None], u).mean(axis=1))
 
     @cached_property
     def bounds(self) -> tuple[float, float]:

@@ -10,15 +10,18 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from sa_desktop.core.arrays import Flags, Floats, Ints, effective_size, mean, quantiles
 from sa_desktop.core.limits import Limit
+from sa_desktop.core.notices import Refusal
 from sa_desktop.core.records import record
 from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
+from sa_desktop.designs.layouts import TITLES, Blocks, Moves
+from sa_desktop.designs.recognition import recognize
 
 TWO_SIDED, ONE_SIDED = 0.975, 0.95  # the confidence of each end, for 95% in all
 NORMAL_95, NORMAL_90 = 1.96, 1.645  # their normal scores
@@ -44,7 +47,7 @@ class Runs:
     @classmethod
     def of(cls, sample: Sample) -> Runs:
         weights = sample.weights
-        return cls(np.ones(len(sample.rows)) if weights is None else weights, sample.cluster)
+        return cls(np.ones(len(sample.rows)) if weights is None else weights, _independent_sets(sample))
 
     @cached_property
     def size(self) -> float:
@@ -119,7 +122,9 @@ def statistics(result: Result, limit: Limit | None = None) -> dict[str, Estimate
     """The "mean", "p05", "p50", "p95" and "p99" and, with a limit, the chance beyond it: "exceedance".
 
     They are in the response's own units whatever the result's scale, and need no emulator.
+    Refuses the runs of a one-at-a-time or Morris design.
     """
+    require_random(result.sample)
     return statistics_of(result.sample.raw, Runs.of(result.sample), limit)
 
 
@@ -127,3 +132,29 @@ def statistics_of(values: Floats, runs: Runs, limit: Limit | None) -> dict[str, 
     found = {"mean": runs.mean(values)}
     found |= {name: runs.percentile(values, share) for name, share in PERCENTILES.items()}
     return found | ({"exceedance": runs.chance(limit.beyond(values))} if limit else {})
+
+
+def require_random(sample: Sample) -> None:
+    if (design := _design(sample)) and design.kind in ("oat", "pairs", "morris"):
+        raise Refusal(
+            "not-random",
+            f"The runs of a {TITLES[design.kind]} design do not follow the inputs' distributions, so they "
+            f"do not show the distribution of “{sample.response.title}”.",
+            "Run a random or Latin hypercube sample.",
+        )
+
+
+_design = lru_cache(maxsize=4)(recognize)
+
+
+def _independent_sets(sample: Sample) -> Ints:
+    """The sample's own or, in a design, each block of runs that share their base points."""
+    labels = np.arange(len(sample.response.values))
+    match _design(sample):
+        case Blocks(rows=rows):
+            labels[rows] = rows[:, :1]
+        case Moves(kind="derivative", start=start, end=end):
+            labels[end] = start
+        case _:
+            return sample.cluster
+    return np.unique(labels[sample.rows], return_inverse=True)[1]

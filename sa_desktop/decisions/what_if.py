@@ -16,8 +16,9 @@ from sa_desktop.core.results import Result
 from sa_desktop.decisions.changes import Change, described, quantile_of, unsampled
 from sa_desktop.decisions.compliance import Verdict, criterion_of, verdict_of
 from sa_desktop.decisions.emulated import Emulated
-from sa_desktop.decisions.population import anchored, population_of
+from sa_desktop.decisions.population import POINTS, anchored, population_of
 from sa_desktop.decisions.reweighting import Copula, ranks_among, reweighted
+from sa_desktop.decisions.stand_in import StandIn
 from sa_desktop.decisions.statistics import (
     NORMAL_90,
     NORMAL_95,
@@ -30,6 +31,8 @@ from sa_desktop.decisions.statistics import (
 from sa_desktop.tables.wording import quoted
 
 MOST_OUTSIDE = 0.05
+_DRAFT_POINTS, _MOST_POINTS = 2048, 32_768
+_MOST_INPUTS = 50  # of an emulator that is given more than the usual points
 _SURE = 0.9995  # the confidence at each end with which the realizations must contradict the emulator
 _CURVE_SHARES = 1 / (1 + np.exp(np.linspace(-7, 7, 71)))  # dense in both tails, out to one in a thousand
 
@@ -66,13 +69,16 @@ def what_if(result: Result, changes: Mapping[str, Change], limit: Limit | None =
 
 
 class Variations:
-    """A result made ready, so that `what_if` is quick enough for every step of a drag.
+    """A result made ready for many cases. Any thread may use it. Refuses a result that has no emulator.
 
-    Any thread may use it. Refuses a result that has no emulator.
+    A `draft` is quick enough for every step of a drag. It integrates on fewer points, so its intervals are
+    a little wider: when the drag ends, ask one that is no draft for the figures to keep.
     """
 
-    def __init__(self, result: Result, limit: Limit | None = None) -> None:
-        self.population, self.limit = population_of(result), limit
+    def __init__(self, result: Result, limit: Limit | None = None, draft: bool = False) -> None:
+        stand_in = StandIn.of(result)
+        points = _MOST_POINTS // stand_in.thrift if len(stand_in.emulator.inputs) <= _MOST_INPUTS else POINTS
+        self.population, self.limit = population_of(result, _DRAFT_POINTS if draft else points), limit
         self.stand_in, self.sample = self.population.stand_in, self.population.sample
         self._wanted = {"mean": MEAN} | {name: Criterion("percentile", p) for name, p in PERCENTILES.items()}
         self._wanted |= {"exceedance": Criterion("chance")} if limit else {}
@@ -126,13 +132,13 @@ class Variations:
         self, emulated: Emulated, errors: dict[str, Estimate], levels: Floats, runs: Runs | None
     ) -> Outcome:
         statistics = {
-            name: self._moved(self._before.statistics[name], statistic, errors[name], NORMAL_95)
+            name: self._moved(self._before.statistics[name], statistic, emulated, errors[name], NORMAL_95)
             for name, statistic in self._wanted.items()
         }
         own = self._chances(levels, self.sample.raw, self.stand_in.runs.weights)
         was, now = (self._chances(levels, each.ordered) for each in (self._unchanged, emulated))
         rising = slice(None, None, 1 if self.limit and self.limit.side == "lower" else -1)
-        chances = np.maximum.accumulate(anchored(own, was, now - was)[0].clip(0, 1)[rising])[rising]
+        chances = np.maximum.accumulate(anchored(own, was, now - was).clip(0, 1)[rising])[rising]
         if not (self.limit and self._before.criterion and self._bounds):
             return Outcome(statistics, chances)
         if (criterion := self.limit.criterion).kind == "peak":  # the emulator knows no histories
@@ -142,26 +148,34 @@ class Variations:
                 else Outcome(statistics, chances)
             )
         error = errors["mean"] if criterion.kind == "mean" else emulated.within_one_error(criterion)
-        verdict = verdict_of(self._moved(self._bounds, criterion, error, NORMAL_90), self.limit)
+        verdict = verdict_of(self._moved(self._bounds, criterion, emulated, error, NORMAL_90), self.limit)
         return Outcome(
-            statistics, chances, self._moved(self._before.criterion, criterion, error, NORMAL_95), verdict
+            statistics,
+            chances,
+            self._moved(self._before.criterion, criterion, emulated, error, NORMAL_95),
+            verdict,
         )
 
-    def _moved(self, own: Estimate, statistic: Criterion, emulated: Estimate, score: float) -> Estimate:
-        """Its interval passes from the realizations' to the emulator's as their sampling error is dropped."""
+    def _moved(
+        self, own: Estimate, statistic: Criterion, after: Emulated, error: Estimate, score: float
+    ) -> Estimate:
+        """The interval passes from the realizations' to the emulator's as their sampling error is dropped."""
         was = self._unchanged.value(statistic)
-        change = emulated.value - was
-        value, kept = map(float, anchored(own.value, was, change))
-
-        def end(own_end: float, emulated_end: float) -> float:
-            reached = emulated.value + score * (emulated_end - emulated.value)
-            return kept * (own_end + change) + (1 - kept) * reached if kept else reached
-
-        ends = end(own.low, emulated.low), end(own.high, emulated.high)
-        if not change:
+        if not (change := error.value - was):
             return own
-        possible = (0, 1) if statistic.kind == "chance" else self.stand_in.bounds
-        return Estimate(*np.clip([value, *ends], *possible).tolist())
+        # What is left of that error also shrinks with the spread of the response.
+        narrowing = min(float(after.y.std() / self._unchanged.y.std()), 1)
+        left = narrowing * (float(anchored(own.value, was, change)) - error.value)
+        kept = abs(left / (own.value - was)) if own.value != was else 0
+
+        def end(own_end: float, one_error: float) -> float:
+            reach = score * (one_error - error.value)
+            return error.value + (kept * (own_end - was) + (1 - kept) * reach if kept > 1e-9 else reach)
+
+        found = [error.value + left, end(own.low, error.low), end(own.high, error.high)]
+        return Estimate(
+            *np.clip(found, *((0, 1) if statistic.kind == "chance" else self.stand_in.bounds)).tolist()
+        )
 
     def _outside(self, changed: Mapping[str, Floats], x: Floats, moved: list[int]) -> float:
         shares = {name: unsampled(self.sample, name, values).mean() for name, values in changed.items()}
