@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from sa_desktop.blocks.tables import Table, formatted
 from sa_desktop.cli.paths import check_paths
 
 FAILED = 1
+HEADINGS = ("Method", "Case", "Runs", "Quantity", "Error", "Tolerance", "Result")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -15,23 +15,20 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from sa_desktop.verification import verify
+    from sa_desktop.core.progress import SILENT
+    from sa_desktop.verification.checks import run_checks
+    from sa_desktop.verification.document import cells, document
 
     check_paths({"pdf": args.pdf})
-    passed, document = verify()
-    checks = next(
-        block for section in document.sections for block in section.blocks if isinstance(block, Table)
-    )
-    rows = [
-        [field.heading for field in checks.fields],
-        *([formatted(cell) for cell in row] for row in checks.rows),
-    ]
+    outcome = run_checks(SILENT)
+    report = document(outcome)
+    rows = [HEADINGS, *((check.subject, *cells(check)) for check in outcome.checks)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
-    print(f"\n{document.subtitle}")
+    print(f"\n{report.subtitle}")
     if args.pdf:
         from sa_desktop.plots.export import export
 
-        export(document, args.pdf)
-    return 0 if passed else FAILED
+        export(report, args.pdf)
+    return 0 if outcome.passed else FAILED

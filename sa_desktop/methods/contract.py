@@ -1,9 +1,10 @@
 """What every method declares."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from sa_desktop.answers.trials import Trial
 from sa_desktop.blocks.document import Block, Section
 from sa_desktop.core.catalogue import Statistic, Traits
 from sa_desktop.core.progress import Progress
@@ -22,6 +23,7 @@ class Method:
     run: Callable[[Sample, Any, int, Progress], Findings]  # sample, settings, seed, progress
     sections: Callable[[Result, Display], tuple[Section, ...]]  # a result, for screen and paper
     definition: Callable[[Result], tuple[Block, ...]]  # the method as it was run, with its equations
+    known_answers: Callable[[], Iterable[Trial]]  # for every kind of number that it gives
     references: tuple[str, ...] = ()
     statistics: Mapping[str, Statistic] = field(default_factory=dict)  # beyond those in `views.glossary`
     traits: Traits = field(default_factory=Traits)

@@ -4,14 +4,26 @@ Unlike Plischke et al., densities are smoothed along the ranks of the response, 
 the bias is found by permutation, not by the bootstrap.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from sa_desktop.answers import cases
+from sa_desktop.answers.conditional import GRID, INERT, conditional_cdf, distributions, null_distribution
+from sa_desktop.answers.trials import (
+    LARGE,
+    Answer,
+    Trial,
+    column,
+    expecting,
+)
 from sa_desktop.blocks.document import Block, Equation, Paragraph, Section
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.catalogue import Statistic, Traits
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
+from sa_desktop.designs.plans import LatinHypercube
 from sa_desktop.estimators.conditional import findings, independent, measure, slice_count
 from sa_desktop.estimators.settings import Tested
 from sa_desktop.estimators.slicing import Classes, Permutations, TableStatistic, classes, slices_of, table
@@ -106,12 +118,36 @@ def definition(result: Result) -> tuple[Block, ...]:
     )
 
 
+def known_answers() -> Iterator[Trial]:
+    from scipy.special import ndtr
+
+    known = [
+        np.abs(np.diff(conditional_cdf(r) - ndtr(GRID))).sum(axis=1).mean() / 2 for r in cases.CORRELATIONS
+    ]
+    yield Trial(cases.DECADES, LARGE, expecting(0.03, delta=known))
+    yield Trial(cases.DECADES, LARGE, expecting(0.07, uncorrected=known))  # smoothing lowers it, noise adds
+    yield Trial(cases.NORMAL, LARGE, distributions)
+    yield Trial(cases.WIDE, LatinHypercube(1000), _by_chance)
+
+
+def _by_chance(result: Result) -> Iterator[Answer]:
+    """The inert inputs show what chance gives, which is close to log-normal."""
+    from scipy.stats import norm
+
+    inert = np.log(column(result, "uncorrected")[INERT])
+    highest = np.exp(norm.isf(0.05 / len(result.sample.inputs), inert.mean(), inert.std()))
+    floor = np.sqrt(highest**2 - np.exp(inert).mean() ** 2)
+    yield Answer("noise_floor", column(result, "noise_floor"), floor, 0.2, "relative")
+    yield from null_distribution(result)
+
+
 METHOD = Method(
     title="Delta",
     summary="How far each input shifts the response's whole density, whatever its scale.",
     settings=Tested,
     run=run,
     sections=sections,
+    known_answers=known_answers,
     definition=definition,
     references=(
         "Borgonovo, E. (2007). A new uncertainty importance measure. Reliability Engineering & System "

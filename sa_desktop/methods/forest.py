@@ -1,7 +1,15 @@
 """Random forest (Breiman, 2001)."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
+from sa_desktop.answers import cases
+from sa_desktop.answers import emulated as known
+from sa_desktop.answers.trials import (
+    SMALL,
+    Trial,
+    expecting,
+)
 from sa_desktop.blocks.document import Block, Equation, Paragraph
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
@@ -53,12 +61,20 @@ def definition(result: Result) -> tuple[Block, ...]:
     )
 
 
+def known_answers() -> Iterator[Trial]:
+    yield known.general(0.12)  # averaging flattens the interaction
+    yield Trial(cases.QUADRATIC, SMALL, lambda result: known.indices(result, cases.QUADRATIC, 0.04))
+    shares = cases.QUADRATIC.indices["si"]  # with no interaction, gains are shares of the variance
+    yield Trial(cases.QUADRATIC, SMALL, expecting(0.04, relative_influence=shares))
+
+
 METHOD = Method(
     title="Random forest",
     summary="The average of many deep trees: a robust cross-check for responses with jumps.",
     settings=Settings,
     run=run,
     sections=emulated.sections,
+    known_answers=known_answers,
     definition=definition,
     references=("Breiman, L. (2001). Random forests. Machine Learning 45, 5–32.", *description.COMMON),
     takes_weights=True,

@@ -1,8 +1,16 @@
 """Gradient-boosted trees (Friedman, 2001)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from sa_desktop.answers import cases
+from sa_desktop.answers import emulated as known
+from sa_desktop.answers.trials import (
+    SMALL,
+    Trial,
+    expecting,
+)
 from sa_desktop.blocks.document import Block, Equation, Paragraph
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import Progress
@@ -64,12 +72,20 @@ def definition(result: Result) -> tuple[Block, ...]:
     )
 
 
+def known_answers() -> Iterator[Trial]:
+    yield known.general(0.05)
+    yield Trial(cases.QUADRATIC, SMALL, lambda result: known.indices(result, cases.QUADRATIC, 0.02))
+    shares = cases.QUADRATIC.indices["si"]  # with no interaction, gains are shares of the variance
+    yield Trial(cases.QUADRATIC, SMALL, expecting(0.03, relative_influence=shares))
+
+
 METHOD = Method(
     title="Boosted trees (GBM)",
     summary="The method that reviewers know from Neptune's reports: many small trees, fitted in sequence.",
     settings=Settings,
     run=run,
     sections=emulated.sections,
+    known_answers=known_answers,
     definition=definition,
     references=(description.BOOSTING, description.NEPTUNE, *description.COMMON),
     takes_weights=True,

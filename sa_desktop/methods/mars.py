@@ -1,7 +1,15 @@
 """Multivariate adaptive regression splines (Friedman, 1991)."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
+from sa_desktop.answers import cases
+from sa_desktop.answers import emulated as known
+from sa_desktop.answers.trials import (
+    SMALL,
+    Trial,
+    expecting,
+)
 from sa_desktop.blocks.document import Block, Equation, Paragraph
 from sa_desktop.core.catalogue import Statistic
 from sa_desktop.core.progress import Progress
@@ -55,12 +63,19 @@ def definition(result: Result) -> tuple[Block, ...]:
     )
 
 
+def known_answers() -> Iterator[Trial]:
+    yield known.general(0.01, expecting(0.04, loss_of_fit=cases.INTERACTION.indices["total"]))
+    yield known.intervals()
+    yield Trial(cases.HILL, SMALL, expecting(0.03, **cases.HILL.indices))
+
+
 METHOD = Method(
     title="Regression splines (MARS)",
     summary="Straight pieces joined at knots: good at thresholds, caps and kinks.",
     settings=Settings,
     run=run,
     sections=emulated.sections,
+    known_answers=known_answers,
     definition=definition,
     references=(description.MARS, description.NEPTUNE, *description.COMMON),
     takes_weights=True,

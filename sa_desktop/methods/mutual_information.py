@@ -4,14 +4,26 @@ The plug-in estimate has its permutation mean subtracted. Binning loses informat
 is estimated again on finer tables (Grassberger, 2003) and from the correlation of normal scores.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from sa_desktop.answers import cases
+from sa_desktop.answers.conditional import distributions, null_distribution
+from sa_desktop.answers.trials import (
+    LARGE,
+    Answer,
+    Trial,
+    column,
+    expecting,
+)
 from sa_desktop.blocks.document import Block, Equation, Paragraph, Section
 from sa_desktop.core.arrays import Floats, percentile_ranks
 from sa_desktop.core.catalogue import Statistic, Traits
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
+from sa_desktop.designs.plans import LatinHypercube
 from sa_desktop.estimators.conditional import findings, independent, measure, slice_count
 from sa_desktop.estimators.settings import Tested
 from sa_desktop.estimators.slicing import classes, slices_of, table
@@ -124,12 +136,36 @@ def definition(result: Result) -> tuple[Block, ...]:
     )
 
 
+def known_answers() -> Iterator[Trial]:
+    known = {"mutual_information": -np.log(1 - cases.SHARES) / 2}
+    yield Trial(
+        cases.DECADES, LARGE, expecting(0.04, **known, information_correlation=abs(cases.CORRELATIONS))
+    )
+    yield Trial(cases.NORMAL, LARGE, distributions)
+    yield Trial(cases.WIDE, LatinHypercube(1000), _by_chance)
+
+
+def _by_chance(result: Result) -> Iterator[Answer]:
+    """By chance, 2n times the information is χ² (the G test).
+
+    The permutations fix its far tail to about 7%, and the floor is meant to err on the high side.
+    """
+    from scipy.stats import chi2
+
+    freedom = (result.findings.detail.slices - 1) ** 2
+    floor = (chi2.isf(0.05 / len(result.sample.inputs), freedom) - freedom) / (2 * result.rows_used)
+    yield Answer("noise_floor", column(result, "noise_floor"), floor, 0.25, "relative")
+    yield Answer("noise_floor", column(result, "noise_floor"), floor, 0.15, "shortfall")
+    yield from null_distribution(result)
+
+
 METHOD = Method(
     title="Mutual information",
     summary="Any kind of dependence of the response on each input, with a noise floor.",
     settings=Tested,
     run=run,
     sections=sections,
+    known_answers=known_answers,
     definition=definition,
     references=(
         "Cover, T. M. and Thomas, J. A. (2006). Elements of Information Theory, 2nd edition. Wiley.",

@@ -3,12 +3,21 @@
 Slices hold equally many realizations, not equal ranges. A permutation test replaces the dummy parameter.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from sa_desktop.answers import cases
+from sa_desktop.answers.conditional import GRID, conditional_cdf, distributions, null_distribution
+from sa_desktop.answers.trials import (
+    LARGE,
+    Answer,
+    Trial,
+    column,
+    expecting,
+)
 from sa_desktop.blocks.document import Block, Equation, Paragraph, Section
 from sa_desktop.core.arrays import Array, Floats
 from sa_desktop.core.catalogue import Statistic, Traits
@@ -16,6 +25,7 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import setting
+from sa_desktop.designs.plans import LatinHypercube
 from sa_desktop.estimators.conditional import findings, independent, measure
 from sa_desktop.estimators.settings import Tested
 from sa_desktop.estimators.slicing import classes, slices_of, table
@@ -112,12 +122,36 @@ def definition(result: Result) -> tuple[Block, ...]:
     )
 
 
+def known_answers() -> Iterator[Trial]:
+    from scipy.special import ndtr
+
+    slices = np.array(
+        [conditional_cdf(r).reshape(10, -1, len(GRID)).mean(axis=1) for r in cases.CORRELATIONS]
+    )
+    gaps = np.abs(slices - ndtr(GRID)).max(axis=2)
+    known = {f"pawn_{name}": summary(gaps, axis=1) for name, summary in SUMMARIES.items()}
+    # Chance adds a gap of about 0.87/√m to a slice of m runs, and up to twice that to the largest of ten.
+    yield Trial(cases.DECADES, LatinHypercube(20_000), expecting(0.035, pawn=known["pawn_median"], **known))
+    yield Trial(cases.NORMAL, LARGE, distributions)
+    yield Trial(cases.WIDE, LatinHypercube(1000), _by_chance, {"summary": "maximum"})
+
+
+def _by_chance(result: Result) -> Iterator[Answer]:
+    """By chance, the gap of each of ten slices has Kolmogorov's distribution."""
+    from scipy.stats import kstwobign
+
+    floor = kstwobign.isf(0.05 / len(result.sample.inputs) / 10) * np.sqrt(0.9 / (result.rows_used / 10))
+    yield Answer("noise_floor", column(result, "noise_floor"), floor, 0.1, "relative")
+    yield from null_distribution(result)
+
+
 METHOD = Method(
     title="PAWN",
     summary="How far each input shifts the response's cumulative distribution.",
     settings=Settings,
     run=run,
     sections=sections,
+    known_answers=known_answers,
     definition=definition,
     references=(
         "Pianosi, F. and Wagener, T. (2018). Distribution-based sensitivity analysis from a generic "

@@ -4,8 +4,17 @@ Terms are chosen by greedy forward selection (orthogonal least squares), and the
 where its leave-one-out error is least. The polynomials are orthonormal on the sampled values.
 """
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
+from sa_desktop.answers import cases
+from sa_desktop.answers import emulated as known
+from sa_desktop.answers.trials import (
+    SMALL,
+    Answer,
+    Trial,
+    expecting,
+)
 from sa_desktop.blocks.document import Block, Equation, Paragraph
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
@@ -46,12 +55,27 @@ def definition(result: Result) -> tuple[Block, ...]:
     )
 
 
+def known_answers() -> Iterator[Trial]:
+    yield known.general(0.01, _terms)
+    yield known.intervals()
+    yield Trial(cases.QUADRATIC, SMALL, expecting(0.005, **cases.QUADRATIC.indices))
+    yield Trial(cases.HILL, SMALL, expecting(0.02, **cases.HILL.indices))
+
+
+def _terms(result: Result) -> Iterator[Answer]:
+    terms, found = result.findings.detail.terms, dict.fromkeys(cases.INTERACTION.terms, 0.0)
+    for inputs, degrees, share in zip(terms.inputs, terms.degrees, terms.shares, strict=True):
+        found[tuple(sorted(inputs[degrees > 0]))] += share
+    yield Answer("Variance by term", list(found.values()), list(cases.INTERACTION.terms.values()), 0.01)
+
+
 METHOD = Method(
     title="Polynomial chaos (PCE)",
     summary="A sparse sum of orthonormal polynomials: fast, and accurate for smooth responses.",
     settings=Settings,
     run=run,
     sections=emulated.sections,
+    known_answers=known_answers,
     definition=definition,
     references=(description.SPARSE_CHAOS, *description.COMMON),
     takes_weights=True,

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from datetime import date
 
+import numpy as np
+
+from sa_desktop.answers.cases import G_COEFFICIENTS, G_SHARES, HILL, QUADRATIC, Case, Drawn
 from sa_desktop.blocks.document import Block, Document, Facts, Paragraph, Section
 from sa_desktop.blocks.tables import Field, Table, formatted
 from sa_desktop.core.notices import Notice
@@ -10,27 +13,38 @@ from sa_desktop.core.versions import versions
 from sa_desktop.emulators.description import NEPTUNE
 from sa_desktop.methods import registry
 from sa_desktop.verification import published
-from sa_desktop.verification.cases import CASES, G_COEFFICIENTS, G_SHARES, HILL, QUADRATIC
 from sa_desktop.verification.checks import Check, Outcome
+from sa_desktop.views.glossary import statistic
 from sa_desktop.views.wording import listed
 
 TUTORIAL = (
     "The two functions are those of the sensitivity tutorial of IBIS, by Lawrence Livermore National "
-    "Laboratory. The ranges of their inputs are our own."
+    "Laboratory. The ranges of their inputs were chosen for this report."
+)
+ERRORS = (
+    "Each error is the largest difference from the known answer over all the values of a quantity. A "
+    "relative error is a share of the known value, and a shortfall is one that counts only values that are "
+    "too small. For the end of an interval these apply to its distance from the estimate. Known answers come "
+    "from closed forms, quadrature, textbook formulas applied directly to the sample, or SALib. Tolerances "
+    "allow for sampling error at the stated number of runs. A sample is a Latin hypercube unless it is "
+    "called random, and the methods of chosen points run on an emulator of it. Every analysis has the seed 0."
 )
 
 
 def document(outcome: Outcome) -> Document:
-    cases = tuple(Paragraph(case.description, f"{case.title}.") for case in CASES)
+    used = dict.fromkeys(check.trial.case for check in outcome.checks if check.trial)
+    cases = tuple(Paragraph(case.description, f"{case.title}.") for case in used)
+    tables = tuple(_checks(subject, checks) for subject, checks in _by_subject(outcome).items())
     return Document(
         "Verification Report",
         (
             Section("Result", _result(outcome)),
-            Section("Checks", (_checks(outcome.checks), *cases)),
+            Section("Cases", cases),
+            Section("Checks", (Paragraph(ERRORS), *tables)),
             Section("The published g-function table", _published(outcome)),
             Section(
                 "The tutorial's examples",
-                (Paragraph(TUTORIAL), *(_example(c.title, outcome.checks) for c in (QUADRATIC, HILL))),
+                (Paragraph(TUTORIAL), *(_example(c, outcome.checks) for c in (QUADRATIC, HILL))),
             ),
         ),
         f"SA Desktop {versions()['SA Desktop']}: {'passed' if outcome.passed else 'FAILED'}",
@@ -40,52 +54,67 @@ def document(outcome: Outcome) -> Document:
 
 def _result(outcome: Outcome) -> tuple[Block, ...]:
     checks, failed = outcome.checks, [check for check in outcome.checks if not check.passed]
-    methods = len({check.method for check in checks} & set(registry.NAMES))
+    methods = len({check.subject for check in checks} & set(registry.NAMES))
     verdict: Block = Paragraph(
         f"All {len(checks)} checks of {methods} methods are within their tolerances. They took "
         f"{outcome.seconds:.0f} seconds on this computer, with these versions:",
         "Passed.",
     )
     if failed:
-        names = listed(list(dict.fromkeys(check.method for check in failed)))
+        names = listed(list(dict.fromkeys(check.subject for check in failed)))
         text = f"FAILED: {len(failed)} of {len(checks)} checks, of {names}."
         verdict = Notice("not-verified", text, "Do not rely on these methods on this computer.", "error")
-    return verdict, Facts(tuple(versions().items()))
-
-
-def _checks(checks: Sequence[Check]) -> Table:
-    order = {name: place for place, name in enumerate(registry.NAMES)}
-    return Table(
-        "Each check with its tolerance",
-        (
-            Field("Method"),
-            Field("Case"),
-            Field("Runs", "text", "A sample is a Latin hypercube; the others are the method's own design."),
-            Field("Quantity"),
-            Field("Error", "number", "The largest difference from the known answer, over the inputs."),
-            Field("Tolerance", "number", "The largest error that passes."),
-            Field("Result"),
-        ),
-        tuple(
-            (
-                c.method,
-                c.case,
-                c.runs,
-                c.quantity,
-                _brief(c.error),
-                _brief(c.tolerance),
-                "pass" if c.passed else "FAIL",
-            )
-            for c in sorted(checks, key=lambda check: order.get(check.method, len(order)))
-        ),
-        "The error is the largest difference from the known answer over all inputs, except where it is said "
-        "to be summed. Tolerances allow for sampling error at the stated number of runs. On a sample, "
-        "derivative, oat, morris, fast and sobol run on the emulator. Every seed is 0. The cases follow.",
+    rows = tuple(
+        (_title(subject), len(own), sum(not check.passed for check in own))
+        for subject, own in _by_subject(outcome).items()
     )
+    fields = Field("Subject"), Field("Checks", "count"), Field("Failed", "count")
+    return verdict, Facts(tuple(versions().items())), Table("Checks by subject", fields, rows)
 
 
-def _brief(value: float) -> float:
-    return float(f"{value:.2g}")
+def cells(check: Check) -> tuple[str, ...]:
+    """The case, runs, quantity, error, tolerance and verdict."""
+    answer = check.answer
+    quantity = statistic(answer.quantity).heading + f" ({answer.measure})" * (answer.measure != "absolute")
+    errors = f"{answer.error:.2g}" if np.isfinite(answer.error) else "–", f"{answer.tolerance:.2g}"
+    return _case(check), _runs(check), quantity, *errors, "pass" if check.passed else "FAIL"
+
+
+def _case(check: Check) -> str:
+    if (trial := check.trial) is None:
+        return ""
+    settings = (f"{name} = {formatted(value, 'text')}" for name, value in trial.settings.items())
+    return ", ".join([trial.case.title, *[f"{trial.scale} scale"] * (trial.scale != "raw"), *settings])
+
+
+def _runs(check: Check) -> str:
+    """With the kind of sample, as the method itself took it."""
+    if check.trial is None or check.result is None:
+        return ""
+    named = check.result.findings.source == "design" or isinstance(check.trial.plan, Drawn)
+    return f"{check.result.rows_used:,} ({check.trial.plan.title if named else 'sample'})"
+
+
+def _by_subject(outcome: Outcome) -> dict[str, list[Check]]:
+    subjects = dict.fromkeys(check.subject for check in outcome.checks)
+    return {subject: [check for check in outcome.checks if check.subject == subject] for subject in subjects}
+
+
+def _title(subject: str) -> str:
+    return registry.method(subject).title if subject in registry.NAMES else subject
+
+
+def _checks(subject: str, checks: Sequence[Check]) -> Table:
+    """A case and its runs are named in the first of their rows."""
+    rows = [cells(check) for check in checks]
+    shown = (("", "", *row[2:]) if k and row[:2] == rows[k - 1][:2] else row for k, row in enumerate(rows))
+    fields = (
+        *map(Field, ("Case", "Runs", "Quantity")),
+        Field("Error", "number", "The largest difference from the known answer."),
+        Field("Tolerance", "number", "The largest error that passes."),
+        Field("Result"),
+    )
+    return Table(_title(subject), fields, tuple(shown))
 
 
 def _published(outcome: Outcome) -> tuple[Block, ...]:
@@ -110,7 +139,7 @@ def _published(outcome: Outcome) -> tuple[Block, ...]:
 
 
 def _columns(title: str, columns: Sequence[published.Published], outcome: Outcome) -> Table:
-    def cells(values: Sequence[float], printed: str, runs: str) -> list[str]:
+    def entries(values: Sequence[float], printed: str, runs: str) -> list[str]:
         errors = published.summed_error(tuple(values)), published.goodness_of_fit(tuple(values))
         return [
             *(f"{value:z.4f}" for value in values),
@@ -125,17 +154,22 @@ def _columns(title: str, columns: Sequence[published.Published], outcome: Outcom
     fields = [Field("Input"), Field("a", "number"), Field("S", "number")]
     for column in columns:
         fields += [Field(f"{column.heading} {which}", "number") for which in ("published", "here")]
-        table.append(cells(column.values, column.fit, ""))
-        found = outcome.recomputed.get(column.heading)
-        table.append(cells(found[0].tolist(), "", f"{found[1]:,}") if found else ["–"] * len(names))
+        table.append(entries(column.values, column.fit, ""))
+        result = next((c.result for c in outcome.checks if c.trial == column.trial), None)
+        here = entries(column.recomputed(result).tolist(), "", f"{result.rows_used:,}") if result else None
+        table.append(here or ["–"] * len(names))
     return Table(f"{title} on the g-function", tuple(fields), tuple(zip(*table, strict=True)))
 
 
-def _example(case: str, checks: Sequence[Check]) -> Table:
-    own = [check for check in checks if check.case == case and check.inputs]
-    names = own[0].inputs if own else ()
+def _example(case: Case, checks: Sequence[Check]) -> Table:
+    own = [
+        c
+        for c in checks
+        if c.trial and c.trial.case == case and c.answer.by_input and c.answer.quantity != "significant"
+    ]
+    names = [each.name for each in case.inputs]
     return Table(
-        f"Known and found values for the {case.lower() if case != HILL.title else case} example",
+        f"Known and found values for the case “{case.title}”",
         (
             Field("Method"),
             Field("Quantity"),
@@ -144,10 +178,10 @@ def _example(case: str, checks: Sequence[Check]) -> Table:
         ),
         tuple(
             (
-                c.method,
-                c.quantity,
-                *([c.runs] * (len(names) < 3)),
-                *(v for pair in zip(c.expected, c.found, strict=True) for v in pair),
+                c.subject,
+                statistic(c.answer.quantity).heading,
+                *([_runs(c)] * (len(names) < 3)),
+                *np.column_stack([c.answer.known, c.answer.found]).ravel().tolist(),
             )
             for c in own
         ),

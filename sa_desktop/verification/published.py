@@ -1,12 +1,15 @@
 """The g-function table of Neptune and Company (2011), Clive DU PA, Appendix 15, and how it is recomputed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from sa_desktop.answers.cases import G_DERIVATIVES, G_SHARES, G
+from sa_desktop.answers.trials import Answer, Trial, column
 from sa_desktop.core.arrays import Floats
+from sa_desktop.core.results import Result
 from sa_desktop.designs.plans import Derivative, Fast, LatinHypercube, Plan
-from sa_desktop.verification.cases import G_SHARES
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,27 @@ class Published:
     key: str
     plan: Plan
     scaled: bool = True
+
+    def recomputed(self, result: Result) -> Floats:
+        found = column(result, self.key)
+        return found / found.sum() if self.scaled else found
+
+    def answers(self, result: Result) -> Iterator[Answer]:
+        if self.key == "derivative":
+            yield Answer(self.key, column(result, self.key), G_DERIVATIVES, 0.06)
+        elif self.scaled:
+            yield Answer(
+                "Summed error, within the published",
+                summed_error(self.recomputed(result)),
+                0,
+                summed_error(self.values),
+            )
+        else:
+            yield Answer(self.key, self.recomputed(result), 0, 0.005)
+
+    @property
+    def trial(self) -> Trial:
+        return Trial(G, self.plan, self.answers, method=self.method)
 
 
 SAMPLE = LatinHypercube(5000)

@@ -12,7 +12,7 @@ from sa_desktop.emulators import description
 from sa_desktop.estimators.chosen_points import evaluate
 from sa_desktop.estimators.settings import DesignSettings
 from sa_desktop.methods.contract import Method
-from sa_desktop.methods.derivative import estimator, views
+from sa_desktop.methods.derivative import answers, estimator, views
 from sa_desktop.views import as_json
 
 STATISTICS = {
@@ -60,6 +60,7 @@ METHOD = Method(
     settings=Settings,
     run=run,
     sections=views.sections,
+    known_answers=answers.known_answers,
     definition=views.definition,
     references=(
         "Sobol', I. M. and Kucherenko, S. (2009). Derivative based global sensitivity measures and their "

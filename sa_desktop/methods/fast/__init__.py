@@ -12,7 +12,7 @@ from sa_desktop.emulators import description
 from sa_desktop.estimators.chosen_points import evaluate
 from sa_desktop.estimators.settings import DesignSettings
 from sa_desktop.methods.contract import Method
-from sa_desktop.methods.fast import estimator, views
+from sa_desktop.methods.fast import answers, estimator, views
 from sa_desktop.views import as_json
 
 
@@ -34,6 +34,7 @@ METHOD = Method(
     settings=Settings,
     run=run,
     sections=views.sections,
+    known_answers=answers.known_answers,
     definition=views.definition,
     references=(
         "Saltelli, A., Tarantola, S. and Chan, K. P.-S. (1999). A quantitative model-independent method "

@@ -9,7 +9,7 @@ from sa_desktop.core.results import Findings
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import setting
 from sa_desktop.methods.contract import Method
-from sa_desktop.methods.lasso import estimator, views
+from sa_desktop.methods.lasso import answers, estimator, views
 from sa_desktop.views import regression
 
 STATISTICS = {
@@ -42,6 +42,7 @@ METHOD = Method(
     settings=Settings,
     run=run,
     sections=views.sections,
+    known_answers=answers.known_answers,
     definition=views.definition,
     references=(
         "Tibshirani, R. (1996). Regression shrinkage and selection via the lasso. "

@@ -13,7 +13,7 @@ from sa_desktop.emulators import description
 from sa_desktop.estimators.chosen_points import evaluate
 from sa_desktop.estimators.settings import DesignSettings
 from sa_desktop.methods.contract import Method
-from sa_desktop.methods.morris import estimator, views
+from sa_desktop.methods.morris import answers, estimator, views
 from sa_desktop.views import as_json
 
 STATISTICS = {
@@ -63,6 +63,7 @@ METHOD = Method(
     settings=Settings,
     run=run,
     sections=views.sections,
+    known_answers=answers.known_answers,
     definition=views.definition,
     references=(
         "Morris, M. D. (1991). Factorial sampling plans for preliminary computational experiments. "

@@ -12,7 +12,7 @@ from sa_desktop.emulators import description
 from sa_desktop.estimators.chosen_points import evaluate
 from sa_desktop.estimators.settings import DesignSettings
 from sa_desktop.methods.contract import Method
-from sa_desktop.methods.oat import estimator, views
+from sa_desktop.methods.oat import answers, estimator, views
 from sa_desktop.views import as_json
 
 STATISTICS = {
@@ -61,6 +61,7 @@ METHOD = Method(
     settings=Settings,
     run=run,
     sections=views.sections,
+    known_answers=answers.known_answers,
     definition=views.definition,
     references=(
         "Eschenbach, T. G. (1992). Spiderplots versus tornado diagrams for sensitivity analysis. "

@@ -12,7 +12,7 @@ from sa_desktop.emulators import description
 from sa_desktop.estimators.chosen_points import evaluate
 from sa_desktop.estimators.settings import DesignSettings
 from sa_desktop.methods.contract import Method
-from sa_desktop.methods.sobol import estimator, views
+from sa_desktop.methods.sobol import answers, estimator, views
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ METHOD = Method(
     settings=Settings,
     run=run,
     sections=views.sections,
+    known_answers=answers.known_answers,
     definition=views.definition,
     references=(
         "Saltelli, A. (2002). Making best use of model evaluations to compute sensitivity indices. "

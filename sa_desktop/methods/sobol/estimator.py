@@ -41,6 +41,11 @@ class SecondOrder:
     errors: Floats
     classic: Floats
 
+    @property
+    def margins(self) -> Floats:
+        """Half the width of each 95% interval."""
+        return 1.96 * self.errors
+
 
 def on_design(runs: Runs) -> Estimate:
     design = runs.design

@@ -91,7 +91,7 @@ def _pairs(result: Result, pairs: SecondOrder, display: Display) -> Table:
     places, design = _places(result, pairs), bool(result.findings.detail.design)
     rows: list[tuple[Cell, ...]] = []
     for a, b in sorted(combinations(places, 2), key=lambda pair: -pairs.indices[pair]):
-        index, margin = float(pairs.indices[a, b]), 1.96 * float(pairs.errors[a, b])
+        index, margin = float(pairs.indices[a, b]), float(pairs.margins[a, b])
         title = " × ".join(entry_title(result, pairs.names[k]) for k in (a, b))
         more = (index - margin, index + margin, float(pairs.classic[min(a, b), max(a, b)]))
         rows.append((title, index, *more * design, index > max(margin, WEAKEST_PAIR)))

@@ -9,7 +9,7 @@ from sa_desktop.core.results import Findings
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import setting
 from sa_desktop.methods.contract import Method
-from sa_desktop.methods.stepwise import estimator, views
+from sa_desktop.methods.stepwise import answers, estimator, views
 from sa_desktop.views import regression
 
 STATISTICS = {
@@ -61,6 +61,7 @@ METHOD = Method(
     settings=Settings,
     run=run,
     sections=views.sections,
+    known_answers=answers.known_answers,
     definition=views.definition,
     references=regression.REFERENCES,
     statistics=regression.STATISTICS | STATISTICS,

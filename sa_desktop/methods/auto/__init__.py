@@ -8,6 +8,7 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.emulators import description
+from sa_desktop.methods.auto import answers
 from sa_desktop.methods.contract import Method
 from sa_desktop.views import as_json, definitions, emulated
 
@@ -38,6 +39,7 @@ METHOD = Method(
     settings=Settings,
     run=run,
     sections=emulated.sections,
+    known_answers=answers.known_answers,
     definition=definition,
     references=description.BLEND_REFERENCES,
     takes_weights=True,

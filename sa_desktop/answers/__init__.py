@@ -1,0 +1,1 @@
+"""Known answers: the cases, and the means by which a method or any other module declares its checks."""
