@@ -50,7 +50,6 @@ SERIES_NAME = _pattern(rf"{REPLICATE_NAME.pattern}|scenario|policy")  # each has
 RESULT_NAME = _pattern(
     r"y\d*|(?:response|result|output|outcome)s?(?:[ _]?(?:fn)?[ _]?\d+)?|obj_fn\w*|.*\\results?\\.*"
 )
-RESULT_WORD = _pattern(r"dose(?![ _]?(?:conv|coef|fact))|peak|total|result|output|response|risk|effluent")
 STATUS_NAME = _pattern(r"(?:run[ _])?status")
 FAILED_STATUS = _pattern(r"fail\w*|error|crash\w*|abort\w*|diverged|not converged|timed? ?out")
 BOOKKEEPING_NAME = _pattern(

@@ -137,6 +137,11 @@ def test_a_filter_on_a_long_table_hides_runs_or_times(tmp_path):
     ]
 
 
+def test_hidden_rows_of_an_xls_are_those_of_the_xlsx():
+    old, new = (loaded(INPUTS / f"hidden_rows.{kind}", hidden_rows="exclude") for kind in ("xls", "xlsx"))
+    assert len(old.rows) == 180 and old.rows.tolist() == new.rows.tolist()
+
+
 def test_hidden_rows_of_an_ods(tmp_path):
     with (
         zipfile.ZipFile(INPUTS / "titles_units_statistics.ods") as old,

@@ -1,9 +1,10 @@
-"""Which rows and columns of a sheet are hidden. Calamine does not tell, so the XML is searched."""
+"""Which rows and columns of a sheet are hidden. Calamine does not tell, so the file is searched."""
 
 import re
 from html import unescape
 
 from sa_desktop.tables import limits
+from sa_desktop.tables.readers import biff
 
 _XLSX_ROW = re.compile(rb"<(?:\w+:)?row (?=[^>]*\bhidden=\"[1t])[^>]*?\br=\"(\d{1,9})\"")
 _XLSX_COLUMNS = re.compile(
@@ -13,6 +14,7 @@ _ODS_TAG = re.compile(rb"<table:table(-row|-column|) ([^>]*)>|<table:table-row>"
 _ODS_HIDDEN = re.compile(rb"table:visibility=\"(?:filter|collapse)\"")
 _ODS_REPEATS = re.compile(rb"-repeated=\"(\d{1,9})\"")
 _ODS_NAME = re.compile(rb"table:name=\"([^\"]*)\"")
+_XLS_ROW, _XLS_COLUMNS = 0x0208, 0x007D  # the records Row and ColInfo
 
 
 class Hidden:
@@ -28,6 +30,13 @@ class Hidden:
             self.rows += [int(number) - 1 for number in _XLSX_ROW.findall(xml)]
             spans = _XLSX_COLUMNS.findall(xml)
             self.columns = [j for first, last in spans for j in range(int(first) - 1, int(last))]
+
+    def find_in_xls(self, file: bytes, sheet: int) -> None:
+        for kind, data in biff.sheet_records(file, sheet):
+            if kind == _XLS_ROW and len(data) > 12 and data[12] & 0x20:
+                self.rows.append(int.from_bytes(data[:2], "little"))
+            elif kind == _XLS_COLUMNS and len(data) > 8 and data[8] & 0x01:
+                self.columns += range(data[0], min(int.from_bytes(data[2:4], "little"), 255) + 1)
 
     def find_in_ods(self, xml: bytes, sheet: str) -> None:
         inside, counts = False, {b"-row": 0, b"-column": 0}

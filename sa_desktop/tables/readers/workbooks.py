@@ -177,6 +177,8 @@ def _pieces(
             hidden.find_in_ods(
                 opendocument.content(path, None if size == _PIECE else _HEAD, _version(path)), request.sheet
             )
+        else:
+            hidden.find_in_xls(path.read_bytes(), book.sheet_names.index(request.sheet))
         yield book, float(is_whole)
         return
     with zipfile.ZipFile(path) as archive:
