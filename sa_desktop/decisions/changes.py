@@ -67,7 +67,7 @@ def described(change: Change) -> str:
 def unsampled(sample: Sample, name: str, values: Floats) -> Flags:
     """Where values lie outside an input's sampled range, or between the few values that it took."""
     if (known := sampled(sample, name).values) is not None:
-        return ~np.isclose(values[:, None], known, rtol=1e-6, atol=0).any(axis=1)
+        return np.isclose(values[:, None], known, rtol=1e-6, atol=0).sum(axis=1) == 0
     seen = np.unique(sample.values(name))
     slack = 2 / _END_GAPS  # so that the very end of a bounded distribution counts as sampled
     low, high = (
@@ -85,7 +85,7 @@ def _step(column: Column, quantile: Quantile, kind: str, parameters: str) -> Qua
             column, f"a category has no values to {kind}", "Give a level, or discrete(a: 0.3, b: 0.7)."
         )
     parts = parameters.split(";" if ";" in parameters else ",")
-    given = [_numbers(column, np.array([p.replace(",", ".")]))[0] if p.strip() else None for p in parts]
+    given = [_numbers(column, np.array([p]))[0] if p.strip() else None for p in parts]
     match kind, given:
         case "shift", [float(by)]:
             return lambda u: quantile(u) + by

@@ -119,5 +119,5 @@ class Emulated:
         return float(np.sqrt(errors + marginals + integration))
 
 
-def jackknife_error(by_fold: Floats) -> Floats:
-    return np.sqrt((len(by_fold) - 1) * by_fold.var(axis=0))
+def jackknife_error(by_fold: Floats) -> float:
+    return float(np.sqrt((len(by_fold) - 1) * by_fold.var()))

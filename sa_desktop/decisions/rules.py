@@ -121,7 +121,7 @@ def rules(result: Result, limit: Limit | None = None, side: Side = "upper") -> R
         for b, box in enumerate(search.adjusted(boxes)):
             met[b, held] = real.inside(box)[held]
     share = runs.chance(beyond).value
-    density, coverage = _scores(met.any(axis=0), beyond, runs)
+    density, coverage = _scores(met.sum(axis=0) > 0, beyond, runs)
     if not density.low > share:
         raise _no_rules(edge)
 
@@ -184,12 +184,12 @@ def _roundest(value: float, low: float, high: float) -> float:
 def _chance_beyond(population: Population, limit: Limit) -> Callable[[Floats], Floats]:
     """The chance of being beyond the limit at each fitted value, given the emulator's held-out errors."""
     stand_in = population.stand_in
+    scale = stand_in.sample.scale
+    if scale.name == "exceedance" and (scale.level, scale.side) == (limit.value, limit.side):
+        return lambda fitted: fitted.clip(1e-12, 1)
+    stand_in.require_own_units()
     knots = np.unique(np.quantile(population.fitted, np.linspace(0, 1, 1025)))
-    u = (np.arange(32) + 0.5) / 32
-    if stand_in.sample.scale.name == "exceedance":
-        runs = stand_in.y[stand_in.alike(knots[:, None], u)]
-    else:
-        runs = stand_in.simulated(knots[:, None], u)
+    runs = stand_in.simulated(knots[:, None], (np.arange(32) + 0.5) / 32)
     chances = limit.beyond(runs).mean(axis=1) + 1e-12
     return lambda fitted: np.interp(fitted, knots, chances)
 

@@ -88,14 +88,22 @@ class StandIn:
     def alike(self, fitted: Floats, u: Floats, reach: float = 1.0) -> Ints:
         """Rows within `reach` times √n places in the order of the predictions, and fewer near its ends."""
         rows = len(self.y)
-        place = np.interp(fitted, self.held_out[self._order], self._shares - 0.5 / rows)
+        place, tied = (np.interp(fitted, self._ties[0], part) for part in self._ties[1:])
         width = np.minimum(reach * rows**-0.5, np.minimum(place, 1 - place) + 4 * reach**2 / rows)
-        place = 1 - np.abs(1 - np.abs(place + width * (2 * u - 1)))
+        place = 1 - np.abs(1 - np.abs(place + np.maximum(width, tied) * (2 * u - 1)))
         return self._order[np.searchsorted(self._shares, place).clip(max=rows - 1)]
 
     @cached_property
+    def _ties(self) -> tuple[Floats, Floats, Floats]:
+        """The distinct held-out predictions, their places in the order, and half the share of each."""
+        values, which = np.unique(self.held_out, return_inverse=True)
+        mass = np.bincount(which, self.runs.weights) / self.runs.weights.sum()
+        return values, np.cumsum(mass) - mass / 2, mass / 2
+
+    @cached_property
     def _misfit(self) -> float:
-        return mean(np.abs(self.y - self.expected(self.held_out)), self.runs.weights)
+        """Roots of the errors, so that the few highest runs do not decide."""
+        return mean(np.sqrt(np.abs(self.y - self.expected(self.held_out))), self.runs.weights)
 
     @cached_property
     def _errors(self) -> Floats:
