@@ -17,10 +17,11 @@ from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.dataset.sampling import varies
 from sa_desktop.tables.loading import load
 from sa_desktop.tables.request import Request
+from sa_desktop.tables.structure.dependent_rows import clusters_of
 from sa_desktop.tables.structure.results import results_among
 from sa_desktop.tables.structure.roles import with_proposed_roles
 from tests.samples import hypercube
-from tests.tables.row_structures import autoregressive
+from tests.tables.row_structures import DEPENDENT, INDEPENDENT, autoregressive
 
 ROWS = (50, 100, 300, 1000, 10_000)
 REAL = {  # the files, which are set side by side as one table, and the place of the results in it
@@ -123,6 +124,21 @@ def wide_seconds(count):
     return time.process_time() - start, proposed.responses
 
 
+def report_rows(seed, samples=20):
+    """Dependent rows: each kind of sample in which the structure is missed, or found where there is none."""
+    kinds = {name: (make, kind) for name, (make, kind, _) in DEPENDENT.items()}
+    kinds |= {name: (make, None) for name, make in INDEPENDENT.items()}
+    wrong = Counter()
+    for name, (make, kind) in kinds.items():
+        for number in range(samples):
+            x = make(np.random.default_rng([seed, number]))
+            found = clusters_of([Column(str(j), values) for j, values in enumerate(x.T)], np.arange(len(x)))
+            wrong[name] += (found and found.kind) != kind
+    for title, names in (("missed", DEPENDENT), ("false alarms", INDEPENDENT)):
+        errors = {name: wrong[name] for name in names if wrong[name]}
+        print(f"Dependent rows, {title}: {sum(errors.values())}/{samples * len(names)}", errors)
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("folder", nargs="?", type=Path)
@@ -143,6 +159,7 @@ def main():
                     totals[key] += counts
     for title, counts in totals.items():
         report(title, counts)
+    report_rows(args.seed)
     for count in (10_000, 20_000):
         print("300 rows by {:,} columns: {:.2f} s, results {}".format(count, *wide_seconds(count)))
 

@@ -89,6 +89,22 @@ def test_a_switch_is_not_taken_for_the_result_that_it_drives():
     assert results(np.column_stack([footprint, x])) == [0]
 
 
+@pytest.mark.parametrize("rows", [60, 1000])
+def test_fractions_of_a_whole_are_no_results(rows):
+    rng = np.random.default_rng(0)
+    assert results(np.hstack([normal(rows, 4), rng.dirichlet([4] * 3, rows).round(4)])) == []
+
+
+def test_outer_inputs_that_agree_by_chance_are_no_results():
+    x = np.hstack([normal(12, 30).repeat(40, axis=0), normal(480, 2, 1)])
+    assert results(np.column_stack([x, x[:, 30] + x[:, 31]])) == [32]
+
+
+def test_results_are_found_in_a_table_too_wide_to_compare_in_pairs():
+    x = normal(200, 2500)
+    assert results(np.hstack([x, 2 * x[:, 1200:1203] + x[:, 700:703]])) == [2500, 2501, 2502]
+
+
 def test_many_results_of_one_main_input():
     x = normal(500, 20)
     assert results(np.column_stack([x, *(3 * x[:, 0] + x[:, 1] + 0.5 * x[:, j] for j in range(2, 8))])) == [

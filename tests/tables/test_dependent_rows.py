@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from SALib.sample import fast_sampler, morris, sobol
 
 from sa_desktop.core.columns import Column
 from sa_desktop.tables.frames import from_frames
@@ -25,6 +26,12 @@ def test_the_structure_is_found(name):
 @pytest.mark.parametrize("name", INDEPENDENT)
 def test_independent_rows_have_none(name):
     assert clusters(INDEPENDENT[name](np.random.default_rng(0))) is None
+
+
+@pytest.mark.parametrize(("sampler", "size"), [(sobol, 32), (morris, 30), (fast_sampler, 257)])
+def test_a_sampling_plan_has_none(sampler, size):
+    problem = {"num_vars": 24, "names": [*map(str, range(24))], "bounds": [[0, 1]] * 24}
+    assert clusters(sampler.sample(problem, size, seed=1)) is None
 
 
 @pytest.mark.parametrize("shuffle", [False, True])

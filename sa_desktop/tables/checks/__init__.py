@@ -99,9 +99,9 @@ def _idle_columns(dataset: Dataset) -> Iterator[Check]:
     if constant := [n for n in dataset.inputs if not varies(dataset.column(n), dataset.usable(n))]:
         text = f"{counted(len(constant), 'input')} cannot matter, having one value only: {quoted(constant)}."
         yield Check("Columns left out", Notice("constant-inputs", text))
-    twins = defaultdict(list)
+    twins, idle = defaultdict(list), set(constant)
     for name in (*dataset.responses, *dataset.inputs):
-        if name not in constant:
+        if name not in idle:
             twins[hash(dataset.column(name).values.tobytes())].append(name)
     for names in [names for names in twins.values() if len(names) > 1][:MOST]:
         fixes = (role_fix(f"Keep only “{names[0]}”", names[1:], "ignored"),)

@@ -207,7 +207,8 @@ def ignored(data: Realizations, proposed_only: bool = False) -> Iterator[tuple[N
 def doubtful_weights(data: Realizations) -> Iterator[Notice]:
     """Inputs that may be weights: by another name, in percent, or with some rows screened out."""
     for name in filter(WEIGHT_LIKE_NAME.fullmatch, () if data.weight else data.inputs):
-        if 0 < (total := np.nansum(data.column(name).values)) < 1.001 or abs(total - 100) < 0.1:
+        total = np.nansum(data.column(name).values.clip(-1e30, 1e30))
+        if 0 < total < 1.001 or abs(total - 100) < 0.1:
             text = f"“{name}” is used as an input, but may hold weights: it sums to {total:.3g}."
             remedy = "If so, give it that role (--weights)."
             yield Notice("doubtful-weights", text, remedy, "warning")

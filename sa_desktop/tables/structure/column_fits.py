@@ -115,14 +115,17 @@ class RankedColumns:
         alone = max(self._stepwise(column, np.array([j])).share for j in fit.drivers[:2])
         if fit.share - alone < max(0.4 * least * (1 - alone), 0.002):  # a mere partner
             return None
+        parts = self.values[[column, *fit.drivers]] / np.abs(self.values[[column, *fit.drivers]]).max()
+        if np.ptp(parts.sum(axis=0)) < 0.02 * np.ptp(parts[0]):  # fractions of a whole, as rounded
+            return None
         exact = fit.share > EXACTLY and 1 - fit.share < 0.1 * (1 - alone)
         return fit if self._add_up(column, fit.drivers, exact or self.stratified[fit.drivers].all()) else None
 
     def _add_up(self, column: int, drivers: list[int], may_overlap: bool) -> bool:
         """Whether the drivers explain together what they do one by one, as independent ones do.
 
-        Correlated inputs overlap, and explain less together. Fractions that sum to one explain more, and
-        so does a result with its second input when they are fitted to its first: a = (z - b) / 3.
+        Correlated inputs overlap, and explain less together. Calibrated inputs explain more, and so do
+        a result and its second input when they are fitted to its first: a = (z - b) / 3.
         """
         x, y = self.normal[drivers], self.normal[column]
         singly = np.square(x @ y)

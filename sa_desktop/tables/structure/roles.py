@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile
+from itertools import groupby, takewhile
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -43,9 +43,9 @@ def with_weights(table: Dataset) -> Dataset:
 def with_proposed_roles(dataset: Dataset) -> Dataset:
     if (weight := dataset.weight) is not None and not varies(weight, dataset.usable(weight.name)):
         dataset = _proposing(dataset, {weight.name: ("ignored", _EVEN)})
-    dataset = _proposing(
-        dataset, {name: role for name in dataset.inputs if (role := _evident(dataset, name))}
-    )
+    counts = _usual_counts(dataset)
+    evident = {name: _evident(dataset, name, counts.get(name, 0)) for name in dataset.inputs}
+    dataset = _proposing(dataset, {name: proposal for name, proposal in evident.items() if proposal})
     inputs = set(dataset.inputs)
     tables = list(dict.fromkeys(frozenset(inputs.intersection(source.names)) for source in dataset.sources))
     if len(tables := [names for names in tables if names]) > 1 and not _stated(dataset) & inputs:
@@ -86,22 +86,29 @@ def settled(dataset: Dataset, chosen: dict[str, Role], only_these_inputs: bool) 
 
 
 class BoundaryMove(NamedTuple):
-    names: list[str]  # the columns that change sides
+    """Gives `role` to the columns of a run from one `place` in it to its end, or to its start."""
+
+    run: list[str]
+    place: int
+    onward: bool
     role: Role
-    onward: bool  # whether they follow the chosen column in the file
+
+    @property
+    def names(self) -> list[str]:
+        return self.run[self.place :] if self.onward else self.run[: self.place + 1]
 
 
-def boundary_move(dataset: Dataset, name: str) -> BoundaryMove | None:
-    """Moves the nearest boundary between inputs and responses past this column, or else makes one there."""
-    if name not in (names := sided(dataset)):
-        return None
-    here, role = names.index(name), dataset.roles[name]
-    moves = []
-    for onward, rest in ((True, names[here:]), (False, names[here::-1])):
-        run = list(takewhile(lambda other: dataset.roles[other] == role, rest))
-        moves.append((len(run) == len(rest), len(run), not onward, run))
-    *_, backward, run = min(moves)
-    return BoundaryMove(run, "input" if role == "response" else "response", not backward)
+def boundary_moves(dataset: Dataset) -> dict[str, BoundaryMove]:
+    """For each column, the move of the nearest boundary past it. With no boundary, the nearer end serves."""
+    runs = [list(run) for _, run in groupby(sided(dataset), dataset.roles.get)]
+    moves = {}
+    for run in runs:
+        role: Role = "input" if dataset.roles[run[0]] == "response" else "response"
+        is_first, is_last = run is runs[0], run is runs[-1]
+        for place, name in enumerate(run):
+            onward = 2 * place + 1 >= len(run) if is_first == is_last else is_first
+            moves[name] = BoundaryMove(run, place, onward, role)
+    return moves
 
 
 def _stated(dataset: Dataset) -> set[str]:
@@ -125,14 +132,14 @@ def _proposing(dataset: Dataset, proposals: dict[str, tuple[Role, str]]) -> Data
     )
 
 
-def _evident(dataset: Dataset, name: str) -> tuple[Role, str] | None:
+def _evident(dataset: Dataset, name: str, usual_count: float) -> tuple[Role, str] | None:
     column = dataset.column(name)
     if dataset.reasons.get(name) == STATED:
         return None
     known = np.isfinite(column.values)
     if not known.any():
         return "ignored", _EMPTY
-    if not known.all() and _is_remark(dataset, column):
+    if not known.all() and _is_remark(column, usual_count):
         return "ignored", _SPARSE
     if is_bookkeeping(name, dataset.roles):
         return "ignored", "bookkeeping"
@@ -146,15 +153,19 @@ def _evident(dataset: Dataset, name: str) -> tuple[Role, str] | None:
     return None
 
 
-def _is_remark(dataset: Dataset, column: Column) -> bool:
-    """Text, or a few numbers, in a small share of the rows that the columns of its table fill."""
+def _usual_counts(dataset: Dataset) -> dict[str, float]:
+    """For each column, the number of rows that the columns of its table fill."""
+    counts: dict[str, float] = {}
+    for source in reversed(dataset.sources):
+        filled = [np.isfinite(dataset.column(name).values).sum() for name in source.names[:20]]
+        counts |= dict.fromkeys(source.names, float(np.median(filled or [0])))
+    return counts
+
+
+def _is_remark(column: Column, usual_count: float) -> bool:
+    """Text, or a few numbers, in a small share of the rows that its table fills."""
     count = np.isfinite(column.values).sum()
-    if count > (dataset.row_count / 4 if column.levels else FEWEST_ROWS):
-        return False
-    names = next((source.names for source in dataset.sources if column.name in source.names), ())
-    return 4 * count < np.median(
-        [count, *(np.isfinite(dataset.column(name).values).sum() for name in names[:20])]
-    )
+    return bool(4 * count < usual_count and (column.levels or count <= FEWEST_ROWS))
 
 
 def _few_levels(column: Column) -> bool:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from sa_desktop.tables.dataset import Dataset, Role
 from sa_desktop.tables.dataset.reasons import in_words
-from sa_desktop.tables.structure.roles import boundary_move
+from sa_desktop.tables.structure.roles import BoundaryMove, boundary_moves
 from sa_desktop.ui import theme
 from sa_desktop.ui.items import TOP, Data, Index
 from sa_desktop.ui.widgets import tooltip
@@ -47,13 +47,13 @@ class ColumnModel(QAbstractTableModel):
         self.dataset = dataset
         self.names: Sequence[str] = ()
         self._groups: dict[str, str] = {}
-        self._moves: dict[str, str] = {}
+        self._moves: dict[str, BoundaryMove] | None = None
         self._starts: set[str] = set()
 
     def show(self, dataset: Dataset, names: Sequence[str]) -> None:
         """With the same names as before, the selection and the scroll position stay."""
         self._groups = {member: group for group, members in dataset.groups.items() for member in members}
-        self._moves = {}
+        self._moves = None
         sides = [name for name in names if dataset.roles[name] in ("input", "response")]
         self._starts = {new for old, new in pairwise(sides) if dataset.roles[old] != dataset.roles[new]}
         if names == self.names:
@@ -128,8 +128,9 @@ class ColumnModel(QAbstractTableModel):
         match heading:
             case "Column":
                 return name
-            case "Boundary":
-                return self._move(name)
+            case "Boundary" if move := self.moves.get(name):
+                side = "Results" if move.role == "response" else "Inputs"
+                return f"{side} {'from' if move.onward else 'up to'} here"
             case "Other" if role not in USUAL_ROLES.values():
                 return role.capitalize()
             case "Report label":
@@ -146,13 +147,11 @@ class ColumnModel(QAbstractTableModel):
                 return f"It {in_words(reason)}."
         return ""
 
-    def _move(self, name: str) -> str:
-        """What a click would do, as "Results from here"."""
-        if name not in self._moves:
-            move = boundary_move(self.dataset, name)
-            side = "Results" if move and move.role == "response" else "Inputs"
-            self._moves[name] = f"{side} {'from' if move.onward else 'up to'} here" if move else ""
-        return self._moves[name]
+    @property
+    def moves(self) -> dict[str, BoundaryMove]:
+        if self._moves is None:
+            self._moves = boundary_moves(self.dataset)
+        return self._moves
 
 
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable

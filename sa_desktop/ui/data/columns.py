@@ -10,7 +10,6 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QPushButton, QTableView
 
 from sa_desktop.tables.dataset import Role, edits
-from sa_desktop.tables.structure.roles import boundary_move
 from sa_desktop.tables.wording import counted
 from sa_desktop.ui.data.column_model import (
     FIELDS,
@@ -167,7 +166,7 @@ class Columns(Pane):
             self._give(USUAL_ROLES[heading], names)
         elif heading == "Category" and marked is not None:
             self._categorize(not marked, names)
-        elif heading == "Boundary" and (move := boundary_move(self.dataset, names[0])):
+        elif heading == "Boundary" and (move := self.model.moves.get(names[0])):
             self._give(move.role, move.names)
         elif heading == "Other":
             self._pop_up(self.table.visualRect(index).bottomLeft())
