@@ -129,7 +129,7 @@ class _Reading:
         shared = naming.words(names[column]) & naming.words(names[result])
         if not shared or ties[result] < PLAUSIBLY or np.count_nonzero(ties > PLAUSIBLY) < 2:
             return False
-        inputs = (names[j] for j in np.flatnonzero(self.free) if j != column)
+        inputs = (names[j] for j in np.flatnonzero(self.free).tolist() if j != column)
         return bool(shared.difference(*map(naming.words, inputs)))
 
     def _belongs(self, column: int, result: int) -> bool:

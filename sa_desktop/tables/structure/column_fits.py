@@ -119,7 +119,8 @@ class RankedColumns:
         if np.ptp(parts.sum(axis=0)) < 0.02 * np.ptp(parts[0]):  # fractions of a whole, as rounded
             return None
         exact = fit.share > EXACTLY and 1 - fit.share < 0.1 * (1 - alone)
-        return fit if self._add_up(column, fit.drivers, exact or self.stratified[fit.drivers].all()) else None
+        may_overlap = exact or bool(self.stratified[fit.drivers].all())
+        return fit if self._add_up(column, fit.drivers, may_overlap) else None
 
     def _add_up(self, column: int, drivers: list[int], may_overlap: bool) -> bool:
         """Whether the drivers explain together what they do one by one, as independent ones do.

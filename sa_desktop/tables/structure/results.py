@@ -52,7 +52,7 @@ def refuse_results_as_drivers(dataset: Dataset, response: str, ranked: Sequence[
     names, values, rows = varied(dataset, [response, *dataset.inputs])
     if response not in names:
         return
-    columns = RankedColumns(values, dataset.clusters and dataset.clusters.labels[rows])
+    columns = RankedColumns(values, dataset.clusters.labels[rows] if dataset.clusters else None)
     pool, found = np.arange(1, len(names)), {}
     for j in (names.index(name) for name in leading if name in names):
         if columns.is_copy(j, 0, pool):

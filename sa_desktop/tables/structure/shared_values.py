@@ -71,7 +71,7 @@ def _around(x: Floats, anchor: int, chance: Floats) -> Sets | None:
     if _dispersion(sizes) < EVEN:
         sure = unlike >= 2
     else:
-        sure = bool(confirmed) and unlike >= 3 and (sizes > 1).sum() >= FEWEST_UNEVEN
+        sure = bool(confirmed) and unlike >= (2 if held.all() else 3) and (sizes > 1).sum() >= FEWEST_UNEVEN
     return Sets("repeats" if held.all() else "nested", labels, held) if sure else None
 
 
