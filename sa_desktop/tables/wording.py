@@ -1,4 +1,4 @@
-"""Counts, lists, numbers and names as they read."""
+"""Formatting of counts, lists, numbers and names for messages."""
 
 from collections.abc import Container, Iterable, Sequence
 from itertools import chain

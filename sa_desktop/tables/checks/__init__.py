@@ -97,7 +97,7 @@ def _ignored_columns(dataset: Dataset) -> Iterator[Check]:
 
 def _idle_columns(dataset: Dataset) -> Iterator[Check]:
     if constant := [n for n in dataset.inputs if not varies(dataset.column(n), dataset.usable(n))]:
-        text = f"{counted(len(constant), 'input')} cannot matter, having one value only: {quoted(constant)}."
+        text = f"{counted(len(constant), 'constant input')} cannot affect any response: {quoted(constant)}."
         yield Check("Columns left out", Notice("constant-inputs", text))
     twins, idle = defaultdict(list), set(constant)
     for name in (*dataset.responses, *dataset.inputs):
@@ -199,7 +199,7 @@ def _responses(samples: list[Sample]) -> Iterator[Check]:
     if tails:
         text = f"The most extreme 1% of the realizations carry most of the variance: {listed(tails, 6)}."
         notice = Notice(
-            "few-runs-dominate", text, "Indices on the raw scale rest on those few runs.", "warning"
+            "few-runs-dominate", text, "Indices on the raw scale depend on those few runs.", "warning"
         )
         yield Check("Variance in a few runs", notice)
     if samples:

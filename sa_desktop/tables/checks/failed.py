@@ -19,7 +19,7 @@ def code_questions(dataset: Dataset) -> Iterator[tuple[str, str]]:
     for code, names in failures.suspected_codes(results, dataset.rows, dataset.codes).items():
         if set(names) & {*dataset.responses, *(part for each in dataset.derived for part in each.of)}:
             count = counted(int(np.sum(dataset.column(names[0]).values == float(code))), "realization")
-            yield code, f"{code} stands apart from the other values of {quoted(names, 4)}, in {count}."
+            yield code, f"{code} lies far from the other values of {quoted(names, 4)}, in {count}."
 
 
 def missing_cells(dataset: Dataset) -> Iterator[Check]:
@@ -34,9 +34,8 @@ def missing_cells(dataset: Dataset) -> Iterator[Check]:
         yield Check("Missing cells", Notice("missing-cells", text, level="warning"), fixes)
     if rest := used[MOST:]:
         cells_more = counted(sum(len(faults.rows) for faults in rest), "more cell")
-        text = (
-            f"No number stands in {cells_more} of {quoted(dict.fromkeys(faults.column for faults in rest))}."
-        )
+        names = quoted(dict.fromkeys(faults.column for faults in rest))
+        text = f"There is no number in {cells_more} of {names}."
         yield Check("Missing cells", Notice("missing-cells", text, level="warning"))
 
 
@@ -68,7 +67,7 @@ def failure_codes(dataset: Dataset) -> Iterator[Check]:
         notice = Notice(
             "suspected-code",
             text,
-            "Does it mark a failed run? It counts as a value until you say.",
+            "Does it mark a failed run? Until you answer, it is used as a value.",
             "warning",
         )
         fixes = code_fix(code, True, "It marks a failed run"), code_fix(code, False, "It is a true value")
@@ -86,8 +85,6 @@ def failed_runs(dataset: Dataset, samples: list[Sample]) -> Iterator[Check]:
             alike[sample.rows.tobytes()].append(sample)
     for first, *others in list(alike.values())[:MOST]:
         names = quoted([sample.response.name for sample in (first, *others)], 4)
-        text = (
-            f"For {names}, {dataset.left_out(np.setdiff1d(dataset.rows, first.rows))} Nothing is filled in."
-        )
+        text = f"For {names}, {dataset.left_out(np.setdiff1d(dataset.rows, first.rows))} No value is imputed."
         yield Check("Failed runs", Notice("failed-runs", text, level="warning"))
         yield from (Check("Failed runs", notice) for notice in selective_failure(dataset, first))

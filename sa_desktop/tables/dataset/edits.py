@@ -183,7 +183,7 @@ def with_code(dataset: Dataset, code: str, fails: bool) -> Dataset:
         try:
             number = float(code)
         except ValueError:
-            raise Refusal("bad-code", f"“{code}” is no failure code.", "Give a number, or text.") from None
+            raise Refusal("bad-code", f"“{code}” is not a failure code.", "Give a number, or text.") from None
         code = failures.HUGE if abs(number) >= 1e30 else spelled(number)
     return _rederived(replace(dataset, codes=dataset.codes | {code: fails}))
 

@@ -72,7 +72,7 @@ class Faults:
 
 @record("set-aside-row")
 class Aside:
-    """A row of the table that is no realization, such as a mean, kept so that it can be put back."""
+    """A row of the table that is not a realization, such as a mean, kept so that it can be put back."""
 
     label: str
     values: dict[str, float] = field(default_factory=dict)

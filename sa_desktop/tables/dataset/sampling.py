@@ -119,9 +119,8 @@ class Sampler:
 
     def _weighted(self, rows: Ints, weight: Column) -> Ints:
         if weight.levels or (weight.values[rows] < 0).any():
-            text = (
-                f"“{weight.name}” holds {'text' if weight.levels else 'negative values'}, so it is no weight."
-            )
+            fault = "text" if weight.levels else "negative values"
+            text = f"“{weight.name}” holds {fault}, so it cannot be a weight."
             raise Refusal("bad-weights", text, "Choose another column for the weights, or none.")
         return rows[weight.values[rows] > 0]
 
@@ -151,7 +150,7 @@ class Sampler:
         if sample.clusters is not None:
             yield clusters_notice(sample.clusters, sample.names, sample.rows)
         if sample.left_out:
-            yield Notice("constant-inputs", f"Left out for not varying: {quoted(sample.left_out)}.")
+            yield Notice("constant-inputs", f"Left out because they are constant: {quoted(sample.left_out)}.")
         if sample.weight is not None:
             size = effective_size(sample.weight.values[sample.rows])
             text = f"Weighted by “{sample.weight.name}”: the effective sample size is {size:,.0f}."

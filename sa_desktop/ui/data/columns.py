@@ -147,7 +147,7 @@ class Columns(Pane):
         if count:
             self._target.setText(f"{count:,} {kind}. Make {'it' if count == 1 else 'them'}:")
         else:
-            self._target.setText("Search or select, then:" if self.model.names else "Nothing is found.")
+            self._target.setText("Search or select, then:" if self.model.names else "No column matches.")
         for each in (*self.buttons.values(), self._more):
             each.setEnabled(count > 0)
 

@@ -137,7 +137,7 @@ def plotted(dataset: Dataset) -> list[str]:
 
 
 def weighted_rows(dataset: Dataset) -> tuple[Ints, Floats | None]:
-    """The realizations in use that count for something, and their weights."""
+    """The realizations in use that have a positive weight, and their weights."""
     if (weight := dataset.weight) is None:
         return dataset.rows, None
     rows = dataset.usable(weight.name)

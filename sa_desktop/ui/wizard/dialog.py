@@ -159,7 +159,7 @@ class ImportWizard(QDialog):
         self._overview.setText(overview(self.dataset) if self.step == ROLES else "")
 
     def _load(self) -> Notice | None:
-        """Reads anew each time, since the user may have gone back to mend a file."""
+        """Reads anew each time, since the user may have gone back to correct a file."""
         if obstacle := self.tables.obstacle():
             return obstacle
         requests, old, edited = self.tables.requests, self._replacing, self._edit
