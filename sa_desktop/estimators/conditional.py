@@ -12,7 +12,7 @@ from sa_desktop.core.results import Findings, Ranking
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.layouts import TITLES, Blocks
 from sa_desktop.designs.recognition import recognize
-from sa_desktop.estimators.repeats import points
+from sa_desktop.estimators.dependent_rows import Sets
 from sa_desktop.estimators.slicing import Classes, Permutations, TableStatistic, slices_of, table
 
 DRAWN = 6  # the leading inputs whose conditional distributions are kept
@@ -64,20 +64,24 @@ def measure(
     seed: int,
     progress: Progress,
 ) -> Measured:
-    permutations, rows, inputs = Permutations(response.labels, statistic, seed), [], len(sample.inputs)
+    permutations, rows, inputs = (
+        Permutations(response.labels, statistic, Sets.of(sample), seed),
+        [],
+        len(sample.inputs),
+    )
     for j, column in enumerate(progress.each(sample.inputs, "Slicing the inputs")):
         slices = slices_of(column, sample.rows, count)
         value = float(statistic(table(slices, response.labels)))
-        chance = permutations.chance(slices, progress.part(j / inputs, (j + 1) / inputs))
+        chance = permutations.chance(j, slices, progress.part(j / inputs, (j + 1) / inputs))
         rows.append((value, chance.mean, chance.level(level / inputs), chance.p(value)))
     values, means, floors, p = np.array(rows).T
     return Measured(values, means, floors, p, DistributionFit(count, permutations.count, ()))
 
 
 def independent(sample: Sample) -> tuple[Sample, Floats, tuple[Notice, ...]]:
-    """The rows that are separate evidence, which a permutation test needs, and their responses."""
+    """The rows that a permutation test can use, which for a design are not all, and their responses."""
     design, text = recognize(sample), ""
-    kept = np.sort(np.unique(points(sample), return_index=True)[1])
+    kept = np.arange(len(sample.rows))
     if (
         isinstance(design, Blocks)
         and len(ends := np.flatnonzero(np.isin(sample.rows, design.rows[:, [0, -1]]))) >= 10
@@ -86,8 +90,6 @@ def independent(sample: Sample) -> tuple[Sample, Floats, tuple[Notice, ...]]:
             ends,
             "The realizations are a Sobol design, so only the first and last run of each block are used",
         )
-    elif len(kept) < len(sample.rows):
-        text = "Some realizations repeat the inputs of others, so only the first of each is used"
     notices = [Notice("independent-rows", f"{text}: {len(kept):,} in all.")] if text else []
     if design is not None and not isinstance(design, Blocks):
         text = f"The noise floor is too low, since the realizations are a {TITLES[design.kind]} design."

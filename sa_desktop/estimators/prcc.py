@@ -10,6 +10,7 @@ import numpy as np
 from sa_desktop.core.arrays import Flags, Floats
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.core.sample import Sample
+from sa_desktop.estimators.dependent_rows import Sets
 from sa_desktop.estimators.least_squares import LeastSquares, f_test, holm, partial_correlations, unexplained
 from sa_desktop.estimators.selection import Rules, Selection
 from sa_desktop.estimators.terms import linear_terms, ranked, standardized
@@ -34,28 +35,34 @@ def prcc(sample: Sample, responses: Floats, progress: Progress = SILENT) -> Part
     """
     terms, weights = linear_terms(sample, ranks=True), sample.weights
     rows, width = terms.z.shape
-    repeats = 1.0 if weights is None else float(np.mean(weights**2))
+    weighting = 1.0 if weights is None else float(np.mean(weights**2))
     usable = np.flatnonzero(np.ptp(responses, axis=0) > 0)
     values = np.full((responses.shape[1], terms.inputs), np.nan)
     significant, r2 = np.zeros(values.shape, bool), np.full(len(values), np.nan)
-    screened = rows / repeats - width - 1 < max(5, width / 4)
+    sets = Sets.of(sample)
+    spent = sets.between(terms.z).sum() if sets.outer.any() else 0
+    screened = bool(
+        rows / weighting - width - 1 < max(5, width / 4) or sets.freedom(spent) < max(5, spent / 4)
+    )
     if not usable.size:
         return PartialCorrelations(values, significant, r2, screened)
     y = standardized(ranked(responses[:, usable], weights), weights)[0]
     if screened:
-        rules = Rules(LEVEL / terms.inputs, 2 * LEVEL / terms.inputs, repeats=repeats)
+        rules = Rules(LEVEL / terms.inputs, 2 * LEVEL / terms.inputs, weighting=weighting)
         for k, time in enumerate(progress.each(usable, "Partial rank correlations")):
-            model = Selection(terms, y[:, k]).search(rules)
+            model = Selection(terms, y[:, k], sets).search(rules)
             values[time], significant[time, model.chosen] = model.partial, True
             r2[time] = 1 - model.left * (rows - 1) / (rows - 1 - len(model.columns))
     else:
         squares = LeastSquares(terms)
         beta, residuals = squares.fit(y)
         lost, left, counts = squares.lost(beta), unexplained(residuals), squares.terms.counts[:, None]
-        freedom = rows / repeats - len(beta) - 1
+        freedom = rows / weighting - len(beta) - 1
         values[usable] = partial_correlations(squares.terms.effects(beta), lost, left).T
-        significant[usable] = holm(
-            f_test(lost / np.maximum(counts, 1) / left * freedom, counts, freedom), LEVEL
-        ).T
+        f, outer = lost / np.maximum(counts, 1) / left * freedom, sets.outer[:, None]
+        effect = sets.design_effect(sets.totals(residuals), spent, left / freedom)
+        between = min(sets.freedom(spent), freedom)
+        p = f_test(np.where(outer, f / effect, f), counts, np.where(outer, between, freedom))
+        significant[usable] = holm(p, LEVEL).T
         r2[usable] = 1 - left * (rows - 1) / squares.freedom
     return PartialCorrelations(values, significant, r2, screened)

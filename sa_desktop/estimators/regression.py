@@ -4,6 +4,7 @@ Inputs are ranked by Holm's (1979) procedure, and only if the trend does not res
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from sa_desktop.core.records import record
 from sa_desktop.core.results import Findings, Ranking
 from sa_desktop.core.sample import Sample
 from sa_desktop.estimators.assumptions import Assumption, assumptions
+from sa_desktop.estimators.dependent_rows import Sets
 from sa_desktop.estimators.least_squares import (
     LeastSquares,
     broadly_based,
@@ -22,7 +24,6 @@ from sa_desktop.estimators.least_squares import (
     partial_correlations,
     unexplained,
 )
-from sa_desktop.estimators.repeats import points, repeats
 from sa_desktop.estimators.settings import RegressionSettings
 from sa_desktop.estimators.terms import Terms, linear_terms, products, ranked, standardized, with_products
 
@@ -74,6 +75,7 @@ def regress(sample: Sample, ranks: bool, settings: RegressionSettings, progress:
             f"realizations, and “{sample.response.name}” has {rows:,}.",
             "Use stepwise or lasso, which work with more inputs than realizations.",
         )
+    sets = Sets.of(sample)
     added, notices = _affordable(terms, y, settings.squares, settings.pairs, weights)
     terms = with_products(terms, added, weights)
     progress(0.4)
@@ -81,16 +83,23 @@ def regress(sample: Sample, ranks: bool, settings: RegressionSettings, progress:
     beta, residuals = model.fit(y)
     progress(0.8)
 
-    left, counts, labels = float(unexplained(residuals)), model.terms.counts, points(sample)
-    root = np.ones(rows) if weights is None else np.sqrt(weights)
+    left, counts, root = float(unexplained(residuals)), model.terms.counts, sets.root
     leverage = np.einsum("ij,ij->i", model.q, model.q) + root**2 / rows
     covariance = _covariance(model, residuals, leverage, weights)
     effects = model.terms.effects(beta)
     f = model.lost(beta, covariance[1:, 1:]) / np.maximum(counts, 1)
-    significant = holm(f_test(f / repeats(labels), counts, model.freedom), settings.level)
+    effect, between = _between_sets(sample, sets, model, residuals)
+    f = np.where(sets.outer, f / effect, f)
+    p = f_test(f, counts, np.where(sets.outer, between, model.freedom))
+    significant = holm(p, settings.level)
     significant = _confirmed(model.terms, y, significant, settings.level / terms.inputs)
 
     table = _coefficients(sample, terms, added, model, np.r_[centre / spread, beta], covariance, spread)
+    if sets.outer.any():
+        outer = np.array([True, *(sets.outer[list(factors)].all() for factors in terms.factors)])
+        errors = table.errors * np.where(outer, np.sqrt(effect), 1)
+        freedom = np.where(outer, between, model.freedom)
+        table = replace(table, errors=errors, p=f_test((table.values / errors) ** 2, 1, freedom))
     own = np.where(linear[ranks].counts == 1, linear[ranks].first + 1, -1)
     coefficient, error = (np.append(column, np.nan)[own] for column in (table.values, table.errors))
     inflation = np.diag(model.inverse)[model.terms.first]
@@ -103,7 +112,7 @@ def regress(sample: Sample, ranks: bool, settings: RegressionSettings, progress:
         "standard_error": error,
         "t": coefficient / error,
         "f": f,
-        "p": f_test(f, counts, model.freedom),
+        "p": p,
         "vif": np.where(np.isnan(coefficient), np.nan, inflation),
     }
     values = {key: np.where(counts > 0, column, np.nan) for key, column in fitted_values.items()}
@@ -121,15 +130,15 @@ def regress(sample: Sample, ranks: bool, settings: RegressionSettings, progress:
         table,
         r2=1 - left,
         adjusted_r2=1 - left * (rows - 1) / model.freedom,
-        f=float(overall / len(beta)),
-        p=float(f_test(overall / len(beta), len(beta), model.freedom)),
-        freedom=model.freedom,
+        f=float(overall / effect / len(beta)),
+        p=float(f_test(overall / effect / len(beta), len(beta), between)),
+        freedom=round(between),
         residual_sd=float(spread * np.sqrt(left * rows / model.freedom)),
         fitted=centre + spread * fitted,
         residuals=residuals / np.sqrt(left / model.freedom * np.maximum(1 - leverage, 1e-12)),
         assumptions=assumptions(model, fitted, residuals, float(np.nanmax(np.append(values["vif"], 1)))),
     )
-    r2 = _held_out(residuals, leverage, root, labels)
+    r2 = _held_out(np.column_stack([root / np.sqrt(rows), model.q]), residuals, sets)
     notices = (*poor_fit(r2, ranks), *notices, *_aliased(sample, counts))
     return Findings(
         Ranking.of(sample.names, {**values, "significant": significant}, src), r2, "sample", notices, detail
@@ -242,13 +251,38 @@ def _coefficients(
     )
 
 
-def _held_out(residuals: Floats, leverage: Floats, root: Floats, labels: Ints) -> float:
-    """R² with each point left out in turn. One that alone fixes a term counts as unexplained."""
-    together = np.bincount(labels, leverage)[labels]
-    mean = (np.bincount(labels, residuals * root) / np.bincount(labels, root**2))[labels]
-    alone = together > 1 - 1e-9
-    errors = residuals + root * mean * together / np.where(alone, 1, 1 - together)
-    return float(1 - np.sum(np.where(alone, root**2 / len(root), errors**2)))
+def _between_sets(sample: Sample, sets: Sets, model: LeastSquares, residuals: Floats) -> tuple[float, float]:
+    """The design effect and the degrees of freedom with which outer inputs are tested."""
+    if not sets.outer.any():
+        return 1, model.freedom
+    spent = sets.between(model.q).sum()
+    if (freedom := sets.freedom(spent)) < 1.5:  # under two, allowing for what inner inputs take by chance
+        raise Refusal(
+            "too-few-rows",
+            f"The realizations form only {len(sets.sizes):,} independent sets, which is too few for a "
+            f"regression on {len(model.kept):,} terms.",
+            "Use stepwise or lasso, which work with more inputs than realizations.",
+        )
+    variance = unexplained(residuals * sets.root) / model.freedom
+    return float(sets.design_effect(sets.totals(residuals), spent, variance)), min(freedom, model.freedom)
+
+
+def _held_out(q: Floats, residuals: Floats, sets: Sets) -> float:
+    """R² with each set left out in turn. A set that alone fixes a term counts as unexplained.
+
+    `q` is an orthonormal basis of the model. A set's held-out errors are (I − H)⁻¹ times its residuals,
+    where H is its block of the hat matrix.
+    """
+    lost = 0.0
+    for size in np.unique(sets.sizes):
+        rows = sets.order[sets.starts[sets.sizes == size, None] + np.arange(size)]
+        axes, lengths, _ = np.linalg.svd(q[rows], full_matrices=False)
+        alone = lengths[:, 0] ** 2 > 1 - 1e-9
+        growth = lengths**2 / np.where(alone[:, None], 1, 1 - lengths**2)
+        along = np.einsum("srk,sr->sk", axes, residuals[rows])
+        errors = residuals[rows] + np.einsum("srk,sk->sr", axes, growth * along)
+        lost += np.where(alone[:, None], q[rows, 0] ** 2, errors**2).sum()
+    return float(1 - lost)
 
 
 def _aliased(sample: Sample, counts: Ints) -> tuple[Notice, ...]:

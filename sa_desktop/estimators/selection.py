@@ -1,11 +1,13 @@
 """Stepwise selection of inputs: Efroymson (1960), with levels that allow for the number of candidates."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.progress import SILENT, Progress
+from sa_desktop.estimators.dependent_rows import Sets
 from sa_desktop.estimators.least_squares import broadly_based, f_test
 from sa_desktop.estimators.terms import Terms
 
@@ -14,12 +16,12 @@ EXACT = 1e-12  # an unexplained share at which nothing is left to find
 
 @dataclass(frozen=True)
 class Rules:
-    """`entry` and `exit` are p values of a single test. F scores are divided by `repeats`."""
+    """`entry` and `exit` are p values of a single test. Weights count the rows down by `weighting`."""
 
     entry: float
     exit: float
     most: int = 60
-    repeats: float = 1.0
+    weighting: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,8 @@ class Step:
 class Selection:
     """A model that holds some of the inputs, and knows what each would add to it or take from it."""
 
-    def __init__(self, terms: Terms, y: Floats) -> None:
-        self.terms, self.y = terms, y
+    def __init__(self, terms: Terms, y: Floats, sets: Sets) -> None:
+        self.terms, self.y, self.sets = terms, y, sets
         self.chosen: list[int] = []
         self.steps: list[Step] = []
         self._with_y = terms.z.T @ y
@@ -46,7 +48,7 @@ class Selection:
         open_ = np.ones(self.terms.inputs, bool) if among is None else among.copy()
         while len(self.chosen) < rules.most and len(self.steps) < 3 * rules.most and self.left > EXACT:
             progress(len(self.steps) / (len(self.steps) + 10), "Choosing inputs")
-            p = self.p_values(rules.repeats)
+            p = self.p_values(rules.weighting)
             inside = np.isin(np.arange(len(p)), self.chosen)
             if (leaving := np.flatnonzero(inside & (p > rules.exit))).size:
                 self._move(int(leaving[np.argmax(p[leaving])]), p)
@@ -60,11 +62,15 @@ class Selection:
             self._move(idle[0], np.ones(self.terms.inputs))
         return self
 
-    def p_values(self, repeats: float = 1.0) -> Floats:
+    def p_values(self, weighting: float = 1.0) -> Floats:
         """Of each input, in the model that has it and the chosen ones."""
         counts = self.terms.counts
-        freedom = len(self.y) / repeats - len(self.columns) - 1 - counts * self._outside
+        freedom = len(self.y) / weighting - len(self.columns) - 1 - counts * self._outside
         f = self.change / np.maximum(counts, 1) * freedom / self._left_with
+        if self.sets.outer.any():
+            effect, between = self._between_sets(self._left_with / np.maximum(freedom, 1))
+            f = np.where(self.sets.outer, f / effect, f)
+            freedom = np.where(self.sets.outer, np.minimum(between, freedom), freedom)
         return np.where(freedom >= 2, f_test(f, counts, freedom), 1.0)
 
     @property
@@ -80,6 +86,19 @@ class Selection:
     @property
     def _left_with(self) -> Floats:
         return np.maximum(self.left - self.change * self._outside, EXACT / 100)
+
+    @cached_property
+    def _by_set(self) -> tuple[Floats, Floats]:
+        return self.sets.totals(self.terms.z), self.sets.between(self.terms.z)
+
+    def _between_sets(self, residual_variance: Floats) -> tuple[Floats, Floats]:
+        """The design effect and the degrees of freedom between the sets, in the model with each input."""
+        (z, between), first = self._by_set, self.terms.first
+        residuals = self.sets.totals(self.y) - z @ self.beta
+        added = np.add.reduceat((z - z[:, self.columns] @ self._through) * self._entering, first, axis=1)
+        spent = between[self.columns].sum() + np.add.reduceat(between, first) * self._outside
+        totals = residuals[:, None] - added * self._outside
+        return self.sets.design_effect(totals, spent, residual_variance), self.sets.freedom(spent)
 
     def _convincing(self, j: int, level: float) -> bool:
         if j in self._blocks:
@@ -112,6 +131,7 @@ class Selection:
         self._slope = self._with_y - self.beta[columns] @ cross
         apart = 1 - (cross * through).sum(axis=0)
         change = np.where(apart > 1e-9, self._slope**2 / np.maximum(apart, 1e-9), 0)
+        self._entering = np.where(apart > 1e-9, self._slope / np.maximum(apart, 1e-9), 0)  # its coefficient
         change[columns] = self.beta[columns] ** 2 / np.diag(inverse)
         self._slope[columns] = self.beta[columns]
         self.change = change[terms.first]  # of the unexplained share, if the input entered or left
@@ -123,4 +143,6 @@ class Selection:
             else:
                 block = gram - cross[:, own].T @ through[:, own]
             sizes, axes = np.linalg.eigh(block)
-            self.change[j] = ((self._slope[own] @ axes)[sizes > 1e-9] ** 2 / sizes[sizes > 1e-9]).sum()
+            axes, sizes = axes[:, sizes > 1e-9], sizes[sizes > 1e-9]
+            self.change[j] = ((self._slope[own] @ axes) ** 2 / sizes).sum()
+            self._entering[own] = axes @ (self._slope[own] @ axes / sizes)

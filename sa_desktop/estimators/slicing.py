@@ -11,6 +11,8 @@ import numpy as np
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.columns import Column
 from sa_desktop.core.progress import Progress
+from sa_desktop.estimators.dependent_rows import Sets
+from sa_desktop.estimators.terms import standardized
 
 PERMUTATIONS = 1000
 CELLS = 2_000_000  # counted between chances to cancel
@@ -48,8 +50,8 @@ def slices_of(column: Column, rows: Ints, count: int) -> Ints:
     return classes(column.values[rows], count, separate=bool(column.levels)).labels
 
 
-def table(slices: Ints, labels: Ints) -> Floats:
-    shape = slices.max() + 1, labels.max() + 1
+def table(slices: Ints, labels: Ints, width: int = 0) -> Floats:
+    shape = slices.max() + 1, width or labels.max() + 1
     return np.bincount(slices * shape[1] + labels, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
 
 
@@ -87,19 +89,37 @@ class Chance:
 
 
 class Permutations:
-    """Chance depends on an input only through the sizes of its slices, so like inputs share it."""
+    """Chance depends on an input only through the sizes of its slices, so like inputs share it.
 
-    def __init__(self, labels: Ints, statistic: TableStatistic, seed: int, count: int = PERMUTATIONS) -> None:
-        self._labels, self._statistic, self._seed = labels, statistic, seed
-        self._known: dict[bytes, Chance] = {}
+    For an outer input whole sets of rows are permuted, and it also matters how far a set keeps to one slice.
+    """
+
+    def __init__(
+        self, labels: Ints, statistic: TableStatistic, sets: Sets, seed: int, count: int = PERMUTATIONS
+    ) -> None:
+        self._labels, self._statistic, self._sets, self._seed = labels, statistic, sets, seed
+        self._known: dict[tuple[bytes, int | None], Chance] = {}
         self.count = count
 
-    def chance(self, slices: Ints, progress: Progress) -> Chance:
-        sizes = np.sort(np.bincount(slices))
-        likeness = np.round(2 * np.log2(sizes / sizes.mean())).astype(int).tobytes()
+    def chance(self, j: int, slices: Ints, progress: Progress) -> Chance:
+        """For input j, cut into these slices."""
+        sizes, outer = np.sort(np.bincount(slices)), self._sets.outer[j]
+        shape = np.round(2 * np.log2(sizes / sizes.mean())).astype(int).tobytes()
+        likeness = (
+            shape,
+            round(10 * float(self._sets.between(standardized(slices.astype(float))[0]))) if outer else None,
+        )
         if likeness not in self._known:
-            self._known[likeness] = Chance.of(self._draws(sizes, progress))
+            draws = self._by_set(slices, progress) if outer else self._draws(sizes, progress)
+            self._known[likeness] = Chance.of(draws)
         return self._known[likeness]
+
+    def _by_set(self, slices: Ints, progress: Progress) -> Floats:
+        rng, width = np.random.default_rng(self._seed), self._labels.max() + 1
+        draws = progress.each(range(self.count), "Finding the noise floor")
+        return np.array(
+            [self._statistic(table(slices, self._labels[self._sets.permuted(rng)], width)) for _ in draws]
+        )
 
     def _draws(self, sizes: Ints, progress: Progress) -> Floats:
         rng, totals = np.random.default_rng(self._seed), np.bincount(self._labels)

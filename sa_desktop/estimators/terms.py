@@ -71,7 +71,7 @@ def standardized(values: Floats, weights: Floats | None = None) -> tuple[Floats,
     varies = highest > lowest
     reach = np.where(varies, highest - lowest, 1)  # so that squares of tiny doses do not underflow
     z = values - centre
-    z *= varies / reach
+    z /= np.where(varies, reach, np.inf)  # the reciprocal of a denormal range would overflow
     if weights is not None:
         z = (z.T * np.sqrt(weights)).T
     length = np.where(varies, np.sqrt(np.einsum("i...,i...->...", z, z)), 1)

@@ -25,6 +25,7 @@ from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.plans import LatinHypercube
 from sa_desktop.estimators.conditional import findings, independent, measure, slice_count
+from sa_desktop.estimators.dependent_rows import Sets
 from sa_desktop.estimators.settings import Tested
 from sa_desktop.estimators.slicing import Classes, Permutations, TableStatistic, classes, slices_of, table
 from sa_desktop.methods.contract import Method
@@ -55,12 +56,12 @@ def run(sample: Sample, settings: Tested, seed: int, progress: Progress) -> Find
     value = np.where(significant, _above(found.value, found.chance), 0)
     for k, (slices, narrowing) in enumerate(((count, 2), (2 * count, 4), (4 * count, 8))):
         statistic, part = _shift(response, width / narrowing), progress.part(0.5 + k / 6, 0.5 + (k + 1) / 6)
-        permutations = Permutations(response.labels, statistic, seed, 100)
+        permutations = Permutations(response.labels, statistic, Sets.of(sample), seed, 100)
         for j in part.each(np.flatnonzero(significant), "Refining"):
             parts = slices_of(sample.inputs[j], sample.rows, slices)
             sharper, chance = (
                 statistic(table(parts, response.labels)),
-                permutations.chance(parts, part.part(0, 0)),
+                permutations.chance(j, parts, part.part(0, 0)),
             )
             if sharper > 1.5 * chance.mean:
                 value[j] = max(value[j], _above(sharper, chance.mean))
@@ -114,7 +115,7 @@ def definition(result: Result) -> tuple[Block, ...]:
             "that chance gives is subtracted in quadrature, strong inputs are measured again with less "
             "smoothing, and an estimate under the noise floor is reported as zero."
         ),
-        conditionals.floor_definition(result),
+        *conditionals.floor_definition(result),
     )
 
 

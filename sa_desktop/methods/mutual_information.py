@@ -25,6 +25,7 @@ from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.plans import LatinHypercube
 from sa_desktop.estimators.conditional import findings, independent, measure, slice_count
+from sa_desktop.estimators.dependent_rows import Sets
 from sa_desktop.estimators.settings import Tested
 from sa_desktop.estimators.slicing import classes, slices_of, table
 from sa_desktop.methods.contract import Method
@@ -59,9 +60,10 @@ def run(sample: Sample, settings: Tested, seed: int, progress: Progress) -> Find
         for times in (1, 2, 4, 8)
         if (count * times) ** 2 <= len(y)
     }
+    outer = Sets.of(sample).outer
     for j in progress.part(0.8, 1).each(np.flatnonzero(found.tests["significant"]), "Refining"):
         value[j] = max(value[j], _steady_information(sample.inputs[j].values[sample.rows], y))
-        for slices, labels in finer.items():
+        for slices, labels in () if outer[j] else finer.items():  # the correction assumes independent rows
             counts = table(slices_of(sample.inputs[j], sample.rows, slices), labels)
             noise = 0.75 * slices / count * np.sqrt(counts.size) / len(y)
             if (refined := _corrected_information(counts)) > value[j] + noise:
@@ -132,7 +134,7 @@ def definition(result: Result) -> tuple[Block, ...]:
             "input is raised to the lower bound given by the correlation of normal scores, and to the "
             "value on a finer table, with Grassberger's correction, where that adds more than noise."
         ),
-        conditionals.floor_definition(result),
+        *conditionals.floor_definition(result),
     )
 
 

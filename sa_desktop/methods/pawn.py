@@ -118,7 +118,7 @@ def definition(result: Result) -> tuple[Block, ...]:
             f"PAWNi = {summary} over k of max |F(y) − F(y | xi in slice k)|",
         ),
         Paragraph("Chance alone gives a gap above zero, so compare each value with its noise floor."),
-        conditionals.floor_definition(result),
+        *conditionals.floor_definition(result),
     )
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from sa_desktop.blocks.document import Paragraph, Section
+from sa_desktop.blocks.document import Block, Paragraph, Section
 from sa_desktop.blocks.figures import Axis, Figure, Line, Panel
 from sa_desktop.core.catalogue import Statistic
 from sa_desktop.core.results import Result
 from sa_desktop.estimators.conditional import Conditionals, DistributionFit
+from sa_desktop.views.definitions import dependent_rows
 from sa_desktop.views.display import Display
 from sa_desktop.views.drawing import axis_of
 from sa_desktop.views.standard import ranking_section
@@ -41,15 +42,16 @@ def sections(
     return ranking, Section("Distributions", (figure,), "details")
 
 
-def floor_definition(result: Result) -> Paragraph:
+def floor_definition(result: Result) -> tuple[Block, ...]:
     fit: DistributionFit = result.findings.detail
-    return Paragraph(
+    text = (
         f"Each input is cut into about {fit.slices} slices with equally many realizations. Equal values "
         "stay together, and each level of a category is a slice. The noise floor comes from a gamma "
         f"distribution fitted to {fit.permutations:,} random permutations of the response. It is set so "
         f"that the chance of ranking any input without influence is {result.settings['level']:g}. Each "
-        "input is judged alone, so one that only depends on an influential input is ranked too."
+        "input is tested alone, so one that only depends on an influential input is ranked too."
     )
+    return Paragraph(text), *dependent_rows(result, "the response is permuted as whole sets.")
 
 
 def _panel(result: Result, found: Conditionals) -> Panel:

@@ -97,6 +97,17 @@ def indices(result: Result) -> tuple[Block, ...]:
     return tuple(blocks)
 
 
+def dependent_rows(result: Result, treatment: str) -> tuple[Block, ...]:
+    """`treatment` says what the method does with an input that does not vary freely within a set."""
+    if result.sample.clusters is None:
+        return ()
+    text = (
+        "The realizations fall into independent sets. An input that varies freely within a set is tested on "
+        f"all the realizations. For any other input, {treatment}"
+    )
+    return (Paragraph(text, "Dependent realizations."),)
+
+
 def settings_table(caption: str, settings: type, values: Mapping[str, Value], seed: int) -> Table:
     """Generated from the method's own declaration of its settings."""
     rows = [

@@ -13,6 +13,7 @@ from sa_desktop.core.catalogue import Statistic
 from sa_desktop.core.results import Result
 from sa_desktop.estimators.assumptions import Assumption
 from sa_desktop.estimators.regression import RegressionFit
+from sa_desktop.views.definitions import dependent_rows
 from sa_desktop.views.display import Display
 from sa_desktop.views.drawing import thinned
 from sa_desktop.views.glossary import statistic
@@ -32,6 +33,10 @@ HOLM = (
 )
 
 
+BETWEEN_SETS = (
+    "the F test uses the totals of the residuals in each set, and the degrees of freedom between the sets. "
+    "Whole sets are held out to find R²."
+)
 STATISTICS = {
     "coefficient": Statistic(
         "Coefficient", "number", "The change in the response for one unit of the input, with the others held."
@@ -179,6 +184,7 @@ def definition(result: Result) -> tuple[Block, ...]:
             "which allows for the number of inputs, and its trend does not rest on a few extreme "
             "realizations. Held-out R² predicts each realization from a fit to all the others."
         ),
+        *dependent_rows(result, BETWEEN_SETS),
     )
 
 

@@ -58,6 +58,7 @@ def test_finds_the_drivers_and_leaves_the_inputs_untouched(method):
 def test_everything_is_explained_to_the_reader(method):
     declared, result = registry.method(method), usual(method)[0]
     assert declared.title and declared.summary and declared.references and declared.definition(result)
+    assert list(declared.known_answers())
     assert all(option.label and option.help for option in options(declared.settings))
     assert all(statistic(key).help for key in result.ranking.values)
 
@@ -78,7 +79,8 @@ def test_a_constant_column_and_missing_values(method):
 
 
 def test_the_response_may_be_tiny(method):
-    tiny, result = analyze_sample(sample_of(X, Y * 1e-120), method), usual(method)[0]
+    tiny, result = analyze_sample(sample_of(X, Y * 1e-315), method), usual(method)[0]
+    assert np.array_equal(tiny.table.isna().sort_index(), result.table.isna().sort_index())
     assert tiny.ranking.significant[:2] == ("x1", "x2")
     ratios = [each.table[each.ranking.by].iloc[:2].pct_change().iloc[1] for each in (tiny, result)]
     assert ratios[0] == pytest.approx(ratios[1], abs=0.01)

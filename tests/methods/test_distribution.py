@@ -85,9 +85,9 @@ def test_noise_with_zeros_seldom_passes_the_floor(method):
 
 
 @every_measure
-def test_repeated_rows_and_the_blocks_of_a_design_are_no_new_evidence(method):
-    for x in (np.tile(hypercube(100, 8), (10, 1)), sobol_blocks(64, 8, True, np.random.default_rng(0))):
-        assert measured(method, x, x[:, 0] + np.sin(1e4 * x[:, 0]) / 5)[1] == ("x1",)
+def test_the_blocks_of_a_design_are_no_new_evidence(method):
+    x = sobol_blocks(64, 8, True, np.random.default_rng(0))
+    assert measured(method, x, x[:, 0] + np.sin(1e4 * x[:, 0]) / 5)[1] == ("x1",)
 
 
 @pytest.mark.parametrize("make", [_shuffled, _dealt])

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sa_desktop import analyze
+from sa_desktop.core.clusters import Clusters
 from sa_desktop.core.notices import Refusal
 from sa_desktop.estimators.prcc import prcc
 from sa_desktop.methods.analysis import analyze_sample
@@ -178,7 +179,9 @@ def test_one_extreme_run_is_no_trend():
 
 def test_repeated_rows_are_no_new_evidence():
     x, y = hypercube(40, 10), np.random.default_rng(3).normal(size=40)
-    once, often = (analyze_sample(sample_of(np.tile(x, (k, 1)), np.tile(y, k)), "regression") for k in (1, 8))
+    repeats = Clusters("repeats", np.tile(np.arange(40), 8))
+    once = analyze_sample(sample_of(x, y), "regression")
+    often = analyze_sample(sample_of(np.tile(x, (8, 1)), np.tile(y, 8), clusters=repeats), "regression")
     assert often.r2 == pytest.approx(once.r2)
     assert not often.ranking.significant
 

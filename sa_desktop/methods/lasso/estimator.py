@@ -13,8 +13,8 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.records import record
 from sa_desktop.core.results import Findings, Ranking
 from sa_desktop.core.sample import Sample
+from sa_desktop.estimators.dependent_rows import Sets
 from sa_desktop.estimators.regression import poor_fit
-from sa_desktop.estimators.repeats import folds, points, repeats
 from sa_desktop.estimators.selection import Rules, Selection
 from sa_desktop.estimators.terms import linear_terms, ranked, standardized
 
@@ -43,7 +43,7 @@ def shrink(
 ) -> Findings:
     """With `sparing`, the choice is the most shrinkage that is within a standard error of the best."""
     progress(0, "Following the path")
-    terms, labels = linear_terms(sample, ranks, every_level=True), points(sample)
+    terms, sets = linear_terms(sample, ranks, every_level=True), Sets.of(sample)
     z, (y, _, spread) = terms.z, standardized(ranked(sample.y) if ranks else sample.y)
     tall = len(z) > z.shape[1] + 1
     if ridge:
@@ -52,16 +52,19 @@ def shrink(
         penalties = max(np.abs(y @ z).max(), 1e-9) * np.geomspace(1, 1e-3 if tall else 1e-2, STEPS)
     gram = z.T @ z if len(z) > 1.25 * z.shape[1] else None
     path = _path(z, y, gram, penalties, ridge)
-    errors = _held_out(z, y, gram, penalties, ridge, folds(labels, seed) % FOLDS, progress.part(0.15, 0.95))
-    r2, r2_error = 1 - errors.sum(axis=0), errors.std(axis=0) * np.sqrt(len(y))
+    errors = _held_out(z, y, gram, penalties, ridge, sets.folds(seed) % FOLDS, progress.part(0.15, 0.95))
+    r2 = 1 - errors.sum(axis=0)
+    r2_error = np.linalg.norm(sets.totals(errors - errors.mean(axis=0)), axis=0)
     best = int(np.argmax(r2))
     chosen = int(np.argmax(r2 >= r2[best] - r2_error[best])) if sparing else best
 
     by_input, beta = terms.effects(path).T, path[:, chosen]
     effects = by_input[chosen]
-    rules = Rules(LEVEL / terms.inputs, 2 * LEVEL / terms.inputs, min(terms.inputs, 200), repeats(labels))
+    rules = Rules(LEVEL / terms.inputs, 2 * LEVEL / terms.inputs, min(terms.inputs, 200))
     confirmed = (
-        Selection(linear_terms(sample, ranks), y).search(rules, effects != 0, progress.part(0.95, 1)).chosen
+        Selection(linear_terms(sample, ranks), y, sets)
+        .search(rules, effects != 0, progress.part(0.95, 1))
+        .chosen
     )
     src, ssrc = ("srrc", "ssrrc") if ranks else ("src", "ssrc")
     values = {

@@ -4,8 +4,9 @@ from sa_desktop.blocks.document import Block, Equation, Paragraph, Section
 from sa_desktop.blocks.figures import Area, Axis, Figure, Line, Panel, Rule
 from sa_desktop.core.results import Result
 from sa_desktop.methods.lasso.estimator import ShrinkagePath
+from sa_desktop.views.definitions import dependent_rows
 from sa_desktop.views.display import Display
-from sa_desktop.views.regression import unsigned_note
+from sa_desktop.views.regression import BETWEEN_SETS, unsigned_note
 from sa_desktop.views.standard import ranking_section
 from sa_desktop.views.wording import subject
 
@@ -44,6 +45,7 @@ def definition(result: Result) -> tuple[Block, ...]:
             "without a penalty. A penalized fit keeps some inputs that have no influence, so an input is "
             "ranked only if it also passes a stepwise F test at 0.05 divided by the number of inputs."
         ),
+        *dependent_rows(result, BETWEEN_SETS),
     )
 
 

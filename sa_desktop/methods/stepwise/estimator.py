@@ -13,8 +13,8 @@ from sa_desktop.core.results import Findings, Ranking
 from sa_desktop.core.sample import Sample
 from sa_desktop.emulators.explanation import Stability
 from sa_desktop.emulators.subsamples import LEADING, repeated
+from sa_desktop.estimators.dependent_rows import Sets
 from sa_desktop.estimators.regression import correlations, poor_fit
-from sa_desktop.estimators.repeats import folds, points, repeats, shuffled
 from sa_desktop.estimators.selection import Rules, Selection
 from sa_desktop.estimators.terms import Terms, linear_terms, ranked, standardized
 
@@ -37,11 +37,11 @@ def stepwise(
     sample: Sample, ranks: bool, entry: float, exit: float, most: int, seed: int, progress: Progress
 ) -> Findings:
     progress(0, "Choosing inputs")
-    terms, labels = linear_terms(sample, ranks), points(sample)
+    terms, sets = linear_terms(sample, ranks), Sets.of(sample)
     y, centre, spread = standardized(ranked(sample.y) if ranks else sample.y)
-    rules = Rules(entry, exit, most, repeats(labels))
-    model = Selection(terms, y).search(rules, progress=progress.part(0, 0.1))
-    predicted = _held_out(terms, y, rules, folds(labels, seed), progress.part(0.1, 1))
+    rules = Rules(entry, exit, most)
+    model = Selection(terms, y, sets).search(rules, progress=progress.part(0, 0.1))
+    predicted = _held_out(terms, y, rules, sets, seed, progress.part(0.1, 1))
     r2 = float(1 - np.sum((y - predicted) ** 2))
 
     inputs, steps = len(sample.inputs), model.steps
@@ -58,7 +58,7 @@ def stepwise(
         "cumulative_r2": cumulative,
         pcc: model.partial,
         plain: correlations(terms, y),
-        "p": model.p_values(rules.repeats),
+        "p": model.p_values(),
         "significant": np.isfinite(step),
     }
     leading = np.argsort(-(effects**2), kind="stable")[: min(len(model.chosen), LEADING)]
@@ -66,7 +66,12 @@ def stepwise(
     def refitted(rows: Flags) -> Floats:
         progress(1, "Repeating on part of the realizations")
         kept, _ = terms.within(rows)
-        return kept.effects(Selection(kept, standardized(y[rows])[0]).search(rules).beta)[leading] ** 2
+        return (
+            kept.effects(Selection(kept, standardized(y[rows])[0], sets.within(rows)).search(rules).beta)[
+                leading
+            ]
+            ** 2
+        )
 
     names, whole = tuple(sample.names[j] for j in leading), effects[leading] ** 2
     detail = StepwiseFit(
@@ -77,7 +82,7 @@ def stepwise(
         entry,
         exit,
         centre + spread * np.sqrt(len(y)) * predicted,
-        repeated(sample, shuffled(labels, seed), names, whole, refitted) if names else None,
+        repeated(sample, sets.shuffled(seed), names, whole, refitted) if names else None,
     )
     notices = poor_fit(r2, ranks)
     if len(model.chosen) == most < inputs:
@@ -86,11 +91,11 @@ def stepwise(
     return Findings(Ranking.of(sample.names, values, src), r2, "sample", notices, detail)
 
 
-def _held_out(terms: Terms, y: Floats, rules: Rules, fold: Ints, progress: Progress) -> Floats:
-    predicted = np.empty(len(y))
+def _held_out(terms: Terms, y: Floats, rules: Rules, sets: Sets, seed: int, progress: Progress) -> Floats:
+    predicted, fold = np.empty(len(y)), sets.folds(seed)
     for k in progress.each(range(fold.max() + 1), "Checking on held-out realizations"):
         kept, others = terms.within(fold != k)
         target, centre, spread = standardized(y[fold != k])
-        beta = Selection(kept, target).search(rules).beta
+        beta = Selection(kept, target, sets.within(fold != k)).search(rules).beta
         predicted[fold == k] = centre + spread * np.sqrt(len(target)) * (others @ beta)
     return predicted

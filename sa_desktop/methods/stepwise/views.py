@@ -9,10 +9,11 @@ from sa_desktop.blocks.figures import Axis, Bars, Figure, Panel
 from sa_desktop.blocks.tables import Field, Table
 from sa_desktop.core.results import Result
 from sa_desktop.methods.stepwise.estimator import StepwiseFit
+from sa_desktop.views.definitions import dependent_rows
 from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import MOST_BARS, ranking_bars, ranking_table
-from sa_desktop.views.regression import unsigned_note
+from sa_desktop.views.regression import BETWEEN_SETS, unsigned_note
 from sa_desktop.views.wording import subject
 
 
@@ -47,6 +48,7 @@ def definition(result: Result) -> tuple[Block, ...]:
             "cumulative R² is that of the fitted realizations after each step. Held-out R² repeats the "
             "whole selection in each of ten folds."
         ),
+        *dependent_rows(result, BETWEEN_SETS),
     )
 
 
