@@ -86,7 +86,7 @@ def evaluate(
         reason = "A design's formula cannot use weights"
     elif (design := _surviving(found, np.isin(np.arange(len(sample.response.values)), sample.rows))) is None:
         reason = (
-            f"The realizations are a {TITLES[found.kind]} design that cannot do without the runs left out"
+            f"The realizations are a {TITLES[found.kind]} design that requires the runs that were left out"
         )
     else:
         return _from_design(sample, design, on_design, keys)

@@ -12,9 +12,10 @@ from sa_desktop.core.results import Findings, Ranking
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.layouts import TITLES, Blocks
 from sa_desktop.designs.recognition import recognize
-from sa_desktop.estimators.dependent_rows import Sets
 from sa_desktop.estimators.slicing import Classes, Permutations, TableStatistic, slices_of, table
 
+VERSION = 2  # of the methods that use these tests
+FEW_ROWS = 50  # under this, an input needs a large share of the variance to pass its floor
 DRAWN = 6  # the leading inputs whose conditional distributions are kept
 
 
@@ -65,7 +66,7 @@ def measure(
     progress: Progress,
 ) -> Measured:
     permutations, rows, inputs = (
-        Permutations(response.labels, statistic, Sets.of(sample), seed),
+        Permutations(response.labels, statistic, sample, seed),
         [],
         len(sample.inputs),
     )
@@ -91,6 +92,12 @@ def independent(sample: Sample) -> tuple[Sample, Floats, tuple[Notice, ...]]:
             "The realizations are a Sobol design, so only the first and last run of each block are used",
         )
     notices = [Notice("independent-rows", f"{text}: {len(kept):,} in all.")] if text else []
+    if len(kept) < FEW_ROWS:
+        text = (
+            f"With only {len(kept)} realizations, too few for this method, even a strong input may not be "
+            "ranked."
+        )
+        notices.append(Notice("few-runs", text, "More realizations would help.", "warning"))
     if design is not None and not isinstance(design, Blocks):
         text = f"The noise floor is too low, since the realizations are a {TITLES[design.kind]} design."
         notices.append(Notice("not-random", text, "Use the design's own method.", "warning"))

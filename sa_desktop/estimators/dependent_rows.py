@@ -5,6 +5,7 @@ tested against the residuals' totals by set, as a whole-plot factor is in a spli
 That is exact for equal sets in which the input is constant. Unequal sets count by Kish's effective number.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -13,8 +14,10 @@ import numpy as np
 
 from sa_desktop.core.arrays import Flags, Floats, Ints, effective_size
 from sa_desktop.core.sample import Sample
+from sa_desktop.estimators.terms import ranked, standardized
 
 FOLDS = 10
+IN_ORDER = 0.1  # a lag-one autocorrelation within the stretches that shuffled steps do not reach
 
 
 @dataclass(frozen=True)
@@ -76,11 +79,25 @@ class Sets:
     def folds(self, seed: int) -> Ints:
         return self.shuffled(seed) % FOLDS
 
-    def permuted(self, rng: np.random.Generator) -> Ints:
+    def permutations(self, order: Ints, rng: np.random.Generator) -> Iterator[Ints]:
         """For each row, the one at the same relative place in another set, with the sets paired at random."""
-        own, partner = self.labels, rng.permutation(len(self.sizes))[self.labels]
-        return self.order[self.starts[partner] + self._places * self.sizes[partner] // self.sizes[own]]
+        places = np.argsort(order) - self.starts[self.labels]
+        while True:
+            partner = rng.permutation(len(self.sizes))[self.labels]
+            yield order[self.starts[partner] + places * self.sizes[partner] // self.sizes[self.labels]]
 
-    @cached_property
-    def _places(self) -> Ints:
-        return np.argsort(self.order) - self.starts[self.labels]
+
+def in_sequence(sample: Sample, sets: Sets) -> Ints:
+    """The rows set by set. A chain whose steps were shuffled has neighbouring points put together again."""
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
+    if sample.clusters is None or sample.clusters.kind != "chain" or not sets.outer.any():
+        return sets.order
+    x = standardized(ranked(sample.matrix()[:, sets.outer]))[0]
+    within = (x - (np.add.reduceat(x[sets.order], sets.starts).T / sets.sizes).T[sets.labels])[sets.order]
+    if (within[1:] * within[:-1]).sum() > IN_ORDER * (within**2).sum():
+        return sets.order
+    stretches = np.split(sets.order, sets.starts[1:])
+    return np.concatenate(
+        [rows[leaves_list(linkage(x[rows], "ward"))] if len(rows) > 2 else rows for rows in stretches]
+    )

@@ -156,12 +156,12 @@ def poor_fit(r2: float, ranks: bool) -> tuple[Notice, ...]:
     if r2 < 0.1:
         text = (
             f"The regression explains {'nothing' if r2 < 0.02 else 'almost nothing'} (held-out R² "
-            f"{r2:z.2f}). It sees only {trend}, so it cannot say which inputs drive this response."
+            f"{r2:z.2f}). It detects only {trend}, so it cannot show which inputs drive this response."
         )
     elif r2 < 0.7:
         text = (
             f"The regression explains only {r2:.0%} of the variance (held-out R² {r2:.2f}). "
-            f"It sees only {trend}, so an input that it ranks low may still matter."
+            f"It detects only {trend}, so an input that it ranks low may still matter."
         )
     else:
         return ()
@@ -203,7 +203,7 @@ def _affordable(
     ):
         leading.pop()
     text = (
-        f"There is no room for square or pair terms of every input, so only the {len(leading)} "
+        f"Square or pair terms for every input would be too many, so only the {len(leading)} "
         "inputs with the strongest trends or curves have them."
     )
     return added, (Notice("products-limited", text),)

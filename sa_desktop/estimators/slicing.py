@@ -11,11 +11,14 @@ import numpy as np
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.columns import Column
 from sa_desktop.core.progress import Progress
-from sa_desktop.estimators.dependent_rows import Sets
+from sa_desktop.core.sample import Sample
+from sa_desktop.estimators.dependent_rows import Sets, in_sequence
 from sa_desktop.estimators.terms import standardized
 
 PERMUTATIONS = 1000
 CELLS = 2_000_000  # counted between chances to cancel
+STRAYS = 2  # draws that may lie beyond a far quantile by chance
+TIE = 1e-9  # statistics this close are equal
 TableStatistic = Callable[[Floats], Floats]  # of tables whose last two axes are slices and classes
 
 
@@ -57,35 +60,37 @@ def table(slices: Ints, labels: Ints, width: int = 0) -> Floats:
 
 @dataclass(frozen=True)
 class Chance:
-    """A statistic's distribution by chance: a shifted gamma with the permutations' three moments."""
+    """A statistic's distribution by chance: a shifted gamma with the permutations' three moments.
 
+    The gamma reaches further into the tail than the draws do. With few rows the statistic has only a few
+    values, which no smooth curve follows, so the draws themselves count wherever they give a larger p.
+    """
+
+    draws: Floats  # from the highest
     mean: float
     spread: float
     shape: float
 
     @classmethod
     def of(cls, draws: Floats) -> "Chance":
-        spread = max(float(draws.std()), 1e-9)
-        skew = np.mean((draws - draws.mean()) ** 3) / spread**3 + np.sqrt(
-            6 / len(draws)
-        )  # errs on the safe side
-        return cls(float(draws.mean()), spread, 4 / max(skew, 0.1) ** 2)
+        spread = max(float(draws.std()), TIE)
+        error = np.sqrt(6 / len(draws))  # of the skewness, added so as to err on the safe side
+        skew = np.mean((draws - draws.mean()) ** 3) / spread**3 + error
+        return cls(np.sort(draws)[::-1] + TIE, float(draws.mean()), spread, 4 / max(skew, 0.1) ** 2)
 
     def p(self, value: float) -> float:
-        from scipy import special
+        from scipy.special import gammaincc
 
-        return float(
-            special.gammaincc(
-                self.shape, max(self.shape + (value - self.mean) / self.spread * self.shape**0.5, 0)
-            )
+        fitted = gammaincc(
+            self.shape, max(self.shape + (value - self.mean) / self.spread * self.shape**0.5, 0)
         )
+        return float(max(fitted, ((self.draws >= value).sum() - STRAYS) / len(self.draws)))
 
     def level(self, p: float) -> float:
-        from scipy import special
+        from scipy.special import gammainccinv
 
-        return float(
-            self.mean + self.spread * (special.gammainccinv(self.shape, p) - self.shape) / self.shape**0.5
-        )
+        fitted = self.mean + self.spread * (gammainccinv(self.shape, p) - self.shape) / self.shape**0.5
+        return float(max(fitted, self.draws[int(p * len(self.draws)) + STRAYS]))
 
 
 class Permutations:
@@ -95,9 +100,10 @@ class Permutations:
     """
 
     def __init__(
-        self, labels: Ints, statistic: TableStatistic, sets: Sets, seed: int, count: int = PERMUTATIONS
+        self, labels: Ints, statistic: TableStatistic, sample: Sample, seed: int, count: int = PERMUTATIONS
     ) -> None:
-        self._labels, self._statistic, self._sets, self._seed = labels, statistic, sets, seed
+        self._labels, self._statistic, self._sets, self._seed = labels, statistic, Sets.of(sample), seed
+        self._order = in_sequence(sample, self._sets)
         self._known: dict[tuple[bytes, int | None], Chance] = {}
         self.count = count
 
@@ -115,11 +121,12 @@ class Permutations:
         return self._known[likeness]
 
     def _by_set(self, slices: Ints, progress: Progress) -> Floats:
-        rng, width = np.random.default_rng(self._seed), self._labels.max() + 1
-        draws = progress.each(range(self.count), "Finding the noise floor")
-        return np.array(
-            [self._statistic(table(slices, self._labels[self._sets.permuted(rng)], width)) for _ in draws]
+        moves, width = (
+            self._sets.permutations(self._order, np.random.default_rng(self._seed)),
+            self._labels.max() + 1,
         )
+        draws = progress.each(range(self.count), "Finding the noise floor")
+        return np.array([self._statistic(table(slices, self._labels[next(moves)], width)) for _ in draws])
 
     def _draws(self, sizes: Ints, progress: Progress) -> Floats:
         rng, totals = np.random.default_rng(self._seed), np.bincount(self._labels)

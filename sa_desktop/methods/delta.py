@@ -24,8 +24,7 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.plans import LatinHypercube
-from sa_desktop.estimators.conditional import findings, independent, measure, slice_count
-from sa_desktop.estimators.dependent_rows import Sets
+from sa_desktop.estimators.conditional import VERSION, findings, independent, measure, slice_count
 from sa_desktop.estimators.settings import Tested
 from sa_desktop.estimators.slicing import Classes, Permutations, TableStatistic, classes, slices_of, table
 from sa_desktop.methods.contract import Method
@@ -56,7 +55,7 @@ def run(sample: Sample, settings: Tested, seed: int, progress: Progress) -> Find
     value = np.where(significant, _above(found.value, found.chance), 0)
     for k, (slices, narrowing) in enumerate(((count, 2), (2 * count, 4), (4 * count, 8))):
         statistic, part = _shift(response, width / narrowing), progress.part(0.5 + k / 6, 0.5 + (k + 1) / 6)
-        permutations = Permutations(response.labels, statistic, Sets.of(sample), seed, 100)
+        permutations = Permutations(response.labels, statistic, sample, seed, 100)
         for j in part.each(np.flatnonzero(significant), "Refining"):
             parts = slices_of(sample.inputs[j], sample.rows, slices)
             sharper, chance = (
@@ -158,4 +157,5 @@ METHOD = Method(
     ),
     statistics=conditionals.STATISTICS | STATISTICS,
     traits=Traits(rank_based=True),
+    version=VERSION,
 )

@@ -24,7 +24,7 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.plans import LatinHypercube
-from sa_desktop.estimators.conditional import findings, independent, measure, slice_count
+from sa_desktop.estimators.conditional import VERSION, findings, independent, measure, slice_count
 from sa_desktop.estimators.dependent_rows import Sets
 from sa_desktop.estimators.settings import Tested
 from sa_desktop.estimators.slicing import classes, slices_of, table
@@ -175,4 +175,5 @@ METHOD = Method(
     ),
     statistics=conditionals.STATISTICS | STATISTICS,
     traits=Traits(rank_based=True),
+    version=VERSION,
 )

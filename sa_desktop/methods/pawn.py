@@ -26,7 +26,7 @@ from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.settings import setting
 from sa_desktop.designs.plans import LatinHypercube
-from sa_desktop.estimators.conditional import findings, independent, measure
+from sa_desktop.estimators.conditional import VERSION, findings, independent, measure
 from sa_desktop.estimators.settings import Tested
 from sa_desktop.estimators.slicing import classes, slices_of, table
 from sa_desktop.methods.contract import Method
@@ -41,7 +41,7 @@ STATISTICS = {
         "PAWN",
         "index",
         "The gap between the response's cumulative distribution in a slice of the input and overall, "
-        "summed up over the slices.",
+        "summarized over the slices.",
     ),
     "pawn_median": Statistic(
         "Median gap", "index", "The median over the slices of the Kolmogorov–Smirnov distance."
@@ -159,4 +159,5 @@ METHOD = Method(
     ),
     statistics=conditionals.STATISTICS | STATISTICS,
     traits=Traits(rank_based=True, effect_sizes=_above_chance),
+    version=VERSION,
 )

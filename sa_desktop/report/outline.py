@@ -59,9 +59,9 @@ def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple
     opening = []
     if any(result.ranking.by == "si" for result in results.values()):
         text = (
-            "The sensitivity index (SI) of an input is its part in the variance of a response. For each "
-            "response the SIs of all the inputs and the unexplained share sum to one. They are worked out on "
-            "an emulator: a fast function, fitted to the realizations, that stands in for the simulator."
+            "The sensitivity index (SI) of an input is its share of the variance of a response. For each "
+            "response the SIs of all the inputs and the unexplained share sum to one. They are computed "
+            "from an emulator, a fast approximation of the simulator that is fitted to the realizations."
         )
         opening.append(Paragraph(text))
     others_by = dict.fromkeys(result.ranking.by for result in results.values() if result.ranking.by != "si")

@@ -15,13 +15,14 @@ from sa_desktop.views import comparison, stability
 from sa_desktop.views.definitions import SCALES, settings_table
 from sa_desktop.views.display import Display
 from sa_desktop.views.histories import history_figure
+from sa_desktop.views.parallel import parallel_figure
 from sa_desktop.views.ranking import leading_inputs
 from sa_desktop.views.responses import distribution_blocks, exceedance_figure, highest_table, statistics_table
 from sa_desktop.views.scatter import scatter_figure
 from sa_desktop.views.sentences import brief, follow_up, particulars
 from sa_desktop.views.timeline import timeline_blocks
 
-MOST_SCATTERED, MOST_TABULATED, SECOND_SCALE_ROWS = 3, 4, 6
+MOST_SCATTERED, MOST_TABULATED, MOST_PARALLEL, SECOND_SCALE_ROWS = 3, 4, 6, 6
 
 
 def result_sections(result: Result, display: Display) -> tuple[Section, ...]:
@@ -35,7 +36,9 @@ def result_sections(result: Result, display: Display) -> tuple[Section, ...]:
         blocks = _explained(first, also, also.findings.notices, display)
         tabs.append(Section(f"{also.scale.capitalize()} scale", (*blocks, *others)))
     tabs += _time(result)
-    tabs.append(Section("Realizations", tuple(_realizations(result, display))))
+    names = leading_inputs(result, MOST_PARALLEL, display.threshold)
+    parallel = [parallel_figure(result.sample, names)] if names else []
+    tabs.append(Section("Realizations", (*parallel, *_realizations(result, display))))
     tabs.append(Section("Distribution", distribution_blocks(result.sample)))
     if stability.judged(result):
         tabs.append(Section("Stability", stability.result_blocks(result)))

@@ -53,10 +53,14 @@ def ranks(result: Result) -> dict[str, int]:
     }
 
 
+def on_default_emulator(result: Result) -> bool:
+    return result.findings.source == "emulator" and TRAITS[result.method].default_emulator
+
+
 def independent(results: dict[str, Result]) -> list[Evidence]:
     shared: dict[object, list[str]] = {}
     for name, result in results.items():
-        emulated = result.findings.source == "emulator" and TRAITS[result.method].default_emulator
+        emulated = on_default_emulator(result)
         shared.setdefault(
             (emulated or (result.method, result.ranking.by), str(result.sample.scale)), []
         ).append(name)
@@ -68,23 +72,30 @@ def reason(name: str, high: Evidence, low: Evidence, everyone: list[Evidence]) -
     """The likely reason why one method finds an input influential and another does not."""
     sample = low.result.sample
     if str(sample.scale) != str(high.result.sample.scale):
-        return "they are on different scales, which ask different questions"
+        return "the analyses are on different scales"
     if partner := _partner(name, low.result):
-        return f"dependence: it moves with {partner}, and methods share out a joint effect differently"
+        return (
+            f"dependence: it is correlated with {partner}, and the methods divide a joint effect differently"
+        )
     if low.traits.local:
-        return "interactions: a one-at-a-time design sees it only with the other inputs at their base values"
+        return (
+            "interactions: a one-at-a-time design varies it only with the other inputs at their base values"
+        )
     alone, steady = _explained(name, low.result)
     if low.traits.linear and alone > 0.02 and steady < alone / 3:
-        return "its effect is not monotonic, and a regression sees only a steady rise or fall"
+        return "its effect is not monotonic, and a regression detects only a steady rise or fall"
     entries = (each.result.ranking[name] for each in everyone if name in each.result.ranking.names)
     indices = next((entry for entry in entries if {"first", "total"} <= entry.keys()), None)
     hidden = indices["first"] < indices["total"] / 3 if indices else alone < 0.02
     if hidden and low.traits.linear and not _skewed(low.result):
-        return "interactions: it acts mainly together with other inputs, which a linear model does not see"
+        return "interactions: it acts mainly together with other inputs, which a linear model does not detect"
     if _skewed(low.result) and high.on_ranks != low.on_ranks:
         if high.on_ranks:
-            return "it moves the typical realizations, while the variance lies in a few extreme ones"
-        return "it acts on a few extreme realizations, which carry the variance but count little in ranks"
+            return "it affects the typical realizations, while the variance lies in a few extreme ones"
+        return (
+            "it acts on a few extreme realizations, which dominate the variance but have little weight in "
+            "ranks"
+        )
     for each in (low, high):
         if each.result.r2 is not None and each.result.r2 < POOR_FIT:
             return f"the fit of {each.name} is poor (R² {each.result.r2:z.2f})"

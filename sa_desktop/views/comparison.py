@@ -9,12 +9,12 @@ from sa_desktop.blocks.figures import Axis, Figure, Heatmap, Panel
 from sa_desktop.blocks.tables import Field, Table
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.results import Result
-from sa_desktop.views.agreement import Evidence, independent, ranks, reason
+from sa_desktop.views.agreement import Evidence, independent, on_default_emulator, ranks, reason
 from sa_desktop.views.display import Display
 from sa_desktop.views.ranking import MOST_BARS
 from sa_desktop.views.wording import counted, listed, subject
 
-LEADING = 0.1  # the share of the influence from which an input counts as leading
+LEADING = 0.05  # the share of the influence from which an input counts as leading
 SLIGHT = 0.2  # a method disputes an input below this part of the share that another gives it
 SHARING = {True: "read the same emulator", False: "are the same method"}
 MOST_PRINTED, MOST_DISPUTES = 6, 8
@@ -37,7 +37,7 @@ def sections(results: dict[str, Result], display: Display) -> tuple[Section, ...
     headings = [f"{name} ({result.scale})" if mixed else name for name, result in results.items()]
     titles = [first.sample.title(name) for name in inputs]
     grid = [[each.get(name) for each in ranked.values()] for name in inputs]
-    blocks = _verdict(evidence, inputs)
+    blocks = _verdict(evidence, inputs, ranked)
     if inputs:
         shown, wide = min(display.table_rows, MOST_BARS), len(results) > MOST_PRINTED
         alone = [Evidence((name,), result).shares for name, result in results.items()]
@@ -61,7 +61,10 @@ def sections(results: dict[str, Result], display: Display) -> tuple[Section, ...
             )
             for name, title, row in zip(inputs, titles, grid, strict=True)
         )
-        note = "What cannot be told from zero has no rank. The members of a group share its rank."
+        note = (
+            "An input that is not distinguishable from zero has no rank. The members of a group share its "
+            "rank."
+        )
         blocks += [
             _rank_map(about, headings, titles[:shown], grid[:shown], shares),
             Table(
@@ -89,49 +92,69 @@ def _on_one_scale(results: dict[str, Result]) -> dict[str, Result]:
     }
 
 
-def _verdict(evidence: list[Evidence], inputs: list[str]) -> list[Block]:
+def _verdict(evidence: list[Evidence], inputs: list[str], ranked: dict[str, dict[str, int]]) -> list[Block]:
     sample = evidence[0].result.sample
     ranking = [each for each in evidence if each.shares]
     sentences = [
-        f"{listed(each.names)} {SHARING[each.result.findings.source == 'emulator']}, so they count as one."
+        f"{listed(each.names)} {SHARING[on_default_emulator(each.result)]}, so they count as one."
         for each in evidence
         if len(each.names) > 1
     ]
-    if not ranking:
-        return [Paragraph(" ".join([*sentences, "No method can tell any input's influence from zero."]))]
+    if not inputs:
+        return [
+            Paragraph(" ".join([*sentences, "No method finds an input that is distinguishable from zero."]))
+        ]
     if len(evidence) == 1:
         return [
             Paragraph(
-                f"{sentences[0]} Their agreement is no independent check: add a method of another kind."
+                f"{sentences[0]} They are no independent check of each other: add a method of another kind."
             )
         ]
-    disputes = [text for name in inputs if (text := _dispute(name, evidence))][:MOST_DISPUTES]
-    agreed = [name for name in inputs if all(each.shares.get(name, 0) >= LEADING / 2 for each in evidence)]
+    leading = [name for name in inputs if any(each.shares.get(name, 0) >= LEADING for each in evidence)]
+    disputes = [text for name in leading if (text := _dispute(name, evidence, ranked))]
+    agreed = [
+        name
+        for name in leading
+        if all(each.shares.get(name, 0) >= LEADING for each in evidence)
+        and all(name in each for each in ranked.values())
+    ]
     leaders = Counter(each.result.ranking.names[0] for each in ranking)
     everyone = "Both methods" if len(evidence) == 2 else f"All {len(evidence)} independent methods"
     if agreed:
         sentences.append(
             f"{everyone} count {listed([sample.title(name) for name in agreed], 6)} among the leading inputs."
         )
-    if (most := leaders.most_common(1)[0])[1] == len(evidence):
+    if (most := max(leaders.items(), key=lambda item: item[1], default=("", 0)))[1] == len(evidence):
         sentences.append(f"{everyone} put {sample.title(most[0])} first.")
     elif most[1] > 1:
         sentences.append(f"{most[1]} of the {len(evidence)} methods put {sample.title(most[0])} first.")
-    sentences.append(
-        f"They disagree on {counted(len(disputes), 'input')}:"
-        if disputes
-        else "No leading input is in dispute."
-    )
-    return [Paragraph(" ".join(sentences)), *([Bullets(tuple(disputes))] if disputes else [])]
+    if others := sum(
+        any(name not in each for each in ranked.values()) for name in inputs if name not in leading
+    ):
+        sentences.append(f"Only some of the analyses rank {counted(others, 'minor input')}.")
+    if disputes:
+        first = f", of which the first {MOST_DISPUTES} are" * (len(disputes) > MOST_DISPUTES)
+        sentences.append(f"They disagree on {counted(len(disputes), 'leading input')}{first}:")
+    elif leading:
+        sentences.append(
+            f"Each input with at least {LEADING:.0%} of the influence in one method is ranked by all of them."
+        )
+    return [Paragraph(" ".join(sentences)), *([Bullets(tuple(disputes[:MOST_DISPUTES]))] if disputes else [])]
 
 
-def _dispute(name: str, evidence: list[Evidence]) -> str:
-    """A sentence, if one method has the input leading and others dispute it."""
+def _dispute(name: str, evidence: list[Evidence], ranked: dict[str, dict[str, int]]) -> str:
+    """A sentence, if a method gives this leading input little influence, or an analysis does not rank it."""
     highest = max(evidence, key=lambda each: each.shares.get(name, 0))
-    share = highest.shares.get(name, 0)
-    low = [v for v in evidence if v.shares.get(name, 0) < SLIGHT * share and name in v.result.sample.names]
-    if share < LEADING or not low:
-        return ""
+    share = highest.shares[name]
+    slight = min(SLIGHT * share, LEADING)
+    low = [
+        each for each in evidence if each.shares.get(name, 0) < slight and name in each.result.sample.names
+    ]
+    if not low:
+        without = [analysis for analysis, each in ranked.items() if name not in each]
+        return (
+            f"{highest.result.sample.title(name)} is not ranked in {listed(without, 3)}." if without else ""
+        )
     high = [each.name for each in evidence if each.shares.get(name, 0) >= share / 2]
     cause = Counter(reason(name, highest, each, evidence) for each in low[:4]).most_common(1)[0][0]
     return (

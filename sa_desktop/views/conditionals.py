@@ -47,9 +47,10 @@ def floor_definition(result: Result) -> tuple[Block, ...]:
     text = (
         f"Each input is cut into about {fit.slices} slices with equally many realizations. Equal values "
         "stay together, and each level of a category is a slice. The noise floor comes from a gamma "
-        f"distribution fitted to {fit.permutations:,} random permutations of the response. It is set so "
-        f"that the chance of ranking any input without influence is {result.settings['level']:g}. Each "
-        "input is tested alone, so one that only depends on an influential input is ranked too."
+        f"distribution fitted to {fit.permutations:,} random permutations of the response, or from the "
+        "permutations themselves where that is higher. It is set so that the chance of ranking any input "
+        f"without influence is {result.settings['level']:g}. Each input is tested alone, so one that only "
+        "depends on an influential input is ranked too."
     )
     return Paragraph(text), *dependent_rows(result, "the response is permuted as whole sets.")
 

@@ -9,8 +9,8 @@ from sa_desktop.core.settings import Value, options
 
 SCALES = {
     "raw": (
-        "The method is given the response in its own units. Shares of its variance then bear on the mean "
-        "and the upper tail."
+        "The response is analyzed in its own units, so the indices are most relevant to the mean and the "
+        "upper tail."
     ),
     "log": (
         "The base-10 logarithm of the response is analyzed, with values under the floor, where one is "
@@ -28,19 +28,20 @@ SCALES = {
 }
 MEAN = (
     "The 95% confidence interval on a mean is Student's, corrected for skewness as Hall (1992) describes. "
-    "It takes the realizations to be independent, which errs on the wide side for a Latin hypercube. No "
-    "interval can allow for a tail that no realization has reached."
+    "It uses Satterthwaite's degrees of freedom and, where realizations depend on each other, the totals "
+    "of their independent sets. It is conservative for a Latin hypercube, and does not account for a tail "
+    "beyond the sampled values."
 )
 TIMELINE = {
     "prcc": (
-        "Times are taken evenly through those that were saved, and one scale holds for all. At each, the "
-        "partial rank correlation (PRCC) is the correlation of an input's ranks with the response's, once "
-        "the other inputs are allowed for."
+        "The times are evenly spaced among those saved, and the same scale is used for all. At each, the "
+        "partial rank correlation (PRCC) is the correlation of an input's ranks with the response's, after "
+        "adjusting for the other inputs."
     ),
     "si": (
         "SI comes from a quicker emulator than the main result's: a sparse polynomial expansion or, where "
         "that falls short, a small neural network. The dashed line is its R² on a fifth of the realizations "
-        "that it never saw."
+        "that were excluded from the fit."
     ),
 }
 HALL = (
@@ -54,8 +55,9 @@ def indices(result: Result) -> tuple[Block, ...]:
     """The quantities that every emulator method reports."""
     blocks: list[Block] = [
         Paragraph(
-            "An emulator is a fast function fitted to the realizations, which stands in for the simulator. "
-            "It is judged by its held-out R²: each realization is predicted by a fit that never saw it.",
+            "An emulator is a fast approximation of the simulator, fitted to the realizations. Its "
+            "accuracy is measured by the held-out R², for which each realization is predicted by a fit "
+            "that excludes it.",
             "Fit.",
         ),
         Equation(
@@ -63,9 +65,9 @@ def indices(result: Result) -> tuple[Block, ...]:
             "R² = 1 − Σ(y − ŷ)² / Σ(y − ȳ)²",
         ),
         Paragraph(
-            "The first-order index S is the share of the response's variance that would go, on average, if "
-            "the input were known exactly. The total index T adds every interaction in which the input "
-            "takes part.",
+            "The first-order index S is the share of the response's variance that would be removed, on "
+            "average, if the input were known exactly. The total index T adds every interaction in which "
+            "the input takes part.",
             "Indices.",
         ),
         Equation(
@@ -83,8 +85,8 @@ def indices(result: Result) -> tuple[Block, ...]:
         Paragraph(
             "An input's partial dependence is the emulator's average with that input held at one value "
             "while the others vary as they do in the realizations. Inputs that depend on each other are "
-            "ranked as one group, and their curves are accumulated local effects, which use only "
-            "combinations that occur.",
+            "ranked as one group, and their curves are conditional means: the average response given the "
+            "input's value, with the rest of its group varying as sampled.",
             "Curves.",
         ),
     ]

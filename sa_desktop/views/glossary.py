@@ -14,7 +14,8 @@ SHARED = {
     "first": Statistic(
         "First-order",
         "index",
-        "The share of the response's variance that would go, on average, if this input were known exactly.",
+        "The share of the response's variance that would be removed, on average, if this input were known "
+        "exactly.",
     ),
     "total": Statistic(
         "Total",
@@ -33,18 +34,18 @@ SHARED = {
         "The input's share of the gain from all the trees' splits, which older gbm reports print as SI.",
     ),
     "significant": Statistic(
-        "Significant", "text", "Whether the input's influence can be told apart from zero."
+        "Significant", "text", "Whether the input's influence is distinguishable from zero."
     ),
     "r2": Statistic(
         "Held-out R²",
         "index",
-        "The share of the variance explained in realizations that the fit never saw. 1 is perfect.",
+        "The share of the variance explained in realizations excluded from the fit. 1 is perfect.",
     ),
     "prcc": Statistic(
         "PRCC",
         "index",
         "Partial rank correlation: how steadily the response rises (+) or falls (−) with this input, "
-        "once the other inputs are allowed for.",
+        "after adjusting for the other inputs.",
     ),
     "p": Statistic(
         "p",

@@ -102,7 +102,7 @@ def ranking_bars(result: Result, display: Display) -> Figure | Paragraph:
     visible = max(len(leaders(result, SHORTEST_BAR)), FEWEST_BARS)
     names = ranking.significant[: min(_length(ranking, display), visible, MOST_BARS)]
     if not names:
-        return Paragraph(f"For {subject(result)}, no input's influence can be told apart from zero.")
+        return Paragraph(f"For {subject(result)}, no input's influence is distinguishable from zero.")
     field, values = statistic(ranking.by), ranking.values[ranking.by].astype(float)
     low, high = (ranking.values.get(f"{ranking.by}_{end}") for end in ("low", "high"))
     shown = slice(len(names))

@@ -79,8 +79,7 @@ STATISTICS = {
     "pcc": Statistic(
         "PCC",
         "index",
-        "Partial correlation: the straight-line correlation that is left once the other inputs are "
-        "allowed for.",
+        "Partial correlation: the straight-line correlation after adjusting for the other inputs.",
     ),
     "vif": Statistic(
         "VIF",

@@ -9,36 +9,39 @@ import numpy as np
 from sa_desktop.blocks.document import Block, Bullets, Equation, Paragraph
 from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points
 from sa_desktop.blocks.tables import Cell, Field, Table
-from sa_desktop.core.arrays import Floats, mean
+from sa_desktop.core.arrays import Floats
 from sa_desktop.core.results import POOR_FIT, Result
+from sa_desktop.decisions.statistics import Runs
 from sa_desktop.emulators.explanation import Stability
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title
-from sa_desktop.views.responses import mean_interval
 from sa_desktop.views.wording import listed, percent, subject
 
 QUESTION = "Were there enough realizations?"
 YES, PARTLY, NO = "yes", "partly", "no"
-SETTLED = 0.05  # the most that an SI may move as the realizations are doubled
+CONVERGED = 0.05  # the most that an SI may move as the realizations are doubled
 NARROW = 0.15  # the widest that an interval may be
 LEADING = 0.05  # the SI from which an input's place in the order counts
 VAGUE_MEAN = 0.25  # how far, as a share of the mean, its interval may reach without a remark
 MOST_LINES, MOST_PANELS = 3, 6
 
 RULE = (
-    "The indices are worked out again from an eighth, a quarter and a half of the realizations, and from "
+    "The indices are recomputed from an eighth, a quarter and a half of the realizations, and from "
     f"each replicate alone where there are several. The leading inputs are those with an index of {LEADING} "
-    f"or more, and two within {SETTLED} of each other may swap places. The answer is:"
+    f"or more, and two within {CONVERGED} of each other may change order. The answer is:"
 )
 ANSWERS = (
-    f"Yes, if doubling from half to all moves no index by more than {SETTLED}, no 95% interval is wider than "
-    f"{NARROW}, and every replicate gives the same order.",
+    f"Yes, if doubling from half to all changes no leading index by more than {CONVERGED}, no 95% interval "
+    f"is wider than {NARROW}, and every replicate gives the same order.",
     "No, if half of the realizations give the leading inputs another order, or an emulator's R² is under "
     f"{POOR_FIT}.",
     "Partly, otherwise.",
 )
 SQUARES = (
     "For a stepwise regression the index is the square of the standardized coefficient, with no interval."
+)
+REMEDY = (
+    "More realizations are needed, unless inputs are missing from the data or the simulator is itself random."
 )
 CONCORDANCE = (
     "Top-down concordance (Iman and Conover, 1987) measures how well b rankings of n inputs agree, with most "
@@ -85,7 +88,7 @@ def judged(result: Result) -> bool:
 def verdict(result: Result) -> Verdict:
     stability, ranking = result.findings.detail.stability, result.ranking
     if stability is None:
-        return Verdict(NO, "No input could be ranked. There are too few realizations, or inputs are missing.")
+        return Verdict(NO, f"No input could be ranked. {REMEDY}")
     if len(stability.sizes) < 2:
         return Verdict(NO, "There are too few to repeat the analysis on half of them.")
     half, whole = stability.by_size[-2:]
@@ -97,24 +100,22 @@ def verdict(result: Result) -> Verdict:
         )
     replicates = np.empty((0, len(whole))) if stability.by_replicate is None else stability.by_replicate
     moved = (
-        f"Doubling from {stability.sizes[-2]:,} to {stability.sizes[-1]:,} realizations moves an "
-        f"{_index(result)} by at most {change:.3f}."
+        f"Doubling from {stability.sizes[-2]:,} to {stability.sizes[-1]:,} realizations changes a leading "
+        f"{_index(result)} by at most {np.ceil(round(1000 * change, 6)) / 1000:.3f}."
     )
     moved += "" if width is None else f" The widest interval is {width:.3f} wide."
     if emulated and (result.r2 or 0) < POOR_FIT:
         left = percent(min(1 - (result.r2 or 0), 1))
-        answer, reason = NO, f"The fit leaves {left} unexplained. More are needed, or inputs are missing."
+        answer, reason = NO, f"The fit leaves {left} unexplained. {REMEDY}"
+    elif half[0] <= 0:
+        answer, reason = NO, f"The first input is not found from half of the realizations. {moved}"
     elif not _same_order(whole, half):
-        answer, reason = NO, f"Half of them give the leading inputs another order. {moved}"
+        answer, reason = NO, f"Half of the realizations give the leading inputs a different order. {moved}"
     elif not all(_same_order(whole, each) for each in replicates):
-        answer, reason = PARTLY, f"Not every replicate alone gives the leading inputs' order. {moved}"
-    elif change <= SETTLED and (width or 0) <= NARROW:
-        answer, reason = YES, moved
+        answer, reason = PARTLY, f"Not every replicate alone gives the order of the leading inputs. {moved}"
     else:
-        answer, reason = (
-            PARTLY,
-            f"The leading inputs keep their order, but their indices are rough. {moved}",
-        )
+        answer = YES if change <= CONVERGED and (width or 0) <= NARROW else PARTLY
+        reason = " ".join(filter(None, (_order(result, stability), moved)))
     agreement = concordance(replicates) if len(replicates) else None
     return Verdict(answer, reason, change, width, concordance(stability.by_size[-2:]), agreement)
 
@@ -122,9 +123,11 @@ def verdict(result: Result) -> Verdict:
 def caveat(result: Result) -> list[str]:
     """A sentence for a summary, unless there were enough realizations."""
     answer = verdict(result).answer if judged(result) and result.ranking.significant else YES
-    return [
-        f"There were {'not' if answer == NO else 'only partly'} enough realizations for stable indices."
-    ] * (answer != YES)
+    return {
+        YES: [],
+        PARTLY: ["The indices have not fully converged at this number of realizations."],
+        NO: ["There were not enough realizations for stable indices."],
+    }[answer]
 
 
 def result_blocks(result: Result) -> tuple[Block, ...]:
@@ -142,9 +145,18 @@ def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
     replicated = any(verdict(result).replicates is not None for result in results.values())
     parts = []
     for answer, opening in (
-        (YES, "Yes for {}: the indices have settled."),
-        (PARTLY, "Partly for {}: the indices are still rough" + ", or replicates differ" * replicated + "."),
-        (NO, "No for {}: more realizations are needed, unless inputs are missing from the data."),
+        (
+            YES,
+            f"Yes for {{}}: no leading index changes by more than {CONVERGED} from half of the realizations "
+            "to all.",
+        ),
+        (
+            PARTLY,
+            "Partly for {}: the indices have not fully converged"
+            + ", or replicates differ" * replicated
+            + ".",
+        ),
+        (NO, "No for {}. " + REMEDY),
     ):
         if titles := [title for title in answers if answers[title] == answer]:
             parts.append(opening.format(_which(titles, len(answers))))
@@ -179,15 +191,39 @@ def _which(titles: list[str], among: int) -> str:
 
 def _same_order(whole: Floats, part: Floats) -> bool:
     """Whether each leading input stays above all that it clearly beats."""
-    beats = (whole[:, None] >= LEADING) & (whole[:, None] - whole > SETTLED)
+    beats = (whole[:, None] >= LEADING) & (whole[:, None] - whole > CONVERGED)
     return bool((part[:, None] > part)[beats].all() and part[0] > 0)
+
+
+def _order(result: Result, stability: Stability) -> str:
+    """What happens to the order of the leading inputs, and of the lines that are drawn."""
+    whole, places = stability.by_size[-1], np.arange(len(stability.names))
+    followed = (places[:, None] < places) & ((whole[:, None] >= LEADING) | (places < MOST_LINES))
+    changed = followed & (stability.by_size[:, :, None] <= stability.by_size[:, None, :])
+    if not followed.any():
+        return ""
+    if not changed.any():
+        return "The leading inputs are in the same order at every sample size."
+    if not changed[-2:].any():
+        return (
+            "The leading inputs are in the same order from half of the realizations as from all, but not "
+            "from fewer."
+        )
+    close = np.flatnonzero(changed[-2:].any(axis=(0, 1)) | changed[-2:].any(axis=(0, 2)))
+    titles = listed([entry_title(result, stability.names[j]) for j in close], 6)
+    return (
+        f"The order of {titles} is not fixed, since some of their indices are within {CONVERGED} of each "
+        "other."
+    )
 
 
 def _vague_mean(result: Result) -> bool:
     """Only of a response with one sign: a mean near zero between two signs has no relative error."""
-    raw, weights = result.sample.raw, result.sample.weights
-    centre, ends = mean(raw, weights), np.array(mean_interval(raw, weights))
-    return bool(raw.min() >= 0 and np.abs(ends - centre).max() > VAGUE_MEAN * centre)
+    raw = result.sample.raw
+    found = Runs.of(result.sample).mean(raw)
+    return bool(
+        raw.min() >= 0 and max(found.value - found.low, found.high - found.value) > VAGUE_MEAN * found.value
+    )
 
 
 def _table(results: Mapping[str, Result]) -> Table:

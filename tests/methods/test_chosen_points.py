@@ -144,7 +144,7 @@ def test_fast_hands_a_failed_run_to_the_emulator():
     y[40] = np.nan
     result = analyze(pd.DataFrame(x, columns=NAMES), y, method="fast")
     assert result.findings.source == "emulator"
-    assert any("FAST design that cannot do without" in notice.text for notice in result.notices)
+    assert any("FAST design that requires the runs" in notice.text for notice in result.notices)
     np.testing.assert_allclose(result.table.total[NAMES], [0.558, 0.442, 0.244, 0], atol=0.05)
 
 

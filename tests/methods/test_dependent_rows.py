@@ -96,3 +96,11 @@ def test_more_outer_inputs_than_sets():
     with pytest.raises(Refusal, match="20 independent sets"):
         analyze_sample(sample, "regression")
     assert ranked(sample, "stepwise") == ranked(sample, "prcc") == {"x1"}
+
+
+@pytest.mark.parametrize("method", ["mutual-information", "delta", "pawn"])
+def test_a_shuffled_chain_ranks_no_inert_input(method):
+    rng = np.random.default_rng(0)
+    sample = chain(rng)[0]
+    long = replace(sample.clusters, labels=np.arange(1500) // 150)
+    assert ranked(replace(sample, rows=rng.permutation(sample.rows), clusters=long), method) == {"x1"}

@@ -106,3 +106,13 @@ def test_classes_rise_with_the_values_and_never_part_equal_ones(values, count):
     steps = np.diff(classes(values, count).labels)
     assert set(steps) <= {0, 1}
     assert not steps[np.diff(values) == 0].any()
+
+
+@pytest.mark.parametrize("method", ["mutual-information", "delta", "pawn"])
+def test_eight_runs_cannot_single_out_one_of_four_inputs(method):
+    """Two of the 70 ways to halve eight runs separate the response perfectly."""
+    x = hypercube(8, 4)
+    result = analyze_sample(sample_of(x, x[:, 0]), method, scale="raw")
+    assert result.ranking["x1"]["p"] == pytest.approx(2 / 70, abs=0.012)
+    assert not result.ranking.significant
+    assert "few-runs" in [notice.code for notice in result.notices]

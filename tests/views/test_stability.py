@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -80,3 +81,31 @@ def test_the_chapter_ends_with_the_answer_for_each_response():
     assert last.lead == "Were there enough realizations?"
     assert "Yes for Dose" in last.text
     assert "No for Flux" in last.text
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_each_claim_agrees_with_the_numbers(seed):
+    rng, seen = np.random.default_rng(seed), set()
+    for _ in range(150):
+        whole = np.sort(rng.dirichlet(np.ones(4)) * rng.uniform(0.45, 1))[::-1]
+        lines = np.maximum(
+            whole + rng.choice([0.003, 0.02, 0.08]) * rng.normal(size=(3, 4)) * [[2], [1], [0]], 0
+        )
+        indices, margin = dict(zip(("x1", "x2", "x3", "x4"), whole, strict=True)), rng.choice([0.01, 0.1])
+        result = result_with(
+            indices, margin=margin, stability=Stability(tuple(indices), np.array([50, 100, 200]), lines)
+        )
+        found, change = verdict(result), np.abs(lines[1] - whole).max()
+        falling = (np.diff(lines[:, :3]) < 0).all(axis=1)  # of the lines that are drawn
+        claims = {
+            "same order at every": falling.all(),
+            "same order from half": falling[1] and not (np.diff(lines[0]) < 0).all(),
+            "a different order": (np.diff(lines[1]) >= 0).any(),
+            "is not fixed": ((np.diff(lines[1]) >= 0) & (-np.diff(whole) <= 0.05)).any(),
+            "Yes for": change <= 0.05 and margin < 0.075 and result.r2 >= 0.5,
+        }
+        text = f"{found.reason} {chapter_blocks({'Dose': result})[-1].text}"
+        assert all(true for words, true in claims.items() if words in text), text
+        assert all(change <= float(most) for most in re.findall(r"at most (\d\.\d+)", text))
+        seen |= {words for words in claims if words in text}
+    assert seen == set(claims)

@@ -51,7 +51,7 @@ def on_design(runs: Runs) -> Estimate:
     values = {"total": total, "first": first, "si": scaled_to_one(total), "significant": significant}
     needed = 4 * harmonics**2 * (len(y) - 1) + 1
     text = (
-        f"With {length:,} runs to a curve, some inputs share a frequency, so the indices are rough. "
+        f"With {length:,} runs to a curve, some inputs share a frequency, so the indices are approximate. "
         f"Separate frequencies take {needed:,}."
     )
     notices: tuple[Notice, ...] = (

@@ -59,7 +59,7 @@ def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Fi
 
 METHOD = Method(
     title="Morris screening",
-    summary="Mean absolute effect against spread: which inputs matter, and which act simply.",
+    summary="Mean absolute effect against spread: which inputs matter, and which act linearly.",
     settings=Settings,
     run=run,
     sections=views.sections,

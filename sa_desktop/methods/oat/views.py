@@ -10,7 +10,7 @@ from sa_desktop.views.chosen_points import provenance, source_note
 from sa_desktop.views.display import Display
 from sa_desktop.views.ranking import MOST_BARS, entry_title, ranking_bars, ranking_table
 from sa_desktop.views.standard import response_label
-from sa_desktop.views.wording import number, subject
+from sa_desktop.views.wording import digits_for, number, subject
 
 
 def sections(result: Result, display: Display) -> tuple[Section, ...]:
@@ -40,7 +40,8 @@ def definition(result: Result) -> tuple[Block, ...]:
     )
     return (
         Paragraph(
-            f"{how} The method does not see interactions: an input that is idle here may matter elsewhere."
+            f"{how} The method does not detect interactions, so an input with no effect here may have one "
+            "at other base points."
         ),
         provenance(result, size),
     )
@@ -71,7 +72,8 @@ def _tornado(result: Result, display: Display) -> Figure:
     )
     across = Axis(f"Change in {response_label(result)}" if paired else response_label(result))
     titles = Axis(categories=tuple(entry_title(result, name) for name in names))
-    start = "" if paired else f", from a base of {number(base)}"
+    digits = digits_for(result.sample.y)
+    start = "" if paired else f", from a base of {number(base, digits=digits)}"
     return Figure(
         f"Tornado chart for {subject(result)}{start}. Each bar is labelled with the input's value.",
         (Panel((*bars, Rule(base, colour="ink")), across, titles),),

@@ -50,7 +50,7 @@ def definition(result: Result) -> tuple[Block, ...]:
             result,
             counted(result.findings.detail.size, "block"),
             "An input is ranked if its total is at least a millionth of the largest. Intervals treat the "
-            "blocks as independent, so they err on the wide side.",
+            "blocks as independent, so they are conservative.",
         ),
     )
 
@@ -107,9 +107,14 @@ def _pairs(result: Result, pairs: SecondOrder, display: Display) -> Table:
             Field("Pair"),
             Field("Index", "index", "The share of the variance that the two explain only together."),
             *[*ends, classic] * design,
-            Field("Clear of zero", "text", "Whether the index is beyond its sampling error.", printed=False),
+            Field(
+                "Clear of zero",
+                "text",
+                "Whether the index exceeds its sampling error, and is large enough to print.",
+                printed=False,
+            ),
         ),
         tuple(rows),
-        "" if clear else "No pair's index is clear of zero.",
+        "" if clear else f"No pair's index exceeds both its sampling error and {WEAKEST_PAIR}.",
         min(clear, display.table_rows),
     )

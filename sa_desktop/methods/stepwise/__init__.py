@@ -30,7 +30,9 @@ class Settings:
         0.1, "Level to leave", "An input leaves if its p value rises above this.", 1e-6, 0.5
     )
     allow_for_inputs: bool = setting(
-        True, "Allow for the number of inputs", "Divides both levels by that number, which keeps noise out."
+        True,
+        "Allow for the number of inputs",
+        "Divides both levels by that number, which limits false entries.",
     )
     most_inputs: int = setting(60, "Most inputs", "The selection stops when it has this many.", 1, 500)
 

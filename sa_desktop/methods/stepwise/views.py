@@ -31,7 +31,7 @@ def definition(result: Result) -> tuple[Block, ...]:
     ranks, shared = result.settings["ranks"], result.settings["allow_for_inputs"]
     allowance = (
         f" These are {result.settings['entry']:g} and {result.settings['exit']:g} divided by the number of "
-        "inputs, so that noise stays out however many inputs there are."
+        "inputs, so that the chance of a false entry does not grow with that number."
         if shared
         else " These levels apply to each test alone, so among many inputs some will enter by chance."
     )
