@@ -84,7 +84,8 @@ class Sets:
         places = np.argsort(order) - self.starts[self.labels]
         while True:
             partner = rng.permutation(len(self.sizes))[self.labels]
-            yield order[self.starts[partner] + places * self.sizes[partner] // self.sizes[self.labels]]
+            there = places * self.sizes[partner] // self.sizes[self.labels]
+            yield order.take(np.add(self.starts[partner], there, dtype=int))
 
 
 def in_sequence(sample: Sample, sets: Sets) -> Ints:

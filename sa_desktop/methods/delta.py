@@ -56,7 +56,7 @@ def run(sample: Sample, settings: Tested, seed: int, progress: Progress) -> Find
     for k, (slices, narrowing) in enumerate(((count, 2), (2 * count, 4), (4 * count, 8))):
         statistic, part = _shift(response, width / narrowing), progress.part(0.5 + k / 6, 0.5 + (k + 1) / 6)
         permutations = Permutations(response.labels, statistic, sample, seed, 100)
-        for j in part.each(np.flatnonzero(significant), "Refining"):
+        for j in part.each(np.flatnonzero(significant).tolist(), "Refining"):
             parts = slices_of(sample.inputs[j], sample.rows, slices)
             sharper, chance = (
                 statistic(table(parts, response.labels)),

@@ -133,7 +133,8 @@ def known_answers() -> Iterator[Trial]:
     # Chance adds a gap of about 0.87/√m to a slice of m runs, and up to twice that to the largest of ten.
     yield Trial(cases.DECADES, LatinHypercube(20_000), expecting(0.035, pawn=known["pawn_median"], **known))
     yield Trial(cases.NORMAL, LARGE, distributions)
-    yield Trial(cases.WIDE, LatinHypercube(1000), _by_chance, {"summary": "maximum"})
+    # With a round number of runs the gaps take few values, and tied p values are not uniform.
+    yield Trial(cases.WIDE, LatinHypercube(1997), _by_chance, {"summary": "maximum"})
 
 
 def _by_chance(result: Result) -> Iterator[Answer]:

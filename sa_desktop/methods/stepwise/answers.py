@@ -39,7 +39,11 @@ def _steps(result: Result) -> Iterator[Answer]:
     final, r2 = steps[-1], [step.r2 for step in steps]
     src = np.append(final.src, 0)
     known = dict(
-        zip(keys(ranks), (src, src**2, [*final.partial, every.partial[-1]], every.correlations), strict=True)
+        zip(
+            keys(ranks),
+            (src, src**2, np.append(final.partial, every.partial[-1]), every.correlations),
+            strict=True,
+        )
     )
     yield from statistics(result, EXACT, **known, cumulative_r2=[*r2, np.nan])
     yield Answer("p", column(result, "p"), [*final.p[1:], every.p[-1]], 1e-6, "relative")
