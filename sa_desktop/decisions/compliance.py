@@ -82,8 +82,8 @@ def peak_of_mean(
     times, values = histories(sample)
     shares = runs.weights / runs.weights.sum()
     means = shares @ values
-    peak = int(np.argmax(sign * means))
-    reach = sign * means + 3 * np.sqrt(shares**2 @ (values - means) ** 2)
+    peak, unit = int(np.argmax(sign * means)), np.ptp(values) or 1.0
+    reach = sign * means + 3 * unit * np.sqrt(shares**2 @ ((values - means) / unit) ** 2)
     own, *rivals = (runs.mean(values[:, t], confidence) for t in (peak, *np.argsort(-reach)[:_RIVAL_TIMES]))
     low = own.low if sign > 0 else min(each.low for each in (own, *rivals))
     high = own.high if sign < 0 else max(each.high for each in (own, *rivals))

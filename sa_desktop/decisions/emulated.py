@@ -11,7 +11,7 @@ import numpy as np
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.limits import Criterion, Limit
 from sa_desktop.decisions.population import Population
-from sa_desktop.decisions.statistics import Estimate
+from sa_desktop.decisions.statistics import Estimate, standard_deviation
 
 _FOLD_SHARE, _NEAR_SHARE = (
     1 / 8,
@@ -102,22 +102,23 @@ class Emulated:
     def _sampling_error(self, values: Floats, without_errors: Floats) -> float:
         """Of the mean of `values`: from the held-out errors, the marginals and the integration."""
         population, runs = self.population, self.population.stand_in.runs
-        added = values - without_errors
+        if not (spread := standard_deviation(values)):
+            return 0.0
+        centred, added = (values - values.mean()) / spread, (values - without_errors) / spread
         errors = (np.bincount(self._donors, added - added.mean()) ** 2).sum() / len(values) ** 2
-        influence, centred = np.zeros(len(runs.weights)), values - values.mean()
+        influence = np.zeros(len(runs.weights))
         for unit, u in population.along.items():
             if any(j not in self.changed for j in unit):
                 effect = np.bincount((u * _SLICES).astype(int), centred, _SLICES) * _SLICES / len(values)
                 influence += effect[(population.row_places[unit] * _SLICES).astype(int)]
         marginals = (runs.totals(influence) ** 2).sum()
-        if population.stratified and centred.any():
+        if population.stratified:
             # Only the outermost strata are still uncertain: about one row's worth, and more in a long tail.
-            kurtosis = np.mean((centred / centred.std()) ** 4)
-            marginals *= min(kurtosis / 3 / len(influence), 1)
+            marginals *= min(np.mean(centred**4) / 3 / len(influence), 1)
         # The error of Sobol points falls faster than that of random ones.
-        integration = values.reshape(_BLOCKS, -1).mean(axis=1).var(ddof=1) / _BLOCKS**1.3
-        return float(np.sqrt(errors + marginals + integration))
+        integration = centred.reshape(_BLOCKS, -1).mean(axis=1).var(ddof=1) / _BLOCKS**1.3
+        return spread * float(np.sqrt(errors + marginals + integration))
 
 
 def jackknife_error(by_fold: Floats) -> float:
-    return float(np.sqrt((len(by_fold) - 1) * by_fold.var()))
+    return (len(by_fold) - 1) ** 0.5 * standard_deviation(by_fold)

@@ -99,7 +99,7 @@ class _Appraiser:
         self.fewest_runs = _TAIL_RUNS if of_tail else _MEAN_RUNS
         self.joint_readings = _JOINT_READINGS // (2 if of_tail or self.stand_in.thrift > 1 else 1)
         self.mean = self.stand_in.runs.mean(self.stand_in.y)
-        squares = ((self.population.y - self.population.mean) / self.population.variance**0.5) ** 2
+        squares = ((self.population.y - self.population.mean) / self.population.spread) ** 2
         self.variance_error = squares.std() / self.stand_in.runs.size**0.5  # relative
         self.today = criterion_of(result.sample, self.stand_in.runs, limit) if limit else self.mean
         self.emulated = self.population.mean if self.criterion.kind == "mean" else self.today.value
@@ -206,8 +206,8 @@ class _Appraiser:
         A shift leaves the variance alone, so there the error of the whole variance takes its place.
         """
         effects, moves = means[0] - self.population.mean, landings[0] - self.today.value
-        spread = float(mass @ effects**2)
-        kurtosis = mass @ (effects**2 / spread) ** 2 if spread else 1
+        squares = (effects / self.population.spread) ** 2
+        kurtosis = mass @ (squares / (mass @ squares or 1)) ** 2
         stretch = math.sqrt(max(kurtosis - 1, 1) / 4 / self.stand_in.runs.size)
         ways = np.array([[1], [-1]])
         means = np.vstack([means, means[0] + ways * _error(self.mean), means[0] + ways * stretch * effects])
@@ -215,7 +215,7 @@ class _Appraiser:
             [landings, landings[0] + ways * _error(self.today), landings[0] + ways * stretch * moves]
         )
         centres = means @ mass
-        shares = (means - centres[:, None]) ** 2 @ mass / self.population.variance
+        shares = ((means - centres[:, None]) / self.population.spread) ** 2 @ mass
         shares[-4:-2] *= np.exp(ways[:, 0] * self.variance_error * (1 - min(shares[0], 1)))
         variance = _estimate(shares, 1)
         known = bool(np.isfinite(moves).all())

@@ -97,18 +97,19 @@ class Conditional:
         The few rows have a mean response that is not quite the population's. Regression on it corrects
         that, and exactly so where the readings add to the response or multiply it.
         """
-        population, expected = self.population, self.population.stand_in.expected(fitted)
+        population = self.population
+        expected = (population.stand_in.expected(fitted) - population.mean) / population.spread
         by_row = expected.mean(axis=2)
         level = by_row @ readings.mass
         spread = level - level.mean()
-        ridge = 1e-6 * population.variance * len(level)  # where the other inputs do nothing, a plain shift
+        ridge = 1e-6 * len(level)  # where the other inputs do nothing, a plain shift
         slopes = (spread @ by_row + ridge) / (spread @ spread + ridge)
-        effects = by_row.mean(axis=0) + slopes * (population.mean - level.mean()) - population.mean
+        effects = by_row.mean(axis=0) - slopes * level.mean()
         if fitted.shape[2] > 1 and readings.ranks is not None:
             # A slice holds few realizations, whose partners' luck would pass for an effect.
             luck = expected.mean(axis=0).var(axis=1).sum() / population.stand_in.runs.size
             effects *= np.sqrt(max(1 - luck / (readings.mass @ effects**2 or 1), 0))
-        return population.mean + effects
+        return population.mean + population.spread * effects
 
     def runs(self, fitted: Floats) -> Floats:
         """Readings by simulated runs."""

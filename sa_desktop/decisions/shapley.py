@@ -83,9 +83,9 @@ class _Walks:
             path.append(stand_in.expected(population.emulator.predict(x)))
         steps = np.take_along_axis(np.diff(path, axis=0).T, self.turns, axis=1)
         # The starting points' mean is known better than these few give it: it serves as a control variate.
-        start = path[0] - path[0].mean()
+        start = (path[0] - path[0].mean()) / population.spread
         slopes = start @ steps / (start @ start or 1)
-        effects = steps.mean(axis=0) + slopes * (population.mean - path[0].mean())
+        effects = steps.mean(axis=0) + slopes * ((population.mean - path[0].mean()) / population.spread)
         order = np.argsort(-np.abs(effects), kind="stable")
         names = tuple(population.names[j] for j in order)
         category = [bool(population.sample.column(name).levels) for name in names]

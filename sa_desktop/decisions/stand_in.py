@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, Ints, mean, quantiles
+from sa_desktop.core.arrays import Flags, Floats, Ints, mean, quantiles
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.results import POOR_FIT, Result
-from sa_desktop.decisions.statistics import Runs
+from sa_desktop.decisions.statistics import Runs, standard_deviation
 from sa_desktop.emulators.emulator import Emulator
 from sa_desktop.emulators.explanation import Explanation
 
@@ -79,11 +79,14 @@ class StandIn:
     def simulated(self, fitted: Floats, u: Floats, reach: float = 1.0) -> Floats:
         """New runs: each has the held-out error of a realization that was predicted alike, picked by `u`."""
         like = self.alike(fitted, u, reach)
-        if self.sample.scale.name == "log":
-            return self.y[like] * 10 ** (fitted - self.held_out[like])
-        if self.sample.scale.name == "rank":
-            return quantiles(self.y, fitted + self._errors[like], self.runs.weights)
-        return np.clip(fitted + self._errors[like], *self.bounds)
+        match self.sample.scale.name:
+            case "log":
+                return self.y[like] * 10 ** (fitted - self.held_out[like])
+            case "rank":
+                return quantiles(self.y, fitted + self._errors[like], self.runs.weights)
+        # Where runs pile up, as at a release of zero, a difference that the fit cannot resolve moves nothing.
+        stays = self._piled[like] & (np.abs(fitted - self.held_out[like]) < self._resolution)
+        return np.where(stays, self.y[like], np.clip(fitted + self._errors[like], *self.bounds))
 
     def alike(self, fitted: Floats, u: Floats, reach: float = 1.0) -> Ints:
         """Rows within `reach` times √n places in the order of the predictions, and fewer near its ends."""
@@ -104,6 +107,14 @@ class StandIn:
     def _misfit(self) -> float:
         """Roots of the errors, so that the few highest runs do not decide."""
         return mean(np.sqrt(np.abs(self.y - self.expected(self.held_out))), self.runs.weights)
+
+    @cached_property
+    def _piled(self) -> Flags:
+        return np.isin(self.y, self.bounds)
+
+    @cached_property
+    def _resolution(self) -> float:
+        return 2 * standard_deviation(self._errors)
 
     @cached_property
     def _errors(self) -> Floats:

@@ -134,6 +134,12 @@ def statistics_of(values: Floats, runs: Runs, limit: Limit | None) -> dict[str, 
     return found | ({"exceedance": runs.chance(limit.beyond(values))} if limit else {})
 
 
+def standard_deviation(values: Floats) -> float:
+    """Whatever their unit: squares of values near 1e-200 would vanish."""
+    reach = np.abs(values).max() or 1.0
+    return float(reach * (values / reach).std())
+
+
 def require_random(sample: Sample) -> None:
     if (design := _design(sample)) and design.kind in ("oat", "pairs", "morris"):
         raise Refusal(

@@ -26,13 +26,18 @@ from sa_desktop.decisions.statistics import (
     PERCENTILES,
     Estimate,
     Runs,
+    standard_deviation,
     statistics_of,
 )
 from sa_desktop.tables.wording import quoted
 
+Basis = Literal["emulator", "reweighting"]
+
 MOST_OUTSIDE = 0.05
 _DRAFT_POINTS, _MOST_POINTS = 2048, 32_768
 _MOST_INPUTS = 50  # of an emulator that is given more than the usual points
+_CLEARLY = 0.75  # how much narrower the interval from reweighting must be, since its weights are rough
+_DRAWS = 16  # of held-out errors at each realization
 _SURE = 0.9995  # the confidence at each end with which the realizations must contradict the emulator
 _CURVE_SHARES = 1 / (1 + np.exp(np.linspace(-7, 7, 71)))  # dense in both tails, out to one in a thousand
 
@@ -55,7 +60,7 @@ class WhatIf:
 
     changes: dict[str, str]  # by input; one that was a number, a level or text can be given again as it is
     limit: Limit | None
-    basis: Literal["emulator", "reweighting"]
+    basis: Basis
     outside: float  # the share of the new distribution that lies outside what was sampled
     levels: Floats  # rising values of the response, for the exceedance curves
     before: Outcome
@@ -82,6 +87,11 @@ class Variations:
         self.stand_in, self.sample = self.population.stand_in, self.population.sample
         self._wanted = {"mean": MEAN} | {name: Criterion("percentile", p) for name, p in PERCENTILES.items()}
         self._wanted |= {"exceedance": Criterion("chance")} if limit else {}
+        self._decisive = {"mean", "p05" if limit and limit.side == "lower" else "p95"}
+        if limit and limit.criterion.kind == "percentile":
+            self._decisive.add(
+                min(PERCENTILES, key=lambda name: abs(PERCENTILES[name] - limit.criterion.share))
+            )
         self._before, self._bounds = self._of_runs(self.stand_in.runs)
         self._unchanged = Emulated(self.population, self.population.x, (), limit)
 
@@ -98,26 +108,43 @@ class Variations:
         moved = [j for j in map(population.position.get, changed) if j is not None]
         moved = [j for j in moved if not np.array_equal(x[:, j], population.x[:, j])]
         outside = self._outside(changed, x, moved)
-        runs, emulated = reweighted(population, changed), Emulated(population, x, moved, self.limit)
-        trusted = not self.stand_in.poor and self.sample.scale.name != "exceedance"
-        errors = {name: emulated.within_one_error(s) for name, s in self._wanted.items()} if trusted else {}
-        basis: Literal["emulator", "reweighting"] = "emulator"
-        if runs and (not trusted or _favours_reweighting(runs, self.sample.raw, errors, bool(moved))):
-            basis, levels = "reweighting", self._levels(self.sample.raw)
-            after = replace(
-                self._of_runs(runs)[0], chances=self._chances(levels, self.sample.raw, runs.weights)
-            )
-        else:
-            self.stand_in.require_own_units()
-            self.stand_in.require_good_fit()
-            levels = self._levels(emulated.y)
-            after = self._of_emulator(emulated, errors, levels, runs)
+        basis, levels, after = self._after(
+            Emulated(population, x, moved, self.limit), reweighted(population, changed)
+        )
         chances = self._chances(levels, self.sample.raw, self.stand_in.runs.weights)
         notices = (_NO_PEAK,) if self.limit and not after.criterion else ()
         texts = {name: described(change) for name, change in changes.items()}
         return WhatIf(
             texts, self.limit, basis, outside, levels, replace(self._before, chances=chances), after, notices
         )
+
+    def _after(self, emulated: Emulated, runs: Runs | None) -> tuple[Basis, Floats, Outcome]:
+        """By reweighting where the emulator is poor, is less precise, or misses an effect on the verdict."""
+        y = self.sample.raw
+
+        def by_reweighting(runs: Runs) -> tuple[Basis, Floats, Outcome]:
+            levels = self._levels(y)
+            return (
+                "reweighting",
+                levels,
+                replace(self._of_runs(runs)[0], chances=self._chances(levels, y, runs.weights)),
+            )
+
+        if runs and (self.stand_in.poor or self.sample.scale.name == "exceedance"):
+            return by_reweighting(runs)
+        self.stand_in.require_own_units()
+        self.stand_in.require_good_fit()
+        errors = {name: emulated.within_one_error(statistic) for name, statistic in self._wanted.items()}
+        levels = self._levels(emulated.y)
+        outcome = self._of_emulator(emulated, errors, levels, runs)
+        if runs:
+            missed = _missed(self.stand_in, runs, errors)
+            precise = _width(runs.mean(y)) < _CLEARLY * NORMAL_95 * _width(errors["mean"])
+            if missed & self._decisive or (precise and emulated.changed):
+                return by_reweighting(runs)
+            wider = {n: _spanning(outcome.statistics[n], runs.percentile(y, PERCENTILES[n])) for n in missed}
+            outcome = replace(outcome, statistics=outcome.statistics | wider)
+        return "emulator", levels, outcome
 
     def _of_runs(self, runs: Runs) -> tuple[Outcome, Estimate | None]:
         """With the criterion's one-sided confidence limits, and no curve yet."""
@@ -164,7 +191,7 @@ class Variations:
         if not (change := error.value - was):
             return own
         # What is left of that error also shrinks with the spread of the response.
-        narrowing = min(float(after.y.std() / self._unchanged.y.std()), 1)
+        narrowing = min(standard_deviation(after.y) / self.population.spread, 1)
         left = narrowing * (float(anchored(own.value, was, change)) - error.value)
         kept = abs(left / (own.value - was)) if own.value != was else 0
 
@@ -225,18 +252,29 @@ class Variations:
         return (np.cumsum(cells)[:-1] if lower else np.cumsum(cells[::-1])[-2::-1]) / cells.sum()
 
 
-def _favours_reweighting(runs: Runs, y: Floats, errors: dict[str, Estimate], moved: bool) -> bool:
-    """Whether it is the more precise, or shows an effect that the emulator misses, such as on the spread."""
-    plain, mean = runs.mean(y), errors["mean"]
-    if moved and plain.high - plain.low < NORMAL_95 * (mean.high - mean.low):
-        return True
-    for name, emulated in errors.items():
-        if name in ("mean", "p05", "p50", "p95"):
-            seen = runs.mean(y, _SURE) if name == "mean" else runs.percentile(y, PERCENTILES[name], _SURE)
-            slack = NORMAL_95 * (emulated.high - emulated.low) / 2
-            if not seen.low - slack <= emulated.value <= seen.high + slack:
-                return True
-    return False
+def _missed(stand_in: StandIn, runs: Runs, errors: dict[str, Estimate]) -> set[str]:
+    """The statistics on which the emulator misses an effect, as it does one on the spread alone.
+
+    The realizations that count after the change are compared with their own held-out predictions. A miss
+    must be sure, and larger than the standard error of reweighting.
+    """
+    simulated = stand_in.simulated(stand_in.held_out[:, None], (np.arange(_DRAWS) + 0.5) / _DRAWS)
+
+    def misses(real: Floats, expected: Floats) -> bool:
+        miss = runs.mean(real - expected.mean(axis=1), _SURE)
+        return not miss.low <= 0 <= miss.high and abs(miss.value) > _width(runs.mean(real)) / 2 / NORMAL_95
+
+    levels = {name: errors[name].value for name in ("p05", "p50", "p95")}
+    pairs = {name: (1.0 * (stand_in.y > level), 1.0 * (simulated > level)) for name, level in levels.items()}
+    return {name for name, pair in (pairs | {"mean": (stand_in.y, simulated)}).items() if misses(*pair)}
+
+
+def _spanning(own: Estimate, other: Estimate) -> Estimate:
+    return Estimate(own.value, min(own.low, other.low), max(own.high, other.high))
+
+
+def _width(estimate: Estimate) -> float:
+    return estimate.high - estimate.low
 
 
 _NO_PEAK = Notice(

@@ -8,10 +8,14 @@ import pytest
 from scipy.stats import norm
 
 import sa_desktop
+from sa_desktop.answers import cases
+from sa_desktop.answers.trials import SMALL
 from sa_desktop.core.columns import History
 from sa_desktop.core.limits import Criterion, Limit
 from sa_desktop.decisions.information import value_of_information
 from sa_desktop.decisions.shapley import extremes
+from sa_desktop.methods.analysis import analyze_sample
+from sa_desktop.verification.decisions import known_answers
 from tests.decisions.results import SOILS, correlated, linear, noisy, normals, refusal, with_soil
 from tests.samples import hypercube
 
@@ -155,3 +159,32 @@ def test_no_figure_comes_from_a_poor_fit_or_from_no_emulator():
         calls = result.value_of_information, result.rules, lambda r=result: r.explain(0)
         assert [refusal(call) for call in calls] == [code] * 3
         assert result.compliance.verdict == "meets"
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_the_responses_unit_changes_nothing(unit):
+    x, plain = normals(400, "abcde"), linear()
+    scaled = sa_desktop.analyze(x, unit * (3 * x.a + 2 * x.b + x.c), limit=4 * unit)
+    for answer in (
+        lambda result: result.what_if({"a": 1}).drop("exceedance"),
+        lambda result: result.value_of_information()[["evppi", "evppi_high", "low"]],
+        lambda result: result.explain(0),
+    ):
+        assert answer(scaled).to_numpy() / unit == pytest.approx(answer(plain).to_numpy(), abs=1e-3)
+
+
+def test_any_release_at_all_can_be_the_limit():
+    x = pd.DataFrame(hypercube(400, 3), columns=list("abc"))
+    result = sa_desktop.analyze(x, 1.0 * (x.a + x.b > 1.4), limit=0)
+    assert result.what_if({"a": 0.9}).after["exceedance"] == pytest.approx(0.5, abs=0.06)
+    assert result.rules().found.density.value > 0.75
+
+
+def test_each_verified_answer_holds_and_fails_on_another_model():
+    sample = cases.NORMAL.sample(SMALL)
+    right = analyze_sample(sample)
+    other = replace(sample.response, values=1.3 * sample.raw + sample.values("x4"))
+    wrong = analyze_sample(replace(sample, response=other))
+    for trial in known_answers():
+        assert [a.quantity for a in trial.answers(right) if not a.error <= a.tolerance] == []
+        assert any(not answer.error <= answer.tolerance for answer in trial.answers(wrong))
