@@ -18,7 +18,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from sa_desktop.core.arrays import Array, Flags, Floats
+from sa_desktop.core.arrays import Array, Floats
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.sample import Sample
@@ -36,7 +36,6 @@ Quantile = Callable[[Floats], Floats]
 
 _STEP = r"\s*([A-Za-z][A-Za-z _-]*)\(([^()]*)\)\s*"
 _GRID = (np.arange(8192) + 0.5) / 8192
-_END_GAPS = 5  # the outermost gaps between sampled values, which tell how far off the true end may be
 
 
 def quantile_of(sample: Sample, name: str, change: Change) -> Quantile:
@@ -62,19 +61,6 @@ def described(change: Change) -> str:
     low, high = np.broadcast_to(change.ppf(np.array([0.05, 0.95])), 2)
     ends = (end if isinstance(end, str) else f"{end:.4g}" for end in (low, high))
     return "a distribution with 90% from {} to {}".format(*ends)
-
-
-def unsampled(sample: Sample, name: str, values: Floats) -> Flags:
-    """Where values lie outside an input's sampled range, or between the few values that it took."""
-    if (known := sampled(sample, name).values) is not None:
-        return np.isclose(values[:, None], known, rtol=1e-6, atol=0).sum(axis=1) == 0
-    seen = np.unique(sample.values(name))
-    slack = 2 / _END_GAPS  # so that the very end of a bounded distribution counts as sampled
-    low, high = (
-        seen[0] - slack * (seen[_END_GAPS] - seen[0]),
-        seen[-1] + slack * (seen[-1] - seen[-1 - _END_GAPS]),
-    )
-    return (values < (max(low, 0) if seen[0] >= 0 else low)) | (values > high)
 
 
 def _step(column: Column, quantile: Quantile, kind: str, parameters: str) -> Quantile:

@@ -10,14 +10,15 @@ import numpy as np
 
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.limits import MEAN, Criterion, Limit
-from sa_desktop.core.notices import Notice, Refusal
+from sa_desktop.core.notices import Notice
 from sa_desktop.core.records import record
 from sa_desktop.core.results import Result
-from sa_desktop.decisions.changes import Change, described, quantile_of, unsampled
+from sa_desktop.decisions.changes import Change, described, quantile_of
 from sa_desktop.decisions.compliance import Verdict, criterion_of, verdict_of
 from sa_desktop.decisions.emulated import Emulated
 from sa_desktop.decisions.population import POINTS, anchored, population_of
-from sa_desktop.decisions.reweighting import Copula, ranks_among, reweighted
+from sa_desktop.decisions.reweighting import reweighted
+from sa_desktop.decisions.sampled_range import share_outside
 from sa_desktop.decisions.stand_in import StandIn
 from sa_desktop.decisions.statistics import (
     NORMAL_90,
@@ -29,11 +30,9 @@ from sa_desktop.decisions.statistics import (
     standard_deviation,
     statistics_of,
 )
-from sa_desktop.tables.wording import quoted
 
 Basis = Literal["emulator", "reweighting"]
 
-MOST_OUTSIDE = 0.05
 _DRAFT_POINTS, _MOST_POINTS = 2048, 32_768
 _MOST_INPUTS = 50  # of an emulator that is given more than the usual points
 _CLEARLY = 0.75  # how much narrower the interval from reweighting must be, since its weights are rough
@@ -107,7 +106,7 @@ class Variations:
                 x[:, j] = changed[name]
         moved = [j for j in map(population.position.get, changed) if j is not None]
         moved = [j for j in moved if not np.array_equal(x[:, j], population.x[:, j])]
-        outside = self._outside(changed, x, moved)
+        outside = share_outside(population, changed, x, moved)
         basis, levels, after = self._after(
             Emulated(population, x, moved, self.limit), reweighted(population, changed)
         )
@@ -165,7 +164,7 @@ class Variations:
         own = self._chances(levels, self.sample.raw, self.stand_in.runs.weights)
         was, now = (self._chances(levels, each.ordered) for each in (self._unchanged, emulated))
         rising = slice(None, None, 1 if self.limit and self.limit.side == "lower" else -1)
-        chances = np.maximum.accumulate(anchored(own, was, now - was).clip(0, 1)[rising])[rising]
+        chances = np.maximum.accumulate(self._anchored(own, was, now, emulated).clip(0, 1)[rising])[rising]
         if not (self.limit and self._before.criterion and self._bounds):
             return Outcome(statistics, chances)
         if (criterion := self.limit.criterion).kind == "peak":  # the emulator knows no histories
@@ -188,11 +187,9 @@ class Variations:
     ) -> Estimate:
         """The interval passes from the realizations' to the emulator's as their sampling error is dropped."""
         was = self._unchanged.value(statistic)
-        if not (change := error.value - was):
+        if error.value == was:
             return own
-        # What is left of that error also shrinks with the spread of the response.
-        narrowing = min(standard_deviation(after.y) / self.population.spread, 1)
-        left = narrowing * (float(anchored(own.value, was, change)) - error.value)
+        left = float(self._anchored(own.value, was, error.value, after)) - error.value
         kept = abs(left / (own.value - was)) if own.value != was else 0
 
         def end(own_end: float, one_error: float) -> float:
@@ -204,39 +201,12 @@ class Variations:
             *np.clip(found, *((0, 1) if statistic.kind == "chance" else self.stand_in.bounds)).tolist()
         )
 
-    def _outside(self, changed: Mapping[str, Floats], x: Floats, moved: list[int]) -> float:
-        shares = {name: unsampled(self.sample, name, values).mean() for name, values in changed.items()}
-        alone = float(1 - np.prod([1 - share for share in shares.values()]))
-        if alone > MOST_OUTSIDE:
-            names = quoted([name for name, share in shares.items() if share > MOST_OUTSIDE / len(shares) / 2])
-            raise Refusal(
-                "outside-sample",
-                f"{alone:.1%} of the new distribution lies outside the sampled values of {names}, where "
-                "nothing is known.",
-                "Keep within them, or run the simulator there.",
-            )
-        sets = [unit for unit in self.population.units if len(unit) > 1 and set(unit) & set(moved)]
-        together = float(1 - np.prod([1 - self._unseen_together(unit, x) for unit in sets]))
-        if together > MOST_OUTSIDE:
-            names = quoted([self.population.names[j] for unit in sets for j in unit])
-            raise Refusal(
-                "outside-sample",
-                f"{names} depend on each other, and {together:.1%} of the new distribution has combinations "
-                "of them that were never sampled.",
-                "Change them together, or by less.",
-            )
-        return max(alone, together)
-
-    def _unseen_together(self, unit: tuple[int, ...], x: Floats) -> float:
-        from scipy.special import ndtri
-
-        population, copula = self.population, Copula(self.population, unit)
-        ranks = [ranks_among(population.x[:, j], x[:, j], population.ranks[:, j]) for j in unit]
-        return float(
-            np.mean(
-                copula.distance(ndtri(np.column_stack(ranks))) > 1.2 * copula.distance(copula.scores).max()
-            )
-        )
+    def _anchored(
+        self, own: Floats | float, was: Floats | float, now: Floats | float, after: Emulated
+    ) -> Floats:
+        """What is left of the realizations' sampling error also shrinks with the spread of the response."""
+        found, narrowing = anchored(own, was, now - was), standard_deviation(after.y) / self.population.spread
+        return found + max(1 - narrowing, 0) * (now - found)
 
     def _levels(self, after: Floats) -> Floats:
         limit = [self.limit.value] if self.limit else []
