@@ -5,7 +5,6 @@ from collections import Counter
 from itertools import pairwise
 
 _TOUCHING = re.compile(r"-(?:(?<=[EeDd][-+]\d\d-)|(?<=\d{3}-))(?=\d*\.\d)")
-_TWO_POINTS = re.compile(r"\.\d++\.")
 _STARS = re.compile(r"(?<=\d)\*{3,}+(?![A-Za-z])|\*{3,}+(?=-?\d)")
 _CELL = re.compile(r"\S+")
 _HEADING = re.compile(r"\S+(?: \S+)*")
@@ -15,9 +14,14 @@ _MOST_HEADINGS = 200
 
 def separated(block: str) -> str:
     """With a space between cells that touch, because a number, its sign or Fortran's stars fill a field."""
-    if "**" in block or _TWO_POINTS.search(block):
+    if _cells_touch(block):
         block = _STARS.sub(r" \g<0> ", _cut_at_fields(block))
     return _TOUCHING.sub(" -", block)
+
+
+def _cells_touch(text: str) -> bool:
+    """Whether it has stars, or two decimal points with only digits between them."""
+    return "*" in text or b".." in text.encode().translate(None, b"0123456789")
 
 
 def _cut_at_fields(block: str) -> str:
@@ -27,7 +31,7 @@ def _cut_at_fields(block: str) -> str:
     shapes = Counter(tuple(cell.end() for cell in _CELL.finditer(line)) for line in some)
     ends = max((shape for shape, count in shapes.items() if count > len(some) / 4), key=len, default=())
     for row, line in enumerate(lines if ends else ()):
-        if ("**" in line or _TWO_POINTS.search(line)) and len(line.rstrip()) == ends[-1]:
+        if _cells_touch(line) and len(line.rstrip()) == ends[-1]:
             fields = [line[start:end] for start, end in pairwise((0, *ends))]
             if all(len(field.split()) == 1 for field in fields):
                 lines[row] = " ".join(fields)
