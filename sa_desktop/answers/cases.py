@@ -164,7 +164,8 @@ DECADES = Case(
 )
 ZEROS = Case(
     "Zeros",
-    "The same, but zero wherever it would be under 1, which is half of the runs. The log scale's floor is 1.",
+    "10 to the power of the normal sum where that is over 1, and zero in the other half of the runs. The "
+    "log scale's floor is 1.",
     NORMAL.inputs,
     lambda *x: np.where(CORRELATIONS @ x > 0, 10 ** (CORRELATIONS @ x), 0),
 )
@@ -220,6 +221,6 @@ HISTORY = Case(
     _with_history,
 )
 RANDOM_RUNS = 1000
-RANDOM = Drawn("random sample", lambda: np.random.default_rng(0).standard_normal((RANDOM_RUNS, 4)))
+RANDOM = Drawn("random", lambda: np.random.default_rng(0).standard_normal((RANDOM_RUNS, 4)))
 # The Ishigami function as SALib describes it, for the designs that SALib draws and analyzes by itself.
 SALIB_PROBLEM = {"num_vars": 3, "names": ["x1", "x2", "x3"], "bounds": [[-np.pi, np.pi]] * 3}

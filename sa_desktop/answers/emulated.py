@@ -34,7 +34,7 @@ def indices(result: Result, case: Case, error: float) -> Iterator[Answer]:
     yield from statistics(result, 0, significant=case.indices["total"] > EXACT)
     truth = np.array([case.indices[key] for key in INDICES])
     low, high = (np.array([column(result, f"{key}_{end}") for key in INDICES]) for end in ("low", "high"))
-    yield Answer("Distance of the indices outside their intervals", truth.clip(low, high), truth, error / 2)
+    yield Answer("Intervals hold the truth", truth.clip(low, high), truth, error / 2)
     # An interval is as wide as for a random sample at most, and that has a margin of up to 1.5/√n.
     yield Answer(
         "Ends of the intervals", [low, high], [truth, truth], 1.5 / np.sqrt(result.rows_used) + 2 * error

@@ -26,8 +26,9 @@ ERRORS = (
     "relative error is a share of the known value, and a shortfall is one that counts only values that are "
     "too small. For the end of an interval these apply to its distance from the estimate. Known answers come "
     "from closed forms, quadrature, textbook formulas applied directly to the sample, or SALib. Tolerances "
-    "allow for sampling error at the stated number of runs. A sample is a Latin hypercube unless it is "
-    "called random, and the methods of chosen points run on an emulator of it. Every analysis has the seed 0."
+    "allow for sampling error at the stated number of runs. Runs are a Latin hypercube unless marked "
+    "otherwise. On a hypercube, the methods of chosen points use an emulator. Every analysis has the seed "
+    "0."
 )
 
 
@@ -88,11 +89,11 @@ def _case(check: Check) -> str:
 
 
 def _runs(check: Check) -> str:
-    """With the kind of sample, as the method itself took it."""
+    """With the kind of sample, unless the method took it as an ordinary one."""
     if check.trial is None or check.result is None:
         return ""
     named = check.result.findings.source == "design" or isinstance(check.trial.plan, Drawn)
-    return f"{check.result.rows_used:,} ({check.trial.plan.title if named else 'sample'})"
+    return f"{check.result.rows_used:,}" + f" ({check.trial.plan.title})" * named
 
 
 def _by_subject(outcome: Outcome) -> dict[str, list[Check]]:
@@ -105,16 +106,13 @@ def _title(subject: str) -> str:
 
 
 def _checks(subject: str, checks: Sequence[Check]) -> Table:
-    """A case and its runs are named in the first of their rows."""
-    rows = [cells(check) for check in checks]
-    shown = (("", "", *row[2:]) if k and row[:2] == rows[k - 1][:2] else row for k, row in enumerate(rows))
     fields = (
         *map(Field, ("Case", "Runs", "Quantity")),
         Field("Error", "number", "The largest difference from the known answer."),
         Field("Tolerance", "number", "The largest error that passes."),
         Field("Result"),
     )
-    return Table(_title(subject), fields, tuple(shown))
+    return Table(_title(subject), fields, tuple(map(cells, checks)))
 
 
 def _published(outcome: Outcome) -> tuple[Block, ...]:
