@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from sa_desktop.core.arrays import Floats
+from sa_desktop.core.clusters import Clusters
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.distributions import Definition
@@ -153,6 +154,17 @@ NOISY = Case(
     lambda sample: replace(
         sample, inputs=sample.inputs[:4], replicate=Column("Replicate", sample.rows % 2.0, levels=("A", "B"))
     ),
+)
+
+
+def _repeated(sample: Sample) -> Sample:
+    labels = np.tile(sample.rows, 5)
+    *inputs, response = (Column(c.name, c.values[labels]) for c in (*sample.inputs[:4], sample.response))
+    return Sample(tuple(inputs), response, np.arange(len(labels)), clusters=Clusters("repeats", labels))
+
+
+REPEATED = Case(
+    "Repeated", "The noisy case, with each run listed five times.", NOISY.inputs, NOISY.function, _repeated
 )
 DECADES = Case(
     "Decades",

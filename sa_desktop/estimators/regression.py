@@ -276,9 +276,13 @@ def _held_out(q: Floats, residuals: Floats, sets: Sets) -> float:
     lost = 0.0
     for size in np.unique(sets.sizes):
         rows = sets.order[sets.starts[sets.sizes == size, None] + np.arange(size)]
-        axes, lengths, _ = np.linalg.svd(q[rows], full_matrices=False)
-        alone = lengths[:, 0] ** 2 > 1 - 1e-9
-        growth = lengths**2 / np.where(alone[:, None], 1, 1 - lengths**2)
+        if size == 1:
+            axes, leverage = np.ones((len(rows), 1, 1)), np.einsum("ij,ij->i", q, q)[rows]
+        else:
+            axes, lengths, _ = np.linalg.svd(q[rows], full_matrices=False)
+            leverage = lengths**2
+        alone = leverage[:, 0] > 1 - 1e-9
+        growth = leverage / np.where(alone[:, None], 1, 1 - leverage)
         along = np.einsum("srk,sr->sk", axes, residuals[rows])
         errors = residuals[rows] + np.einsum("srk,sk->sr", axes, growth * along)
         lost += np.where(alone[:, None], q[rows, 0] ** 2, errors**2).sum()

@@ -10,12 +10,14 @@ from sa_desktop.answers.trials import (
     EXACT,
     LARGE,
     SMALL,
+    Answer,
     Trial,
     expecting,
+    statistics,
 )
 from sa_desktop.core.catalogue import Traits
 from sa_desktop.core.progress import Progress
-from sa_desktop.core.results import Findings
+from sa_desktop.core.results import Findings, Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.plans import LatinHypercube
 from sa_desktop.estimators.regression import regress
@@ -45,6 +47,14 @@ def known_answers() -> Iterator[Trial]:
     yield Trial(cases.NORMAL, LARGE, expecting(0.04, src=cases.CORRELATIONS, pearson=cases.CORRELATIONS))
     yield Trial(cases.QUADRATIC, SMALL, expecting(EXACT, coefficient=(2, 0)), {"squares": True})
     yield Trial(cases.QUADRATIC, LARGE, expecting(0.02, src=np.array([2, -3]) / np.sqrt(12 * 17 / 15)))
+    yield Trial(cases.REPEATED, LatinHypercube(100), _as_if_once)
+
+
+def _as_if_once(result: Result) -> Iterator[Answer]:
+    """Repeating every run adds no evidence."""
+    once = linear.Textbook.of(replace(result.sample, rows=result.sample.rows[:100]), ranks=False)
+    yield from statistics(result, EXACT, standard_error=once.errors[1:], p=once.p[1:])
+    yield Answer("r2", result.r2 or 0, once.held_out_r2, EXACT)
 
 
 METHOD = Method(
