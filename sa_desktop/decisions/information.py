@@ -28,6 +28,7 @@ _BUDGET = 16_384  # points swept for one input; a fold gets a quarter
 _MEAN_RUNS, _TAIL_RUNS = 32, 256  # the fewest after each reading: a percentile or a chance needs more
 _TRIAL_READINGS, _JOINT_READINGS = 128, 512  # of a combination: while choosing it, and once chosen
 _CANDIDATES = 5  # the leading inputs, among which the best two and three are sought
+_RANKS = (np.arange(2000) + 0.5) / 2000
 _LEVELS = 200  # of the response, at which distributions are mixed
 
 
@@ -155,7 +156,7 @@ class _Appraiser:
             landings = np.array([self._landings(*table, readings.mass, mixing) for table in tables])
             mixed = means if mixing is None else means @ mixing.T
             mixed = mixed - (mixed @ readings.mass)[:, None] + self.population.mean
-            return self._summed_up(names, readings.mass, mixed, landings)
+            return self._summed_up(names, readings, mixed, landings)
 
         return replace(after(None), halved=after(readings.after_halving()) if readings.ordered else None)
 
@@ -199,12 +200,15 @@ class _Appraiser:
         landings = anchored(self.today.value, self.emulated, found[:-1] - found[-1])
         return landings.clip(*((0, 1) if self.criterion.kind == "chance" else self.stand_in.bounds))
 
-    def _summed_up(self, names: tuple[str, ...], mass: Floats, means: Floats, landings: Floats) -> Worth:
+    def _summed_up(
+        self, names: tuple[str, ...], readings: Readings, means: Floats, landings: Floats
+    ) -> Worth:
         """The first row of `means` and of `landings` is the whole fit's, and the others are the folds'.
 
         The sampling error of the realizations is tried as a shift of both, and a stretch, each way.
         A shift leaves the variance alone, so there the error of the whole variance takes its place.
         """
+        mass = readings.mass
         effects, moves = means[0] - self.population.mean, landings[0] - self.today.value
         squares = (effects / self.population.spread) ** 2
         kurtosis = mass @ (squares / (mass @ squares or 1)) ** 2
@@ -224,6 +228,9 @@ class _Appraiser:
             return Worth(names, variance, low, high, None, None)
         # This is E[max(m - L, 0)] - max(E[m] - L, 0), on either side, with no difference to round off.
         evppi = np.maximum((means - limit.value) * np.where(centres > limit.value, -1, 1)[:, None], 0) @ mass
+        if readings.ordered:  # the limit is crossed somewhere between two readings
+            landings = np.array([np.interp(_RANKS, np.cumsum(mass) - mass / 2, row) for row in landings])
+            mass = np.full(len(_RANKS), 1 / len(_RANKS))
         fails = limit.sign * (np.append(self.today.value, landings) - limit.threshold) > 0
         reversal = (fails[1:] != fails[0]).reshape(landings.shape) @ mass
         return Worth(

@@ -70,7 +70,7 @@ def _information(result: Result) -> Iterator[Answer]:
     ranges = np.outer(_SIZES, [-1.645, 1.645])
     yield Answer("Range of the mean, once it is known", [(w.low, w.high) for w in worths], ranges, 0.02)
     yield Answer(
-        "Chance of reversal", [w.reversal.value for w in worths if w.reversal], norm.sf(scores), 0.025
+        "Chance of reversal", [w.reversal.value for w in worths if w.reversal], norm.sf(scores), 0.005
     )
     loss = _SIZES * (norm.pdf(scores) - scores * norm.sf(scores))
     yield Answer("Expected value of information", [w.evppi.value for w in worths if w.evppi], loss, 0.003)

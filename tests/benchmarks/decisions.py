@@ -21,6 +21,7 @@ from sa_desktop.decisions.more_runs import runs_to_separate
 from sa_desktop.decisions.population import population_of
 from sa_desktop.decisions.rules import rules
 from sa_desktop.decisions.shapley import explain, extremes
+from sa_desktop.decisions.statistics import ONE_SIDED, Runs
 from sa_desktop.decisions.what_if import Variations
 from tests.samples import hypercube
 
@@ -176,6 +177,17 @@ def accuracy(model):
     return pd.DataFrame(found).mean()
 
 
+def coverage(rows, sigma):
+    """How often the realizations' own intervals hold the truth, in random log-normal samples."""
+    runs, law = Runs(np.ones(rows), np.arange(rows)), stats.lognorm(sigma)
+    mean, p95, samples = law.mean(), law.ppf(0.95), law.rvs((2000, rows), np.random.default_rng(0))
+    return {
+        "mean": np.mean([e.low < mean < e.high for e in map(runs.mean, samples)]),
+        "upper limit": np.mean([runs.mean(y, ONE_SIDED).high > mean for y in samples]),
+        "p95": np.mean([e.low < p95 < e.high for e in (runs.percentile(y, 0.95) for y in samples)]),
+    }
+
+
 def milliseconds(call):
     start = time.process_time()
     call()
@@ -212,3 +224,5 @@ if __name__ == "__main__":
             print(pd.DataFrame(found).round().to_string())
         if "time" not in sys.argv:
             print(pd.DataFrame({model.__name__: accuracy(model) for model in MODELS}).round(4).to_string())
+            tails = (100, 1), (100, 1.5), (1000, 1.5), (100, 2), (1000, 2)
+            print(pd.DataFrame({tail: coverage(*tail) for tail in tails}).T.to_string())

@@ -33,7 +33,7 @@ def test_the_worth_of_a_linear_models_inputs(side, limit):
         row, halved = table.loc[name], size * 0.75**0.5
         assert row.variance == pytest.approx(size**2 / 14, abs=0.01)
         assert (row.low, row.high) == pytest.approx((-1.645 * size, 1.645 * size), rel=0.02)
-        assert row.reversal == pytest.approx(norm.sf(1 / size), abs=0.02)
+        assert row.reversal == pytest.approx(norm.sf(1 / size), abs=0.005)
         assert row.evppi_low < normal_loss(size, 1) < row.evppi_high
         assert row.evppi == pytest.approx(normal_loss(size, 1), abs=0.01)
         assert row.halved_evppi == pytest.approx(normal_loss(halved, 1), abs=0.01)
