@@ -10,7 +10,15 @@ import numpy as np
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.tables.dataset import Dataset, failures, histories
-from sa_desktop.tables.dataset.parts import Aside, Derived, Filter, Role, as_category, as_numbers
+from sa_desktop.tables.dataset.parts import (
+    RESULT_ROLES,
+    Aside,
+    Derived,
+    Filter,
+    Role,
+    as_category,
+    as_numbers,
+)
 from sa_desktop.tables.dataset.reasons import BY_USER as BY_USER
 from sa_desktop.tables.dataset.reasons import NAMED_INPUT
 from sa_desktop.tables.dataset.sampling import MOST_LEVELS
@@ -51,15 +59,15 @@ def unknown(dataset: Dataset, name: str) -> Refusal:
 def with_roles(dataset: Dataset, roles: Mapping[str, Role]) -> Dataset:
     """The user's choice, so an input given here is never again taken for a result.
 
-    There is one weight and one replicate at most: a column that had the role before is ignored.
+    One column at most is the weight, the replicate or the scenario: another that was so is ignored.
     """
     _require(dataset, roles)
     merged = dict(dataset.roles)
     for name, role in roles.items():
-        if dataset.history(name) and role not in ("response", "ignored"):
-            text = f"“{name}” is a time history, so it can only be a response."
+        if dataset.history(name) and role not in (*RESULT_ROLES, "ignored"):
+            text = f"“{name}” is a time history, so it can only be a result."
             raise Refusal("bad-role", text, "Derive a column from it first.")
-        if role in ("weight", "replicate"):
+        if role in ("weight", "replicate", "scenario"):
             merged |= {other: "ignored" for other, its in merged.items() if its == role}
         merged[name] = role
     reasons = {name: why for name, why in dataset.reasons.items() if merged[name] == dataset.roles[name]}
@@ -123,6 +131,37 @@ def regrouped(dataset: Dataset, names: Collection[str], group: str) -> Dataset:
     return dataset
 
 
+def as_scenario(dataset: Dataset, assessment: str, scenario: str) -> Dataset:
+    """Makes the data set a scenario of this assessment, and names it after the scenario."""
+    return replace(dataset, name=scenario, assessment=assessment, scenario=scenario)
+
+
+def with_contributors(dataset: Dataset, total: str, parts: Collection[str] | None) -> Dataset:
+    """Says what makes up a total. No parts says that nothing does; None leaves it to be found."""
+    _require(dataset, [total, *(parts or ())])
+    others = {name: its for name, its in dataset.contributors.items() if name != total}
+    if parts is None:
+        return replace(dataset, contributors=others)
+    if total in parts:
+        raise Refusal("bad-contributors", f"“{total}” cannot contribute to itself.", "Choose its parts.")
+    if unlike := [part for part in parts if bool(dataset.history(part)) != bool(dataset.history(total))]:
+        text = f"Of “{total}” and “{unlike[0]}”, only one is a time history."
+        raise Refusal("bad-contributors", text, "Choose histories for a history, and columns for a column.")
+    if len(units := {dataset.column(name).unit for name in (total, *parts)} - {""}) > 1:
+        text = f"“{total}” and its contributors have different units: {quoted(sorted(units))}."
+        raise Refusal("bad-contributors", text, "Convert them to one unit with a formula.")
+    return replace(dataset, contributors=others | {total: tuple(dict.fromkeys(parts))})
+
+
+def with_aleatory(dataset: Dataset, names: Collection[str], aleatory: bool = True) -> Dataset:
+    """Marks inputs as chance that no measurement could reduce, or takes the mark away."""
+    _require(dataset, names)
+    if aleatory and (others := [name for name in names if dataset.roles[name] != "input"]):
+        raise Refusal("bad-role", f"“{others[0]}” is not an input.", "Only an input can be aleatory.")
+    marked = {*dataset.aleatory, *names} if aleatory else set(dataset.aleatory) - set(names)
+    return replace(dataset, aleatory=tuple(name for name in dataset.roles if name in marked))
+
+
 def with_filters(dataset: Dataset, filters: Iterable[Filter]) -> Dataset:
     """Replaces all filters. A realization must pass every one."""
     filters = tuple(filters)
@@ -174,6 +213,8 @@ def without_derived(dataset: Dataset, name: str) -> Dataset:
         reasons={other: why for other, why in dataset.reasons.items() if other != name},
         derived=tuple(other for other in dataset.derived if other.name != name),
         filters=tuple(rule for rule in dataset.filters if rule.column != name),
+        contributors={total: its for total, its in dataset.contributors.items() if name not in (total, *its)},
+        aleatory=tuple(other for other in dataset.aleatory if other != name),
     )
 
 

@@ -14,7 +14,8 @@ from sa_desktop.core.records import record
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.wording import listed, quoted, spelled
 
-Role = Literal["input", "response", "id", "weight", "replicate", "ignored"]
+Role = Literal["input", "response", "intermediate", "id", "weight", "replicate", "scenario", "ignored"]
+RESULT_ROLES = ("response", "intermediate")
 Recipe = Literal["sum", "at", "peak", "peak-time", "integral", "at-peak-of-mean"]
 
 COMPARISONS = {

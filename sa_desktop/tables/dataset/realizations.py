@@ -10,7 +10,7 @@ from sa_desktop.core.arrays import Flags, Ints
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Notice
 from sa_desktop.tables.dataset import failures, histories
-from sa_desktop.tables.dataset.parts import Aside, Derived, Faults, Filter, Role, Source
+from sa_desktop.tables.dataset.parts import RESULT_ROLES, Aside, Derived, Faults, Filter, Role, Source
 from sa_desktop.tables.dataset.reasons import in_words
 from sa_desktop.tables.wording import counted, listed
 
@@ -34,6 +34,10 @@ class Realizations:
     derived: tuple[Derived, ...] = ()
     codes: dict[str, bool] = field(default_factory=dict)  # the user's word on what marks a failed run
     reasons: dict[str, str] = field(default_factory=dict)  # the code for each column's role, if it has one
+    assessment: str = ""  # data sets that share one are its scenarios
+    scenario: str = ""
+    contributors: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the user's word, by total
+    aleatory: tuple[str, ...] = ()  # the inputs that the user has marked so
 
     @property
     def row_count(self) -> int:
@@ -45,7 +49,13 @@ class Realizations:
 
     @cached_property
     def responses(self) -> tuple[str, ...]:
-        return self.named("response")
+        """All that is analyzed, the intermediate results too."""
+        return tuple(name for name, role in self.roles.items() if role in RESULT_ROLES)
+
+    @property
+    def intermediates(self) -> tuple[str, ...]:
+        """The results that may also help to explain a later one."""
+        return self.named("intermediate")
 
     def named(self, role: Role) -> tuple[str, ...]:
         return tuple(name for name, its in self.roles.items() if its == role)
