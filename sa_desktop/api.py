@@ -11,7 +11,7 @@ import pandas as pd
 
 from sa_desktop.core import results
 from sa_desktop.core.arrays import Floats
-from sa_desktop.core.limits import MEAN, Criterion, Limit, Side, checked_side
+from sa_desktop.core.limits import Criterion, Limit, Side, checked_side
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.scales import ScaleChoice
@@ -44,14 +44,12 @@ class Result(results.Result):
     """
 
     also: Result | None = None
-    side: Side = "upper"
-    criterion: Criterion = MEAN
 
     @classmethod
-    def of(cls, result: results.Result, side: Side = "upper", criterion: Criterion = MEAN) -> Result:
+    def of(cls, result: results.Result) -> Result:
         parts = {part.name: getattr(result, part.name) for part in fields(results.Result)}
-        parts["also"] = result.also and cls.of(result.also, side, criterion)
-        return cls(**parts, side=side, criterion=criterion)
+        parts["also"] = result.also and cls.of(result.also)
+        return cls(**parts)
 
     @property
     def statistics(self) -> pd.DataFrame:
@@ -115,7 +113,7 @@ class Result(results.Result):
 
     def rules(self, limit: float | None = None) -> RuleSet:
         """The combinations of inputs that go beyond the limit or, with none, into the extreme tenth."""
-        return RuleSet(self.sample, rules(self, self._limit(limit), self.side))
+        return RuleSet(self.sample, rules(self, self._limit(limit), self.sample.side))
 
     def explain(self, position: int) -> pd.Series:
         """Each input's part in the departure from the mean of the realization at this position in the data.
@@ -144,7 +142,7 @@ class Result(results.Result):
 
     def _limit(self, value: float | None = None) -> Limit | None:
         value = self.sample.limit if value is None else value
-        return None if value is None else Limit(float(value), self.side, self.criterion)
+        return None if value is None else Limit(float(value), self.sample.side, self.sample.criterion)
 
 
 @dataclass(frozen=True)
@@ -192,10 +190,10 @@ def analyze(
     `loss="absolute"` for gbm. Data that cannot be analyzed raise `Refusal`, a ValueError.
     `side` is the side of the `limit` that fails, and `criterion` the statistic that must respect it.
     """
-    judged = checked_side(side), Criterion.parse(criterion)
+    side, judged = checked_side(side), Criterion.parse(criterion)
     dataset = from_frames(inputs, response, weights, groups, categorical)
-    sample = dataset.sample(dataset.responses[0], limit)
-    return Result.of(analyze_sample(sample, method, settings, scale, floor, seed, side=side), *judged)
+    sample = replace(dataset.sample(dataset.responses[0], limit), side=side, criterion=judged)
+    return Result.of(analyze_sample(sample, method, settings, scale, floor, seed, side=side))
 
 
 def _estimates(found: Mapping[str, Estimate]) -> pd.DataFrame:

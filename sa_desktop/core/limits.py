@@ -75,6 +75,9 @@ class Limit:
         if not math.isfinite(self.value):
             raise Refusal("bad-limit", f"A limit cannot be {self.value}.", "Give a number.")
 
+    def __str__(self) -> str:
+        return f"{self.side} {float(self.value)!r} {self.criterion}"
+
     def beyond(self, values: Floats) -> Flags:
         return values > self.value if self.side == "upper" else values < self.value
 

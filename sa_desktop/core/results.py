@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 POOR_FIT = 0.5  # the held-out R² under which a fit is called poor
+MOST_ANSWERS = 200  # that a result keeps, each of a few kilobytes
 
 
 def with_idle(values: Mapping[str, Array], count: int) -> dict[str, Array]:
@@ -91,6 +92,18 @@ class Timeline:
     screened: bool = False  # whether PRCC allows only for the inputs that stepwise regression chose
 
 
+@record("answers")
+class Answers:
+    """What has been computed from a result, by question. It only saves time, so it may grow in place."""
+
+    known: dict[str, Any] = field(default_factory=dict)
+
+    def keep(self, question: str, answer: object) -> None:
+        """In a new dict, since another thread may be saving the old one."""
+        latest = [*self.known.items(), (question, answer)][-MOST_ANSWERS:]
+        object.__setattr__(self, "known", dict(latest))
+
+
 @record("result")
 class Result:
     """A method's findings on one response, with all that is needed to show and to repeat them."""
@@ -103,6 +116,7 @@ class Result:
     also: Result | None = None  # the same on another scale, where a few runs carry the variance
     timeline: Timeline | None = None
     provisional: bool = False
+    answers: Answers = field(default_factory=Answers)  # see `decisions.remembered`
 
     @property
     def ranking(self) -> Ranking:

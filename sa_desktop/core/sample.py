@@ -8,6 +8,7 @@ import numpy as np
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.clusters import Clusters
 from sa_desktop.core.columns import Column, History
+from sa_desktop.core.limits import MEAN, Criterion, Limit, Side
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.records import record
 from sa_desktop.core.scales import Scale
@@ -36,6 +37,13 @@ class Sample:
     limit: float | None = None
     notices: tuple[Notice, ...] = ()
     clusters: Clusters | None = None  # None where the realizations are independent
+    side: Side = "upper"  # that fails, and on which the extreme runs lie even with no limit
+    criterion: Criterion = MEAN
+
+    @property
+    def requirement(self) -> Limit | None:
+        """The limit with its side and criterion."""
+        return None if self.limit is None else Limit(float(self.limit), self.side, self.criterion)
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 
+from sa_desktop.core.limits import Side
 from sa_desktop.core.scales import ScaleChoice
 from sa_desktop.core.settings import Value, options
 from sa_desktop.methods import registry
@@ -21,11 +22,13 @@ class Recipe:
     floor: float | None
     limit: float | None
     seed: int
+    side: Side = "upper"
 
     def key(self, former_names: dict[str, str] | None = None) -> str:
         """Settings count in no order, and only where they differ from their defaults.
 
         So a new setting leaves results current, while a changed default needs a new version of the method.
+        The limit and its side count only on the exceedance scale: no other fit reads them.
         """
         defaults = {option.name: option.default for option in options(registry.method(self.method).settings)}
         settings = {
@@ -33,6 +36,8 @@ class Recipe:
             for name, value in self.settings.items()
             if value != defaults.get(name)
         }
-        numbers = [None if value is None else float(value) for value in (self.floor, self.limit)]
-        parts = self.data, self.method, self.version, settings, self.scale, *numbers, int(self.seed)
+        limit = self.limit if self.scale == "exceedance" else None
+        numbers = [None if value is None else float(value) for value in (self.floor, limit)]
+        side = [self.side] if limit is not None and self.side != "upper" else []
+        parts = self.data, self.method, self.version, settings, self.scale, *numbers, int(self.seed), *side
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

@@ -6,12 +6,15 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
+from threadpoolctl import threadpool_limits
+
 from sa_desktop.core.notices import Notice, Refusal, out_of_memory
 from sa_desktop.core.progress import SILENT, Cancelled, Progress
 from sa_desktop.core.results import Result
 from sa_desktop.core.scales import ScaleChoice
 from sa_desktop.core.versions import versions
 from sa_desktop.core.workers import Workers
+from sa_desktop.decisions.remembered import answer_all
 from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.project.study import Analysis, Job, Response, Run, Study
 from sa_desktop.tables.dataset import Dataset
@@ -20,6 +23,7 @@ from sa_desktop.tables.structure.results import refuse_results_as_drivers
 log = logging.getLogger(__name__)
 
 GUARDED = 10  # leading inputs that are checked for being results
+FITTING = 0.85  # of a job's time; the rest goes to the answers
 
 
 def run_job(study: Study, job: Job, progress: Progress = SILENT, workers: Workers | None = None) -> Run:
@@ -53,7 +57,7 @@ def run_job(study: Study, job: Job, progress: Progress = SILENT, workers: Worker
 def _analyze(
     dataset: Dataset, response: Response, analysis: Analysis, scale: ScaleChoice, progress: Progress
 ) -> Result:
-    sample = dataset.sample(response.name, response.limit)
+    sample = response.judging(dataset.sample(response.name))
 
     def guarded(result: Result) -> Result:
         refuse_results_as_drivers(dataset, response.name, _drivers(result))
@@ -61,10 +65,11 @@ def _analyze(
 
     if show := progress.provisional:
         progress = replace(progress, provisional=lambda early: show(guarded(early)))
-    result = analyze_sample(
-        sample, analysis.method, analysis.settings, scale, response.floor, analysis.seed, progress=progress
-    )
-    return guarded(result)
+    how = analysis.method, analysis.settings, scale, response.floor, analysis.seed
+    result = guarded(analyze_sample(sample, *how, progress=progress.part(0, FITTING), side=response.side))
+    with threadpool_limits(1):
+        answer_all(result, response.cases, progress.part(FITTING, 1))
+    return result
 
 
 def _drivers(result: Result) -> list[str]:

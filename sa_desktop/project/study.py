@@ -7,11 +7,14 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from sa_desktop.core.columns import Column
+from sa_desktop.core.limits import MEAN, Criterion, Limit, Side
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.records import record
 from sa_desktop.core.results import Result
+from sa_desktop.core.sample import Sample
 from sa_desktop.core.scales import ScaleChoice
 from sa_desktop.core.settings import Value, configure, setting
+from sa_desktop.decisions.remembered import Case
 from sa_desktop.methods import registry
 from sa_desktop.project.keys import Recipe
 from sa_desktop.project.reports import Report
@@ -38,6 +41,24 @@ class Response:
     scale: ScaleChoice | None = None
     commentary: str = ""
     commented_on: dict[str, str] = field(default_factory=dict)  # the key of each analysis's result
+    side: Side = "upper"
+    criterion: Criterion = MEAN
+    cases: tuple[Case, ...] = ()
+
+    @property
+    def requirement(self) -> Limit | None:
+        return None if self.limit is None else Limit(float(self.limit), self.side, self.criterion)
+
+    def judging(self, sample: Sample) -> Sample:
+        """The sample under this limit."""
+        return replace(sample, limit=self.limit, side=self.side, criterion=self.criterion)
+
+    def with_case(self, case: Case) -> Response:
+        """In the place of the case with its name, or else last."""
+        return replace(self, cases=tuple({each.name: each for each in (*self.cases, case)}.values()))
+
+    def without_case(self, name: str) -> Response:
+        return replace(self, cases=tuple(case for case in self.cases if case.name != name))
 
 
 @record("analysis")
@@ -133,9 +154,11 @@ class Study:
         return self._runs.get(job)
 
     def result(self, job: Job) -> Result | None:
-        """The job's last result, current or not, under today's labels and units."""
-        run = self.run(job)
-        return _relabelled(run.result, self.dataset(job.dataset)) if run and run.result else None
+        """The job's last result, current or not, under today's labels, units and limit."""
+        if job not in self._results and (run := self.run(job)) and run.result:
+            response = self.response(job.dataset, job.response)
+            self._results[job] = _as_of_today(run.result, self.dataset(job.dataset), response)
+        return self._results.get(job)
 
     def status(self, job: Job) -> Status:
         if (run := self.run(job)) is None or run.unreadable:
@@ -159,13 +182,14 @@ class Study:
             response.floor,
             response.limit,
             analysis.seed,
+            response.side,
         )
 
     def key(self, job: Job) -> str:
         return self.recipe(job).key()
 
     def commentary_is_stale(self, dataset: str, name: str) -> bool:
-        """Whether a result has changed since the commentary under it was written or confirmed."""
+        """Whether a result or the limit has changed since the commentary was written or confirmed."""
         response, keys = self.response(dataset, name), self._result_keys(dataset, name)
         changed = any(keys.get(analysis, key) != key for analysis, key in response.commented_on.items())
         return bool(response.commentary) and changed
@@ -226,8 +250,14 @@ class Study:
     def _runs(self) -> dict[Job, Run]:
         return {run.job: run for run in self.runs}
 
+    @cached_property
+    def _results(self) -> dict[Job, Result]:
+        return {}
+
     def _result_keys(self, dataset: str, name: str) -> dict[str, str]:
-        return {run.analysis: run.key for run in self.runs if (run.dataset, run.response) == (dataset, name)}
+        """By analysis. The limit stands under the empty name, which no analysis can have."""
+        keys = {run.analysis: run.key for run in self.runs if (run.dataset, run.response) == (dataset, name)}
+        return keys | {"": str(self.response(dataset, name).requirement)}
 
     def _shelf(self, item: Item) -> tuple[Item, ...]:
         return getattr(self, _SHELVES[type(item)])
@@ -276,7 +306,7 @@ class Study:
         )
 
 
-def _relabelled(result: Result, dataset: Dataset) -> Result:
+def _as_of_today(result: Result, dataset: Dataset, response: Response) -> Result:
     today = {column.name: column for column in dataset.all_columns}
 
     def labelled(column: Column) -> Column:
@@ -284,6 +314,6 @@ def _relabelled(result: Result, dataset: Dataset) -> Result:
         same = (new.label, new.unit) == (column.label, column.unit)
         return column if same else replace(column, label=new.label, unit=new.unit)
 
-    old = result.sample
+    old = response.judging(result.sample)
     sample = replace(old, inputs=tuple(map(labelled, old.inputs)), response=labelled(old.response))
-    return replace(result, sample=sample, also=result.also and _relabelled(result.also, dataset))
+    return replace(result, sample=sample, also=result.also and _as_of_today(result.also, dataset, response))

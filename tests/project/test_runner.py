@@ -24,7 +24,7 @@ def test_workers_give_the_same_numbers_and_one_failure_stops_nothing():
 
 def test_nothing_arrives_after_a_cancel(monkeypatch):
     started, go_on, runs = threading.Event(), threading.Event(), []
-    monkeypatch.setattr(runner, "analyze_sample", lambda *args, progress: (started.set(), go_on.wait()))
+    monkeypatch.setattr(runner, "analyze_sample", lambda *args, **named: (started.set(), go_on.wait()))
     study, queue = small_study(), Runner(None, runs.append)
     queue.submit(study, study.jobs)
     assert started.wait(60) and queue.queue.busy
@@ -34,7 +34,7 @@ def test_nothing_arrives_after_a_cancel(monkeypatch):
 
 
 def test_a_fault_in_a_method_becomes_a_problem_of_that_job(monkeypatch):
-    monkeypatch.setattr(runner, "analyze_sample", lambda *args, progress: 1 / 0)
+    monkeypatch.setattr(runner, "analyze_sample", lambda *args, **named: 1 / 0)
     study = completed(small_study())
     assert study.run(study.jobs[0]).problem.code == "fault"
 
