@@ -46,6 +46,7 @@ class Table:
     note: str = ""
     printed: int | None = None
     inputs: tuple[str, ...] = ()  # the input that choosing each row chooses
+    runs: tuple[int, ...] = ()  # the realization that choosing each row opens, by its row in the data set
 
 
 def stored(value: Cell) -> Cell:
