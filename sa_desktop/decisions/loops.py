@@ -1,0 +1,106 @@
+"""Epistemic and aleatory uncertainty, where an inner loop of runs lies within an outer one.
+
+The split is the one-way analysis of variance with random effects (Searle, Casella and McCulloch, 1992),
+with a jackknife over the outer realizations. The figures follow Helton et al. (2000) on the WIPP.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sa_desktop.core.arrays import Floats
+from sa_desktop.core.columns import Column
+from sa_desktop.core.notices import Refusal
+from sa_desktop.core.sample import Sample
+from sa_desktop.decisions.statistics import TWO_SIDED, Estimate, Runs
+from sa_desktop.tables.dataset.sampling import FEWEST_ROWS
+
+
+@dataclass(frozen=True)
+class Split:
+    outer: int  # realizations
+    inner: float  # runs in each, on average
+    epistemic: Estimate  # the share of the variance that is between the outer realizations' true means
+    noise: float  # the share of the variance of their simulated means that comes from having few inner runs
+
+    @property
+    def aleatory(self) -> Estimate:
+        return Estimate(1 - self.epistemic.value, 1 - self.epistemic.high, 1 - self.epistemic.low)
+
+
+def is_nested(sample: Sample) -> bool:
+    """Repeats of a stochastic model count too: their inner inputs are just not recorded."""
+    if sample.clusters is None or sample.clusters.kind == "chain":
+        return False
+    return int((np.bincount(sample.cluster) > 1).sum()) >= FEWEST_ROWS and not _held(sample, sample.raw)
+
+
+def split(sample: Sample) -> Split:
+    from scipy.special import stdtrit
+
+    sets, weights, y = sample.cluster, Runs.of(sample).weights, sample.raw
+    y = (y - y.mean()) / np.ptp(y)
+    mass, means = np.bincount(sets, weights), _means(sample, y)
+    share = np.bincount(sets, weights**2) / mass**2  # of the inner variance, which stays in a set's mean
+    squares = np.bincount(sets, weights * (y - means[sets]) ** 2)
+    terms = np.array([mass, mass**2, mass * means, mass * means**2, squares, mass * share])
+
+    def shares(sums: Floats) -> tuple[Floats, Floats]:
+        total, squared, first, second, within, kept = sums
+        inner = within / (total - kept)
+        between = (second / total - (first / total) ** 2) / (1 - squared / total**2)
+        outer = between - inner * kept / total
+        return outer / (outer + inner), inner * kept / total / np.maximum(between, 1e-300)
+
+    value, noise = map(float, shares(terms.sum(axis=1)))
+    count, size = len(mass), len(y) / len(mass)
+    # Fisher's transformation of an intraclass correlation makes its error nearly normal.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        every = np.append(shares(terms.sum(axis=1)[:, None] - terms)[0], value)
+    every = np.nan_to_num(every, nan=value).clip(-0.999 / (size - 1), 1 - 1e-12)
+    z = np.log1p((size - 1) * every) - np.log1p(-every)
+    reach = stdtrit(count - 1, TWO_SIDED) * (count - 1) ** 0.5 * z[:-1].std()
+    odds = np.exp(np.minimum(z[-1] + np.array([0, -reach, reach]), 100))
+    return Split(count, size, Estimate(*((odds - 1) / (odds + size - 1)).clip(0, 1).tolist()), min(noise, 1))
+
+
+def inner_means(sample: Sample) -> Sample:
+    """A row for each outer realization, with the inputs that stay the same within it."""
+    first = np.unique(sample.cluster, return_index=True)[1]
+    outer = [column for column in sample.inputs if _held(sample, column.values[sample.rows])]
+    means = _means(sample, sample.raw)
+    if not outer or not np.ptp(means):
+        raise Refusal(
+            "no-outer-inputs", "The outer realizations do not differ in their inputs or their means."
+        )
+    names, weights = {column.name for column in outer}, sample.weights
+    groups = {name: tuple(m for m in members if m in names) for name, members in sample.groups.items()}
+    return Sample(
+        tuple(replace(column, values=column.values[sample.rows[first]]) for column in outer),
+        replace(sample.response, values=means),
+        np.arange(len(first)),
+        weight=None if weights is None else Column("Weight", np.bincount(sample.cluster, weights)),
+        groups={name: members for name, members in groups.items() if members},
+    )
+
+
+def exceedance_family(sample: Sample, levels: Floats, lower: bool = False) -> Floats:
+    """Outer realizations by rising `levels`: the chance, over the inner loop, of being beyond each."""
+    sets, weights = sample.cluster, Runs.of(sample).weights
+    counts = np.zeros((sets.max() + 1, len(levels) + 1))
+    np.add.at(counts, (sets, np.searchsorted(levels, sample.raw, "right" if lower else "left")), weights)
+    beyond = np.cumsum(counts, axis=1)[:, :-1] if lower else np.cumsum(counts[:, ::-1], axis=1)[:, -2::-1]
+    return beyond / counts.sum(axis=1, keepdims=True)
+
+
+def _means(sample: Sample, values: Floats) -> Floats:
+    weights = Runs.of(sample).weights
+    return np.bincount(sample.cluster, weights * values) / np.bincount(sample.cluster, weights)
+
+
+def _held(sample: Sample, values: Floats) -> bool:
+    """Whether the values are the same throughout each set."""
+    sets = sample.cluster
+    return bool((values == values[np.unique(sets, return_index=True)[1]][sets]).all())
