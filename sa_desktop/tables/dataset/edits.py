@@ -9,7 +9,7 @@ import numpy as np
 
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Notice, Refusal
-from sa_desktop.tables.dataset import Dataset, failures, histories
+from sa_desktop.tables.dataset import Dataset, deriving, failures, histories
 from sa_desktop.tables.dataset.parts import (
     RESULT_ROLES,
     Aside,
@@ -36,7 +36,7 @@ def matching(dataset: Dataset, pattern: str) -> tuple[str, ...]:
         return (pattern,)
     for fold in (str, str.casefold):
         for text in ("name", "title"):
-            fitting = (c.name for c in dataset.all_columns if _fits(fold(pattern), fold(getattr(c, text))))
+            fitting = (c.name for c in dataset.all_columns if fits(fold(pattern), fold(getattr(c, text))))
             if names := tuple(fitting):
                 return names
     return ()
@@ -46,7 +46,7 @@ def searching(dataset: Dataset, text: str) -> tuple[str, ...]:
     """For a search box: the columns whose name or label contains the text, or fits it if it has a `*`."""
     pattern = (text.strip() if "*" in text else f"*{text.strip()}*").casefold()
     return tuple(
-        c.name for c in dataset.all_columns if any(_fits(pattern, t.casefold()) for t in (c.name, c.label))
+        c.name for c in dataset.all_columns if any(fits(pattern, t.casefold()) for t in (c.name, c.label))
     )
 
 
@@ -174,27 +174,19 @@ def with_filters(dataset: Dataset, filters: Iterable[Filter]) -> Dataset:
 def with_derived(dataset: Dataset, derived: Derived) -> Dataset:
     """Adds a derived response, which is given a name if it has none."""
     _require(dataset, derived.of)
-    history = dataset.history(derived.of[0]) if len(derived.of) == 1 else None
-    if derived.recipe == "sum":
-        if not derived.of or any(map(dataset.history, derived.of)):
-            raise Refusal("bad-sum", "A sum is made of columns, not of time histories.", "Choose columns.")
-        if len(units := {dataset.column(part).unit for part in derived.of} - {""}) > 1:
-            text = f"The columns of this sum have different units: {quoted(sorted(units))}."
-            raise Refusal("bad-sum", text, "Choose columns with one unit.")
-        name = derived.name.strip() or " + ".join(derived.of)
-    elif history is None:
-        raise Refusal("no-history", f"{quoted(derived.of)} is not one time history.", "Choose a history.")
-    else:
-        name = derived.name.strip() or histories.proposed_name(
-            history, derived.recipe, derived.start, derived.end
-        )
+    derived = replace(derived, name=derived.name.strip() or deriving.proposed_name(dataset, derived))
+    name, made = derived.name, deriving.computed(dataset, derived)
+    if derived.recipe not in histories.RECIPES:
+        made = replace(made, unit=deriving.unit_of(dataset, derived))
     if name in dataset.roles or name in dataset.groups:
         raise Refusal("bad-name", f"The name “{name}” is taken.", "Choose another.")
-    derived = replace(derived, name=name)
-    parts: dict[str, Role] = {part: "ignored" for part in derived.of if dataset.roles[part] == "input"}
+    # What is summed is a result, whereas a formula may well divide a result by an input.
+    summed = derived.of if derived.recipe == "sum" else ()
+    parts: dict[str, Role] = {part: "ignored" for part in summed if dataset.roles[part] == "input"}
     return replace(
         dataset,
-        columns=(*dataset.columns, _computed(dataset, derived)),
+        columns=(*dataset.columns, made) if isinstance(made, Column) else dataset.columns,
+        histories=(*dataset.histories, made) if isinstance(made, History) else dataset.histories,
         roles=dataset.roles | parts | {name: "response"},
         reasons=dataset.reasons | dict.fromkeys(parts, f"part-of:{name}"),
         derived=(*dataset.derived, derived),
@@ -202,13 +194,14 @@ def with_derived(dataset: Dataset, derived: Derived) -> Dataset:
 
 
 def without_derived(dataset: Dataset, name: str) -> Dataset:
-    """Removes a derived response, with the filters on it and the sums that it is a part of."""
+    """Removes a derived response, with the filters on it and all that is derived from it."""
     for other in dataset.derived:
         if name in other.of:
             dataset = without_derived(dataset, other.name)
     return replace(
         dataset,
         columns=tuple(column for column in dataset.columns if column.name != name),
+        histories=tuple(history for history in dataset.histories if history.name != name),
         roles={other: role for other, role in dataset.roles.items() if other != name},
         reasons={other: why for other, why in dataset.reasons.items() if other != name},
         derived=tuple(other for other in dataset.derived if other.name != name),
@@ -275,7 +268,8 @@ def texts(column: Column) -> tuple[str, ...]:
     return tuple(spell(value) if value == value else "" for value in column.values.tolist())
 
 
-def _fits(pattern: str, text: str) -> bool:
+def fits(pattern: str, text: str) -> bool:
+    """Only `*` is special."""
     first, *rest = pattern.split("*")
     if not rest or not text.startswith(first):
         return text == pattern
@@ -293,21 +287,15 @@ def _require(dataset: Dataset, names: Iterable[str]) -> None:
             raise unknown(dataset, name)
 
 
-def _computed(dataset: Dataset, derived: Derived) -> Column:
-    if derived.recipe != "sum" and (history := dataset.history(derived.of[0])):
-        mass = np.zeros(dataset.row_count)
-        mass[dataset.rows] = np.nan_to_num(dataset.weight.values[dataset.rows]) if dataset.weight else 1
-        return histories.summary(histories.cleaned(history, dataset.codes), derived, mass)
-    parts = [as_numbers(dataset.column(name)) for name in derived.of]
-    total = np.sum([failures.blanked(part.values, dataset.codes) for part in parts], axis=0)
-    return Column(derived.name, total, unit=max(part.unit for part in parts))
-
-
 def _rederived(dataset: Dataset) -> Dataset:
     """Derived responses follow the failure codes, and the peak of the mean the rows and weights."""
     for derived in dataset.derived:
         old = dataset.column(derived.name)
-        new = replace(_computed(dataset, derived), label=old.label, unit=old.unit)
-        new = as_category(new) if old.levels else new
-        dataset = replace(dataset, columns=tuple(new if each is old else each for each in dataset.columns))
+        new = replace(deriving.computed(dataset, derived), label=old.label, unit=old.unit)
+        if isinstance(new, History):
+            over_time = tuple(new if each.name == new.name else each for each in dataset.histories)
+            dataset = replace(dataset, histories=over_time)
+        else:
+            new = as_category(new) if old.levels else new
+            dataset = replace(dataset, columns=tuple(new if c is old else c for c in dataset.columns))
     return dataset

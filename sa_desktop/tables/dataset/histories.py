@@ -37,6 +37,10 @@ def common_times(history: History, rows: Ints) -> History | None:
     return part if len(part.times) > 1 else None
 
 
+def same_times(one: History, other: History) -> bool:
+    return one.time_unit == other.time_unit and np.array_equal(one.times, other.times)
+
+
 def peak(history: History, answers: Mapping[str, bool]) -> Column:
     """Each realization's highest value; missing where it failed at any time."""
     return _prepared(history, answers)[1]

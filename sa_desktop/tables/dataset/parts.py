@@ -16,7 +16,7 @@ from sa_desktop.tables.wording import listed, quoted, spelled
 
 Role = Literal["input", "response", "intermediate", "id", "weight", "replicate", "scenario", "ignored"]
 RESULT_ROLES = ("response", "intermediate")
-Recipe = Literal["sum", "at", "peak", "peak-time", "integral", "at-peak-of-mean"]
+Recipe = Literal["formula", "sum", "at", "peak", "peak-time", "integral", "at-peak-of-mean"]
 
 COMPARISONS = {
     "<=": operator.le,
@@ -115,7 +115,7 @@ class Filter:
 
 @record("derived-column")
 class Derived:
-    """A response made from others: the sum of the columns `of`, or a summary of the one history `of`.
+    """A response made from others: a `formula` in the names `of`, their sum, or a summary of one history.
 
     "at" takes its time from `start`. The other summaries look from `start` to `end`, by default at all times.
     """
@@ -125,6 +125,8 @@ class Derived:
     of: tuple[str, ...]
     start: float | None = None
     end: float | None = None
+    formula: str = ""
+    unit: str = ""  # of a formula, where the user gave one
 
 
 def as_numbers(column: Column) -> Column:

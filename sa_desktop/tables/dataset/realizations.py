@@ -17,7 +17,7 @@ from sa_desktop.tables.wording import counted, listed
 
 @dataclass(frozen=True, eq=False)
 class Realizations:
-    """`roles` has an entry for each column and each history. Derived responses are among `columns`."""
+    """`roles` has an entry for each column and each history. Derived responses are among them."""
 
     name: str
     columns: tuple[Column, ...]

@@ -63,7 +63,7 @@ def with_proposed_roles(dataset: Dataset) -> Dataset:
 
 def settled(dataset: Dataset, chosen: dict[str, Role], only_these_inputs: bool) -> Dataset:
     """The roles as chosen, with no other responses. Of joined tables, a response's own supplies no inputs."""
-    parts = {part for derived in dataset.derived for part in derived.of}
+    parts = {part for derived in dataset.derived for part in derived.of} - set(dataset.inputs)
     results = parts | {name for name, role in chosen.items() if role == "response"}
     tables = [set(source.names) for source in dataset.sources]
     of_results = {name for names in tables if names & results for name in names}
