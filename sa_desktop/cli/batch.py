@@ -26,9 +26,9 @@ def complete(
         )
     report = outputs.configured(_report(study, report_name), args)
     before = args.save and stamp(args.save)
-    jobs = study.pending if keep else study.jobs
+    jobs = study.pending if keep else study.all_jobs
     with Workers() as pool:
-        workers = pool if len(study.jobs) > 1 and pool.size > 1 else None
+        workers = pool if len(study.all_jobs) > 1 and pool.size > 1 else None
         runs = _run(study, jobs, workers)
         _say_if_reproduced(study, runs)
         stored = reduce(Study.with_run, runs, study)
@@ -72,7 +72,7 @@ def _run(study: Study, jobs: tuple[Job, ...], workers: Workers | None) -> list[R
     def finished(run: Run) -> None:
         runs[run.job] = run
         if run.result:
-            print(f"[{len(runs)}/{len(jobs)}] {run.response}: {run.analysis}", file=sys.stderr, flush=True)
+            print(f"[{len(runs)}/{len(jobs)}] {run.job.title}: {run.analysis}", file=sys.stderr, flush=True)
 
     if workers is None:
         for job in jobs:

@@ -116,6 +116,7 @@ class Result:
     also: Result | None = None  # the same on another scale, where a few runs carry the variance
     timeline: Timeline | None = None
     provisional: bool = False
+    outer: Result | None = None  # of a nested sample: the outer inputs, on the mean over the inner loop
     answers: Answers = field(default_factory=Answers)  # see `decisions.remembered`
 
     @property

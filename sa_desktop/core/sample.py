@@ -39,6 +39,7 @@ class Sample:
     clusters: Clusters | None = None  # None where the realizations are independent
     side: Side = "upper"  # that fails, and on which the extreme runs lie even with no limit
     criterion: Criterion = MEAN
+    aleatory: tuple[str, ...] = ()  # inputs that no measurement could narrow
 
     @property
     def requirement(self) -> Limit | None:

@@ -33,7 +33,9 @@ class Case:
 
 def information(result: Result) -> measuring.Information | Notice:
     limit = result.sample.requirement
-    return _kept(result, f"information {limit}", lambda: measuring.value_of_information(result, limit))
+    chance = [name for name in result.sample.aleatory if name in result.sample.names]
+    question = f"information {limit} {chance}"
+    return _kept(result, question, lambda: measuring.value_of_information(result, limit, chance))
 
 
 def rules(result: Result) -> ruling.Rules | Notice:

@@ -5,17 +5,21 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from threadpoolctl import threadpool_limits
 
 from sa_desktop.core.notices import Notice, Refusal, out_of_memory
 from sa_desktop.core.progress import SILENT, Cancelled, Progress
 from sa_desktop.core.results import Result
+from sa_desktop.core.sample import Sample
 from sa_desktop.core.scales import ScaleChoice
 from sa_desktop.core.versions import versions
 from sa_desktop.core.workers import Workers
-from sa_desktop.decisions.remembered import answer_all
+from sa_desktop.decisions import loops
+from sa_desktop.decisions.remembered import answer_all, attempted, information
 from sa_desktop.methods.analysis import analyze_sample
+from sa_desktop.project import assessment
 from sa_desktop.project.study import Analysis, Job, Response, Run, Study
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.structure.results import refuse_results_as_drivers
@@ -28,19 +32,26 @@ FITTING = 0.85  # of a job's time; the rest goes to the answers
 
 def run_job(study: Study, job: Job, progress: Progress = SILENT, workers: Workers | None = None) -> Run:
     """A job that fails gives a run with a problem. Without workers it runs in this thread."""
-    dataset, run = study.dataset(job.dataset), Run(*job, key="")
+    dataset, run = study.dataset(job.dataset), Run(**job._asdict(), key="")
+    base = study.dataset(job.base) if job.base else None
+    work: Callable[..., Result] = partial(_follow_up, job.aspect) if job.aspect else _analyze
     request = (
         dataset,
         study.response(job.dataset, job.response),
         study.analysis(job.analysis),
         study.scale(job),
+        *([base] if job.aspect else []),
     )
     try:
         run = replace(run, key=study.key(job), build=versions())
         if workers is None:
-            return replace(run, result=_analyze(*request, progress))
-        shared = [*dataset.columns, *(c.values for c in dataset.columns), *dataset.histories, dataset.ids]
-        return replace(run, result=workers.run(_analyze, *request, progress=progress, shared=shared))
+            return replace(run, result=work(*request, progress))
+        shared = [
+            part
+            for each in filter(None, (dataset, base))
+            for part in (*each.columns, *(c.values for c in each.columns), *each.histories, each.ids)
+        ]
+        return replace(run, result=workers.run(work, *request, progress=progress, shared=shared))
     except Cancelled:
         raise
     except Refusal as refusal:
@@ -57,7 +68,7 @@ def run_job(study: Study, job: Job, progress: Progress = SILENT, workers: Worker
 def _analyze(
     dataset: Dataset, response: Response, analysis: Analysis, scale: ScaleChoice, progress: Progress
 ) -> Result:
-    sample = response.judging(dataset.sample(response.name))
+    sample = replace(response.judging(dataset.sample(response.name)), aleatory=dataset.aleatory)
 
     def guarded(result: Result) -> Result:
         refuse_results_as_drivers(dataset, response.name, _drivers(result))
@@ -69,6 +80,34 @@ def _analyze(
     result = guarded(analyze_sample(sample, *how, progress=progress.part(0, FITTING), side=response.side))
     with threadpool_limits(1):
         answer_all(result, response.cases, progress.part(FITTING, 1))
+    if loops.is_nested(sample):
+        means = attempted(lambda: _of_inner_means(sample, analysis.seed, progress.part(1, 1)))
+        result = replace(result, outer=means if isinstance(means, Result) else None)
+    return result
+
+
+def _of_inner_means(sample: Sample, seed: int, progress: Progress) -> Result:
+    """By the default method, since the outer realizations are few and may suit no other."""
+    quiet = replace(progress, provisional=None)
+    return analyze_sample(loops.inner_means(sample), scale="raw", seed=seed, progress=quiet)
+
+
+def _follow_up(
+    aspect: assessment.Aspect,
+    dataset: Dataset,
+    response: Response,
+    analysis: Analysis,
+    scale: ScaleChoice,
+    base: Dataset | None,
+    progress: Progress,
+) -> Result:
+    sample = assessment.sample_of(dataset, response.name, aspect, base, response.floor)
+    sample = replace(sample if base else response.judging(sample), aleatory=dataset.aleatory)
+    how = analysis.method, analysis.settings, scale, None if base else response.floor, analysis.seed
+    result = analyze_sample(sample, *how, progress=replace(progress, provisional=None), side=sample.side)
+    if aspect == "difference":
+        with threadpool_limits(1):
+            information(result)
     return result
 
 

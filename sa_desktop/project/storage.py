@@ -136,7 +136,7 @@ def _check(study: object) -> None:
         }:
             raise ValueError("A role without a column")
     for run in study.runs:
-        study.dataset(run.dataset), study.analysis(run.analysis)
+        study.dataset(run.dataset), study.dataset(run.base or run.dataset), study.analysis(run.analysis)
 
 
 def _data_of(result: Result) -> Iterator[object]:

@@ -16,6 +16,8 @@ from sa_desktop.core.scales import ScaleChoice
 from sa_desktop.core.settings import Value, configure, setting
 from sa_desktop.decisions.remembered import Case
 from sa_desktop.methods import registry
+from sa_desktop.project import assessment
+from sa_desktop.project.assessment import Aspect, Comparison
 from sa_desktop.project.keys import Recipe
 from sa_desktop.project.reports import Report
 from sa_desktop.tables.dataset import Dataset
@@ -76,11 +78,19 @@ class Analysis:
 
 
 class Job(NamedTuple):
-    """One analysis of one response, by name."""
+    """One analysis of one response, by name. One with an `aspect` is a follow-up: see `assessment`."""
 
     dataset: str
     response: str
     analysis: str
+    aspect: Aspect = ""
+    base: str = ""  # the data set that a difference or a ratio is taken from
+
+    @property
+    def title(self) -> str:
+        if self.base:
+            return f"{self.response}, {self.aspect} of {self.dataset} and {self.base}"
+        return self.response + " by its intermediate results" * bool(self.aspect)
 
 
 @record("run")
@@ -94,10 +104,12 @@ class Run:
     result: Result | None = None
     problem: Notice | None = None
     build: dict[str, str] = field(default_factory=dict)  # the versions of the program and its libraries
+    aspect: Aspect = ""
+    base: str = ""
 
     @property
     def job(self) -> Job:
-        return Job(self.dataset, self.response, self.analysis)
+        return Job(self.dataset, self.response, self.analysis, self.aspect, self.base)
 
     @property
     def unreadable(self) -> bool:
@@ -120,6 +132,8 @@ class Study:
     reports: tuple[Report, ...] = ()
     responses: tuple[Response, ...] = ()
     runs: tuple[Run, ...] = ()
+    base: str = ""  # the data set that the others are compared with; the first, unless one is named
+    explained: dict[str, bool] = field(default_factory=dict)  # the user's word on analyzing a difference
 
     def dataset(self, name: str) -> Dataset:
         return {item.name: item for item in self.datasets}[name]
@@ -144,11 +158,31 @@ class Study:
             if (dataset.name, response) not in analysis.skipped
         )
 
+    @cached_property
+    def comparisons(self) -> tuple[Comparison, ...]:
+        chosen = (report.revision for report in self.reports if report.revision)
+        return assessment.comparisons(self.datasets, self.base, chosen)
+
+    @cached_property
+    def follow_ups(self) -> tuple[Job, ...]:
+        """Of differences, ratios and intermediate results, each by the first analysis of its response."""
+        first = {job[:2]: job.analysis for job in reversed(self.jobs)}
+        wanted = assessment.follow_ups(self.datasets, self.comparisons, self.explained)
+        return tuple(
+            Job(dataset, response, first[dataset, response], aspect, base)
+            for dataset, response, aspect, base in wanted
+            if (dataset, response) in first and (base or dataset, response) in first
+        )
+
+    @property
+    def all_jobs(self) -> tuple[Job, ...]:
+        return self.jobs + self.follow_ups
+
     @property
     def pending(self) -> tuple[Job, ...]:
         """The jobs that running would bring up to date."""
         retried = {run.job for run in self.runs if run.interrupted}
-        return tuple(j for j in self.jobs if j in retried or self.status(j) in ("not run", "out of date"))
+        return tuple(j for j in self.all_jobs if j in retried or self.status(j) in ("not run", "out of date"))
 
     def run(self, job: Job) -> Run | None:
         return self._runs.get(job)
@@ -156,7 +190,7 @@ class Study:
     def result(self, job: Job) -> Result | None:
         """The job's last result, current or not, under today's labels, units and limit."""
         if job not in self._results and (run := self.run(job)) and run.result:
-            response = self.response(job.dataset, job.response)
+            response = None if job.base else self.response(job.dataset, job.response)
             self._results[job] = _as_of_today(run.result, self.dataset(job.dataset), response)
         return self._results.get(job)
 
@@ -168,13 +202,16 @@ class Study:
         return "current" if run.result else "failed"
 
     def scale(self, job: Job) -> ScaleChoice:
+        if job.base:
+            return "log" if job.aspect == "ratio" else "raw"
         return self.response(job.dataset, job.response).scale or self.analysis(job.analysis).scale
 
     def recipe(self, job: Job) -> Recipe:
         analysis, response = self.analysis(job.analysis), self.response(job.dataset, job.response)
         method = registry.method(analysis.method)
+        base = self.dataset(job.base) if job.base else None
         return Recipe(
-            self.dataset(job.dataset).digest(job.response),
+            assessment.digest(self.dataset(job.dataset), job.response, job.aspect, base),
             analysis.method,
             method.version,
             asdict(configure(method.settings, analysis.settings)),
@@ -237,11 +274,11 @@ class Study:
         Commentary that was written before the job's first run counts as written about that run.
         """
         earlier = self.run(run.job)
-        if run.job not in self.jobs or (run.interrupted and earlier and earlier.result):
+        if run.job not in self.all_jobs or (run.interrupted and earlier and earlier.result):
             return self
         study = replace(self, runs=tuple({**self._runs, run.job: run}.values()))
         response = self.response(run.dataset, run.response)
-        if not response.commentary or run.analysis in response.commented_on:
+        if run.aspect or not response.commentary or run.analysis in response.commented_on:
             return study
         keys = response.commented_on | {run.analysis: run.key}
         return study.with_response(replace(response, commented_on=keys))
@@ -256,7 +293,7 @@ class Study:
 
     def _result_keys(self, dataset: str, name: str) -> dict[str, str]:
         """By analysis. The limit stands under the empty name, which no analysis can have."""
-        keys = {run.analysis: run.key for run in self.runs if (run.dataset, run.response) == (dataset, name)}
+        keys = {run.analysis: run.key for run in self.runs if run.job == Job(dataset, name, run.analysis)}
         return keys | {"": str(self.response(dataset, name).requirement)}
 
     def _shelf(self, item: Item) -> tuple[Item, ...]:
@@ -286,10 +323,12 @@ class Study:
         return replace(
             self,
             reports=tuple(map(report, self.reports)),
+            base=new(self.base, Dataset) or "",
             runs=tuple(
-                replace(run, dataset=dataset, analysis=analysis)
+                replace(run, dataset=dataset, analysis=analysis, base=base)
                 for run in self.runs
                 if (dataset := new(run.dataset, Dataset)) and (analysis := new(run.analysis, Analysis))
+                if (base := new(run.base, Dataset)) is not None
             ),
             responses=tuple(
                 replace(
@@ -306,7 +345,8 @@ class Study:
         )
 
 
-def _as_of_today(result: Result, dataset: Dataset, response: Response) -> Result:
+def _as_of_today(result: Result, dataset: Dataset, response: Response | None) -> Result:
+    """A difference or a ratio has no `response`, and keeps its own name and limit."""
     today = {column.name: column for column in dataset.all_columns}
 
     def labelled(column: Column) -> Column:
@@ -314,6 +354,9 @@ def _as_of_today(result: Result, dataset: Dataset, response: Response) -> Result
         same = (new.label, new.unit) == (column.label, column.unit)
         return column if same else replace(column, label=new.label, unit=new.unit)
 
-    old = response.judging(result.sample)
-    sample = replace(old, inputs=tuple(map(labelled, old.inputs)), response=labelled(old.response))
-    return replace(result, sample=sample, also=result.also and _as_of_today(result.also, dataset, response))
+    old = result.sample
+    sample = replace(old, inputs=tuple(map(labelled, old.inputs)), aleatory=dataset.aleatory)
+    if response:
+        sample = replace(response.judging(sample), response=labelled(old.response))
+    also, outer = (each and _as_of_today(each, dataset, response) for each in (result.also, result.outer))
+    return replace(result, sample=sample, also=also, outer=outer)

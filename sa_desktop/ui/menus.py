@@ -131,7 +131,7 @@ class Menus(QObject):
     def _analysis(self, menu: QMenu) -> None:
         commands = self._window.commands
         self._add(menu, "&Run", self._session.run, "F5", "run")
-        self._add(menu, "Run All A&gain", lambda: self._session.run(self._session.study.jobs), "Ctrl+F5")
+        self._add(menu, "Run All A&gain", lambda: self._session.run(self._session.study.all_jobs), "Ctrl+F5")
         self._add(menu, "&Cancel Run", self._session.cancel, "Shift+F5")
         menu.addSeparator()
         self._add(menu, "Add &Analysis…", commands.add_analysis, "Ctrl+Shift+A", "analysis")

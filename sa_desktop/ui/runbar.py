@@ -46,6 +46,6 @@ class RunBar(QWidget):
             ", ".join(filter(None, (count, time_left(queue.seconds_left if settled else None))))
         )
         self._bar.setValue(round(1000 * queue.done))
-        lines = [f"{job.response}, {job.analysis}: {done:.0%}" for job, done, _ in queue.running]
-        lines += [f"{job.response}, {job.analysis}: waiting" for job in queue.waiting[:LISTED]]
+        lines = [f"{job.title}, {job.analysis}: {done:.0%}" for job, done, _ in queue.running]
+        lines += [f"{job.title}, {job.analysis}: waiting" for job in queue.waiting[:LISTED]]
         self.setToolTip(tooltip("\n".join(lines[:LISTED])))

@@ -66,7 +66,7 @@ class Session(QObject):
 
     @property
     def pending(self) -> tuple[Job, ...]:
-        return self.due(self.study.jobs)
+        return self.due(self.study.all_jobs)
 
     @property
     def display(self) -> Display:
@@ -204,7 +204,7 @@ def hashed(study: Study) -> Study:
 
 
 def _keys(study: Study) -> dict[Job, str]:
-    return {job: study.key(job) for job in study.jobs}
+    return {job: study.key(job) for job in study.all_jobs}
 
 
 def _with_runs(study: Study, keys: dict[Job, str], runs: Iterable[Run]) -> Study:
@@ -213,7 +213,5 @@ def _with_runs(study: Study, keys: dict[Job, str], runs: Iterable[Run]) -> Study
     for job, key in keys.items():
         had = study.run(job)
         if key in by_key and (had is None or had.key != key):
-            study = study.with_run(
-                replace(by_key[key], dataset=job.dataset, response=job.response, analysis=job.analysis)
-            )
+            study = study.with_run(replace(by_key[key], **job._asdict()))
     return study

@@ -130,7 +130,7 @@ def test_cancel_is_prompt(method):
 def test_a_result_is_saved_loaded_and_exported(method, tmp_path, qapp):
     study = Study().add(from_frames(FRAME, pd.Series(Y, name="y"))).add(Analysis("A", method))
     (job,) = study.jobs
-    storage.save(study.with_run(Run(*job, study.key(job), usual(method)[0])), tmp_path / "study.saproj")
+    storage.save(study.with_run(Run(*job[:3], study.key(job), usual(method)[0])), tmp_path / "study.saproj")
     loaded = storage.load(tmp_path / "study.saproj")
     assert loaded.status(job) == "current"
     assert_same(loaded.result(job), usual(method)[0])

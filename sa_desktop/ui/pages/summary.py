@@ -107,7 +107,7 @@ class SummaryPage(QWidget):
                 "Add analysis…",
                 commands.add_analysis,
             )
-        elif status.show_jobs(self.banner, session, study.jobs):
+        elif status.show_jobs(self.banner, session, study.all_jobs):
             pass
         elif failed:
             text = f"{counted(len({job[:2] for job in failed}), 'response')} could not be analyzed."
