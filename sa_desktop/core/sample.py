@@ -2,6 +2,7 @@
 
 from dataclasses import field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -40,6 +41,7 @@ class Sample:
     side: Side = "upper"  # that fails, and on which the extreme runs lie even with no limit
     criterion: Criterion = MEAN
     aleatory: tuple[str, ...] = ()  # inputs that no measurement could narrow
+    memo: dict[Any, Any] | None = None  # work that a method keeps for a second scale; never stored
 
     @property
     def requirement(self) -> Limit | None:

@@ -1,9 +1,8 @@
 """What every emulator method does alike, in words for the report, and the sources of the methods."""
 
-from sa_desktop.blocks.document import Block, Equation, Paragraph
-from sa_desktop.core.results import Result
+from sa_desktop.blocks.document import Block, Bullets, Equation, Paragraph
 
-VERSION = 1  # of every method that fits an emulator
+VERSION = 2  # of every method that fits an emulator
 
 BOOSTING = (
     "Friedman, J. H. (2001). Greedy function approximation: a gradient boosting machine. "
@@ -14,11 +13,6 @@ SPARSE_CHAOS = (
     "Blatman, G. and Sudret, B. (2010). An adaptive algorithm to build up sparse polynomial chaos expansions "
     "for stochastic finite element analysis. Probabilistic Engineering Mechanics 25, 183–197."
 )
-PROCESSES = (
-    "Oakley, J. E. and O'Hagan, A. (2004). Probabilistic sensitivity analysis of complex models: a Bayesian "
-    "approach. Journal of the Royal Statistical Society B 66, 751–769."
-)
-STACKING = "Breiman, L. (1996). Stacked regressions. Machine Learning 24, 49–64."
 NEPTUNE = (
     "Neptune and Company (2011). Machine Learning for Sensitivity Analysis of Probabilistic Environmental "
     "Models. Clive DU PA, Appendix 15."
@@ -28,19 +22,51 @@ COMMON = (
     "Carlo estimates. Mathematics and Computers in Simulation 55, 271–280.",
     "Owen, A. B. (2014). Sobol' indices and Shapley value. SIAM/ASA Journal on Uncertainty Quantification "
     "2, 245–251.",
-    "Apley, D. W. and Zhu, J. (2020). Visualizing the effects of predictor variables in black box supervised "
-    "learning models. Journal of the Royal Statistical Society B 82, 1059–1086.",
+    "MacKay, D. J. C. (1992). Bayesian interpolation. Neural Computation 4, 415–447.",
 )
-BLEND_REFERENCES = (STACKING, SPARSE_CHAOS, MARS, PROCESSES, BOOSTING, *COMMON)
+BLEND_REFERENCES = (
+    "Breiman, L. (1996). Stacked regressions. Machine Learning 24, 49–64.",
+    "Foresee, F. D. and Hagan, M. T. (1997). Gauss-Newton approximation to Bayesian learning. Proceedings of "
+    "the International Conference on Neural Networks 3, 1930–1935.",
+    "Oakley, J. E. and O'Hagan, A. (2004). Probabilistic sensitivity analysis of complex models: a Bayesian "
+    "approach. Journal of the Royal Statistical Society B 66, 751–769.",
+    "Friedman, J. H. and Stuetzle, W. (1981). Projection pursuit regression. Journal of the American "
+    "Statistical Association 76, 817–823.",
+    SPARSE_CHAOS,
+    MARS,
+    BOOSTING,
+    *COMMON,
+)
+_EMULATORS = (
+    "Neural network (Foresee and Hagan, 1997). Each input passes through a smooth curve into one hidden "
+    "layer, which has a linear path, smooth ramps and the logarithm of a sum of exponentials. It is trained "
+    "by the Levenberg–Marquardt method, with weight penalties that maximize the Bayesian evidence, and its "
+    "residuals are searched for further inputs. Several networks are averaged.",
+    "Gaussian process (Oakley and O'Hagan, 2004), with a length scale for each input, chosen by maximum "
+    "likelihood, and a sum of three Gaussian kernels that approximates a Matérn 3/2 kernel.",
+    "Polynomial chaos (Blatman and Sudret, 2010): a sparse sum of orthonormal polynomials, built by forward "
+    "selection and cut where its leave-one-out error is least.",
+    "Ridge regression (MacKay, 1992): such an expansion together with a line and a parabola for every input, "
+    "where the evidence favours many small effects.",
+    "Projection pursuit (Friedman and Stuetzle, 1981): a polynomial of up to three weighted sums of inputs.",
+    "Regression splines, or MARS (Friedman, 1991): a sum of products of lines, hinges and steps.",
+    "Boosted trees (Friedman, 2001), of depth four.",
+)
 
 
-def blend(result: Result) -> tuple[Block, ...]:
+def blend() -> tuple[Block, ...]:
     """The emulators of the default method."""
     return (
+        Paragraph("Seven kinds of emulator are fitted to the realizations:", "Emulator."),
+        Bullets(_EMULATORS),
         Paragraph(
-            "Several kinds of emulator are fitted, and blended with the weights w, none negative and summing "
-            "to one, that give the least held-out error.",
-            "Emulator.",
+            "They are blended with non-negative weights w that sum to one and minimize the held-out Huber "
+            "loss (Breiman, 1996). An emulator that falls far behind is dropped after an early fold, and its "
+            "R² is for the folds that it ran. The network and ridge regression fit a long-tailed response "
+            "through the inverse hyperbolic sine, and are transformed back. An exceedance is also fitted "
+            "through the response beneath it. Where the network leads the blend, an added log result "
+            "continues from those networks. A complete factorial of up to 64 runs needs no emulator: its "
+            "indices are exact sums of squares. Each result lists the emulators that it used."
         ),
         Equation("f(x) = sum_m w_m f_m (x)", "f(x) = Σₘ wₘ fₘ(x)"),
     )
@@ -50,28 +76,31 @@ def procedure() -> tuple[Block, ...]:
     return (
         Paragraph(
             "The inputs are screened by a sparse polynomial search, in which a new input must explain more "
-            "than the luckiest of all the others could by chance. The realizations are split into five "
-            "folds, and the screening and the fit are both repeated without each fold to predict it. "
-            "Realizations with the same inputs share a fold. The indices come from a last fit to all of "
-            "them, integrated over each input's own sampled values.",
+            "than is expected by chance from an input with no effect, and then by ridge regression on all of "
+            "them. The realizations are split into five folds, and the screening and the fit are both "
+            "repeated without each fold to predict it. Realizations that are not independent of each other "
+            "share a fold. The indices come from a final fit to all realizations, integrated over each "
+            "input's sampled values. Inputs are ranked as one group if they are correlated in pairs, or if "
+            "the effect of one is correlated with the summed effect of the others.",
             "Screening.",
         ),
         Paragraph(
-            "S and T are shares of the response's variance, not the emulator's, so they are scaled down by "
-            "the emulator's error. Where that error is fine detail rather than noise, it is added back to T "
-            "along the inputs on which the five fits disagree. The 95% intervals and bands combine the "
-            "sampling error of the inputs' distributions with the jackknife over those fits, and intervals "
-            "are widened upwards for the unexplained variance.",
+            "S and T are shares of the response's variance, not the emulator's. The unexplained variance is "
+            "taken as noise so far as repeated runs, or a fit that does not improve with more realizations, "
+            "show it to be. The rest is unresolved structure, and is added to T along the inputs on which "
+            "the five fits disagree. The 95% intervals combine the sampling error of the inputs' "
+            "distributions, the jackknife over those fits, the error of the integration and an allowance for "
+            "unresolved structure. The interval on SI is for the simulator's own share, which SI approaches "
+            "as R² nears one. An input that was not found has an upper bound.",
             "Error.",
         ),
         Paragraph(
-            "The noise floor is the SI that the luckiest of p inert inputs would pass once in fifty "
-            "analyses of n effective realizations. It is at least 0.0001, and at least the SI of any input "
-            "that most of the five fits do without. An input at or below it is not distinguishable from "
-            "zero, and is not ranked.",
+            "The noise floor is the SI that the largest of p inputs with no effect would exceed once in "
+            "fifty analyses of n independent realizations, and at least 0.0001. An input is not ranked if "
+            "its SI is at or below the floor, or if most of the five fits omit it.",
             "Noise floor.",
         ),
-        Equation('"floor" >= (1 - R^2) (2 ln(50 p)) / n', "floor ≥ (1 − R²) · 2 ln(50 p) / n"),
+        Equation('"floor" = (1 - R^2) (2 ln(50 p)) / n', "floor = (1 − R²) · 2 ln(50 p) / n"),
         Paragraph(
             "An input's influence is strongest over the range that holds half of its curve's total rise "
             "and fall within the fewest realizations.",

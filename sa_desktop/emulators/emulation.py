@@ -15,7 +15,7 @@ from sa_desktop.emulators.fitting.cross_validation import Fit, cross_validated
 from sa_desktop.emulators.fitting.learners import BLEND
 from sa_desktop.emulators.fitting.problem import Problem
 from sa_desktop.emulators.indices.entries import Entry, entries_of, in_use
-from sa_desktop.emulators.indices.intervals import noise_floor
+from sa_desktop.emulators.indices.unexplained import chance_of, noise_floors
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,9 @@ def emulator_of(fit: Fit, entries: tuple[Entry, ...]) -> Emulator:
 
 def emulate(sample: Sample, seed: int, progress: Progress) -> Emulation:
     problem = Problem.of(sample, seed, progress.part(0, 0.05))
-    entries = entries_of(problem)
     fit = cross_validated(problem, BLEND, progress.part(0.05, 1))
+    entries = entries_of(problem, fit.model, lambda: progress(1))
+    floor = float(noise_floors(chance_of(problem, problem.y - fit.predicted)).max())
     active = tuple(sorted(j for entry in in_use(problem, entries, fit.model) for j in entry.inputs))
     groups = {entry.name: entry.inputs for entry in entries if entry.grouped}
-    return Emulation(fit.r2, active, groups, noise_floor(problem, fit.r2), fit.members, fit)
+    return Emulation(fit.r2, active, groups, floor, fit.members, fit)

@@ -15,80 +15,110 @@ from sa_desktop.emulators.explanation import Curve, Explanation, Pair
 from sa_desktop.emulators.fitting.cross_validation import Fit, Learner, cross_validated
 from sa_desktop.emulators.fitting.problem import Problem
 from sa_desktop.emulators.indices.curves import Curves
-from sa_desktop.emulators.indices.entries import Entry, entries_of, in_use, marginal_of
+from sa_desktop.emulators.indices.entries import Entry, entries_of, in_use
 from sa_desktop.emulators.indices.importance import chaos_terms
-from sa_desktop.emulators.indices.intervals import STATISTICS, Indices, indices_of, noise_floor, shares_of
+from sa_desktop.emulators.indices.intervals import (
+    STATISTICS,
+    Indices,
+    Integrals,
+    indices_of,
+    shares_of,
+    upper_bounds,
+)
+from sa_desktop.emulators.indices.marginals import marginal_of
 from sa_desktop.emulators.indices.members import member_shares
 from sa_desktop.emulators.indices.sobol import Base, decompose
-from sa_desktop.emulators.indices.stability import stability_of
-from sa_desktop.emulators.notices import remarks
+from sa_desktop.emulators.indices.stability import of_leading, stability_of
+from sa_desktop.emulators.indices.unexplained import Unexplained, noise_floors
+from sa_desktop.emulators.notices import notices_of
 
 Statistic = Callable[[Fit, Sequence[Entry]], Floats]  # a method's own, for each entry in use
 
-_WEAKEST_PAIR = 0.002
+_WEAKEST_PAIR = 0.002  # prints as 0.2%
 _MOST_PAIRS, _MOST_SURFACES = 30, 3
+_QUICK_POINTS, _GROUP_POINTS = 256, 64
 
 
 def explain(
     sample: Sample, learners: Sequence[Learner], seed: int, progress: Progress, **own: Statistic
 ) -> Findings:
+    def tick() -> None:
+        progress(0.75, "Working out the indices")
+
     problem = Problem.of(sample, seed, progress.part(0, 0.04))
-    entries = entries_of(problem)
     if progress.provisional:
-        progress.provisional(_first_look(problem, entries, lambda: progress(0.05, "Taking a first look")))
+        progress.provisional(_first_look(problem, lambda: progress(0.05, "Taking a first look")))
     fit = cross_validated(problem, learners, progress.part(0.06, 0.75))
-    floor = noise_floor(problem, fit.r2)
-    explanation = Explanation(
-        problem.restored(fit.predicted), fit.members, floor, emulator=emulator_of(fit, entries)
-    )
+    entries = entries_of(problem, fit.model, tick)
     statistics: dict[str, Array] = dict.fromkeys((*STATISTICS, *own), np.zeros(0))
+    statistics["significant"] = np.zeros(0, bool)
     shares: dict[str, Floats] = {
         entry.name: np.zeros((2, len(entry.inputs))) for entry in entries if entry.grouped
     }
+    explanation = Explanation(
+        problem.restored(fit.predicted), fit.members, 0.0, emulator=emulator_of(fit, entries)
+    )
     if used := in_use(problem, entries, fit.model):
-
-        def tick() -> None:
-            progress(0.78, "Working out the indices")
-
-        marginals = [
-            marginal_of(problem, entry.inputs, fit.model) for entry in progress.part(0.75, 0.78).each(used)
-        ]
-        indices = indices_of(fit, marginals, tick)
-        floor = indices.floor
+        integrals = Integrals.of(fit, [marginal_of(problem, entry.inputs, fit.model) for entry in used], tick)
+        stability, subsample = None, None
+        if fit.learners:
+            names = tuple(entry.name for entry in used)
+            stability, subsample = stability_of(
+                fit, integrals, names, lambda: progress(0.85, "Checking stability")
+            )
+        left = Unexplained.of(fit, subsample)
+        indices = indices_of(fit, integrals, left, tick)
         statistics = indices.statistics | {key: statistic(fit, used) for key, statistic in own.items()}
-        base = indices.base.first(128).z()
+        base = integrals.base.first(_GROUP_POINTS).z()
         shares |= {entry.name: member_shares(fit, entry, base, tick) for entry in used if entry.grouped}
-        explanation = _detailed(
-            replace(explanation, noise_floor=floor), fit, indices, used, progress.part(0.86, 1)
-        )
-    ranking = _ranking(entries, used, statistics, floor)
+        curves = Curves(fit, integrals, left, lambda: progress(0.95, "Drawing the curves"))
+        explanation = _detailed(replace(explanation, stability=stability), curves, indices, used)
+        summed = indices.summed_totals
+    else:
+        left, summed = Unexplained.of(fit, None), 1.0
+    floor = float(noise_floors(left.chance).min())
+    ordered = list(dict.fromkeys((*used, *entries)))
+    ranking = _ranking(ordered, statistics, upper_bounds(left, [entry.inputs for entry in ordered], summed))
     groups = (entry for entry in entries if entry.grouped)
     members = {
         group.name: _members(sample, group, shares[group.name], ranking[group.name], floor)
         for group in groups
     }
-    notices = remarks(fit, entries, ranking)
-    return Findings(replace(ranking, members=members), fit.r2, "emulator", notices, explanation)
+    notices = notices_of(fit, entries, ranking, left)
+    return Findings(
+        replace(ranking, members=members),
+        fit.r2,
+        "emulator",
+        notices,
+        replace(explanation, noise_floor=floor),
+    )
 
 
-def _first_look(problem: Problem, entries: tuple[Entry, ...], tick: Callable[[], None]) -> Findings:
+def _first_look(problem: Problem, tick: Callable[[], None]) -> Findings:
     model, r2 = problem.quick_fit(tick)
+    entries = entries_of(problem, model, tick)
     statistics = dict.fromkeys(("si", "first", "total"), np.zeros(0))
     if used := in_use(problem, entries, model):
         marginals = [marginal_of(problem, entry.inputs, model) for entry in used]
-        parts = decompose(model, Base.of(marginals, problem.z.shape[1], 256, problem.seed), tick)
+        parts = decompose(model, Base.of(marginals, problem.z.shape[1], _QUICK_POINTS, problem.seed), tick)
         shares = shares_of(parts.total), parts.first / parts.variance, parts.total / parts.variance
         statistics = {key: max(r2, 0) * part.clip(0, 1) for key, part in zip(statistics, shares, strict=True)}
-    return Findings(_ranking(entries, used, statistics, noise_floor(problem, r2)), r2, "emulator")
+    floor = noise_floors(np.full(len(entries), (1 - max(r2, 0)) / problem.clusters))[0]
+    statistics["significant"] = statistics["si"] > floor
+    return Findings(_ranking(list(dict.fromkeys((*used, *entries))), statistics, {}), r2, "emulator")
 
 
 def _ranking(
-    entries: Sequence[Entry], used: Sequence[Entry], statistics: Mapping[str, Array], floor: float
+    entries: Sequence[Entry], statistics: Mapping[str, Array], bounds: Mapping[str, Floats]
 ) -> Ranking:
-    """Entries that the emulator does not use get zeros."""
-    names = dict.fromkeys(entry.name for entry in (*used, *entries))
-    values = with_idle(statistics, len(entries) - len(used))
-    return Ranking.of(list(names), values | {"significant": values["si"] > floor}, "si")
+    """The last entries are those that the emulator does not use: they get zeros, under their upper bounds."""
+    values = with_idle(statistics, len(entries) - len(statistics["si"]))
+    for key, bound in bounds.items():
+        values[key] = np.maximum(values[key], bound * (1 if key != "first_high" else ~values["significant"]))
+    if bounds:  # a total index is at least the first-order one
+        values["total_low"] = np.maximum(values["total_low"], values["first_low"])
+        values["total_high"] = np.maximum(values["total_high"], values["first_high"])
+    return Ranking.of([entry.name for entry in entries], values, "si")
 
 
 def _members(sample: Sample, group: Entry, shares: Floats, whole: dict[str, float], floor: float) -> Ranking:
@@ -96,33 +126,31 @@ def _members(sample: Sample, group: Entry, shares: Floats, whole: dict[str, floa
     values = {
         "first": whole["first"] * first,
         "shapley": whole["shapley"] * effects,
-        "significant": whole["si"] * effects > floor,
+        "significant": (whole["si"] * effects > floor) & whole["significant"],
     }
     return Ranking.of([sample.names[j] for j in group.inputs], values, "shapley")
 
 
-def _detailed(
-    plain: Explanation, fit: Fit, indices: Indices, used: Sequence[Entry], progress: Progress
-) -> Explanation:
-    """Adds the curves, pairs, surfaces and stability of the entries above the noise floor."""
+def _detailed(plain: Explanation, drawing: Curves, indices: Indices, used: Sequence[Entry]) -> Explanation:
+    """Adds the curves, pairs and surfaces of the significant entries, and keeps their stability."""
     si, names = indices.statistics["si"], [entry.name for entry in used]
-    leading = np.argsort(-si, kind="stable")[: (si > plain.noise_floor).sum()].tolist()
+    leading = [e for e in np.argsort(-si, kind="stable").tolist() if indices.statistics["significant"][e]]
     if not leading:
-        return plain
-    drawing = Curves(fit, indices, lambda: progress(0.1, "Drawing the curves"))
+        return replace(plain, stability=None)
     curves: list[Curve] = []
     for e in leading:
         curves += drawing.of_members(used[e]) if len(used[e].inputs) > 1 else [drawing.of_entry(e)]
-    weakest = max(plain.noise_floor, _WEAKEST_PAIR)
-    pairs = [pair for pair in combinations(leading, 2) if indices.pairs[pair] > weakest]
+    weakest = np.maximum(np.maximum.outer(indices.floors, indices.floors), _WEAKEST_PAIR)
+    pairs = [pair for pair in combinations(leading, 2) if indices.pairs[pair] > weakest[pair]]
     pairs = sorted(pairs, key=lambda pair: -indices.pairs[pair])[:_MOST_PAIRS]
     single = [e for e in leading if len(used[e].inputs) == 1]
     mapped = [pair for pair in pairs if set(pair) <= set(single)] or list(combinations(single[:2], 2))
     return replace(
         plain,
         curves=tuple(curves),
-        terms=None if any(entry.dependent for entry in used) else chaos_terms(fit),
+        terms=None if any(entry.dependent for entry in used) else chaos_terms(drawing.fit),
         pairs=tuple(Pair((names[a], names[b]), float(indices.pairs[a, b])) for a, b in pairs),
         surfaces=tuple(drawing.surface(*used[a].inputs, *used[b].inputs) for a, b in mapped[:_MOST_SURFACES]),
-        stability=stability_of(fit, indices, names, leading, lambda: progress(0.3, "Checking stability")),
+        stability=plain.stability and of_leading(plain.stability, si, leading),
+        leads=indices.leads[np.ix_(leading, leading)],
     )

@@ -10,7 +10,7 @@ from sa_desktop.core.sample import Sample
 from sa_desktop.designs.distributions import FEW
 from sa_desktop.designs.points import sobol_points
 from sa_desktop.emulators.emulation import emulate
-from sa_desktop.emulators.indices.entries import marginal_of
+from sa_desktop.emulators.indices.marginals import marginal_of
 
 CHUNK = 2048  # rows predicted between chances to cancel
 

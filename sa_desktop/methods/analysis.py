@@ -49,6 +49,8 @@ def analyze_sample(
         raise Refusal("bad-floor", f"A log scale cannot have a floor of {floor:g}.", "Give one above zero.")
     sample = replace(sample, inputs=tuple(sorted(sample.inputs, key=lambda c: _natural_order(c.name))))
 
+    memo: dict[object, object] = {}
+
     def run(on: Scale, progress: Progress) -> Result:
         scaled = _on_scale(sample, on)
 
@@ -61,7 +63,7 @@ def analyze_sample(
         if show := progress.provisional:
             progress = replace(progress, provisional=lambda early: show(result(early, provisional=True)))
         with _one_thread():
-            return result(chosen.run(scaled, configured, seed, progress))
+            return result(chosen.run(replace(scaled, memo=memo), configured, seed, progress))
 
     def on_each_scale(progress: Progress) -> Result:
         if scale != "auto":

@@ -1,29 +1,19 @@
 """Indices and partial rank correlations against time, for a response that sums up a history."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from sa_desktop.core.arrays import Flags, Floats, Ints, mean, variance
+from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Result, Timeline
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.scales import Scale, usual_floor
-from sa_desktop.emulators.fitting.learners import BLEND, CHAOS, NETWORK
-from sa_desktop.emulators.fitting.problem import Problem
-from sa_desktop.emulators.fitting.screening import Screen
-from sa_desktop.emulators.indices.entries import Entry, entries_of, in_use, marginal_of
-from sa_desktop.emulators.indices.intervals import noise_floor, shares_of
-from sa_desktop.emulators.indices.sobol import Base, decompose
-from sa_desktop.emulators.models.model import Model
+from sa_desktop.emulators.over_time import indices_over_time
 from sa_desktop.estimators.prcc import prcc
 
 FITTED_TIMES, CORRELATED_TIMES = 20, 120  # the most times analyzed, with SI and without
 FEWEST_VARYING = 5  # realizations that must differ from the rest
-TRAINING_ROWS, JUDGING_POINTS = 1500, 10_000
-GOOD_FIT = 0.9  # an expansion that reaches this R² needs no network
 MOST_NAMES = 6
 
 
@@ -48,9 +38,17 @@ def timeline_of(result: Result, progress: Progress) -> Timeline | None:
     lasting = (found.significant.mean(axis=0) >= 0.1) | (sure.max(axis=0) >= 0.5)
     names, r2 = _strongest(sample.names, sure.max(axis=0) * lasting), found.r2
     if fitted:
-        entries, si, r2 = _indices(sample, y, result.seed, progress.part(0.1, 1))
+        entries, si, r2 = indices_over_time(
+            replace(sample, scale=scale),
+            values[:, steps[live]],
+            result.findings.detail.emulator,
+            result.seed,
+            progress.part(0.1, 1),
+        )
         series = {"si": dict(zip(entries, si.T, strict=True))} | series
-        names = list(dict.fromkeys(_strongest(entries, si.max(axis=0)) + names))[: MOST_NAMES + 2]
+        names = list(dict.fromkeys(_strongest(entries, np.nan_to_num(si).max(axis=0)) + names))[
+            : MOST_NAMES + 2
+        ]
     if not names:
         return None
 
@@ -81,41 +79,3 @@ def _steps(varying: Flags, most: int) -> Ints:
 
 def _strongest(names: tuple[str, ...], reach: Floats) -> list[str]:
     return [names[j] for j in np.argsort(-reach, kind="stable")[:MOST_NAMES] if reach[j] > 0]
-
-
-def _indices(
-    sample: Sample, y: Floats, seed: int, progress: Progress
-) -> tuple[tuple[str, ...], Floats, Floats]:
-    """The entries' names, their SI by time, and the held-out R² by time."""
-    problem = Problem.of(sample, seed, progress.part(0, 0.1))
-    entries = entries_of(problem)
-    si, r2 = np.zeros((y.shape[1], len(entries))), np.zeros(y.shape[1])
-    for time, values in enumerate(y.T):
-        tick = partial(progress, 0.1 + 0.9 * time / len(r2), "Following the indices through time")
-        tick()
-        unit = values / np.abs(values).max()
-        unit = (unit - mean(unit, problem.weights)) / (variance(unit, problem.weights) ** 0.5 or 1)
-        si[time], r2[time] = _at_one_time(replace(problem, y=unit.round(7)), entries, tick)
-    return tuple(entry.name for entry in entries), si, r2
-
-
-def _at_one_time(
-    problem: Problem, entries: tuple[Entry, ...], tick: Callable[[], None]
-) -> tuple[Floats, float]:
-    """One quick emulator, judged on a fifth of the realizations that it never saw."""
-    held = np.flatnonzero((problem.folds == 0) & (problem.point < JUDGING_POINTS))
-    screen = Screen(problem.training(np.flatnonzero(problem.folds != 0), tick).first(TRAINING_ROWS))
-
-    def judged(title: str) -> tuple[float, Model]:
-        model = next(learner for learner in BLEND if learner.title == title)(screen)
-        return max(problem.r2(model.predict(problem.z[held]), held), 0), model
-
-    r2, model = judged(CHAOS)
-    if r2 < GOOD_FIT:
-        r2, model = max((r2, model), judged(NETWORK), key=lambda fit: fit[0])
-    si = np.zeros(len(entries))
-    if r2 and (used := in_use(problem, entries, model)):
-        marginals = [marginal_of(problem, entry.inputs, model) for entry in used]
-        parts = decompose(model, Base.of(marginals, problem.z.shape[1], 512, problem.seed), tick)
-        si[[entries.index(entry) for entry in used]] = r2 * shares_of(parts.total)
-    return np.where(si > noise_floor(problem, r2), si, 0), r2

@@ -39,9 +39,9 @@ TIMELINE = {
         "adjusting for the other inputs."
     ),
     "si": (
-        "SI comes from a quicker emulator than the main result's: a sparse polynomial expansion or, where "
-        "that falls short, a small neural network. The dashed line is its R² on a fifth of the realizations "
-        "that were excluded from the fit."
+        "SI comes from a sparse polynomial expansion at each time, judged on a fifth of the realizations. "
+        "Where that explains under 95% of the variance, it comes from one neural network fitted to all the "
+        "times, judged by five-fold cross-validation. The dashed line is that held-out R²."
     ),
 }
 HALL = (

@@ -144,9 +144,9 @@ def test_dependent_inputs_are_one_entry_with_members():
     assert members.values["first"] == pytest.approx([0.5, 0.405], abs=0.02)
     assert members.values["shapley"] == pytest.approx([0.2975, 0.2025], abs=0.02)
     cause, bystander = curve(result, "x1"), curve(result, "x2")
-    assert cause.local
+    assert cause.conditional and bystander.conditional
     np.testing.assert_allclose(cause.y, cause.x, atol=0.05)
-    assert np.ptp(bystander.y) < 0.01
+    np.testing.assert_allclose(bystander.y, 0.9 * bystander.x, atol=0.07)
     assert "dependent-inputs" in codes(result)
 
 

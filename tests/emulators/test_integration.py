@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from sa_desktop.core.progress import SILENT
 from sa_desktop.emulators.fitting import learners
 from sa_desktop.emulators.fitting.problem import Problem
-from sa_desktop.emulators.fitting.screening import Screen
-from sa_desktop.emulators.indices.entries import marginal_of
+from sa_desktop.emulators.indices.marginals import marginal_of
 from sa_desktop.emulators.indices.sobol import Base, decompose, shapley
 from sa_desktop.emulators.models.model import Blend
 from tests.samples import hypercube, sample_of
@@ -46,7 +45,7 @@ def test_a_hypercube_is_told_from_a_random_sample():
 def screen():
     x = hypercube(200, 4)
     y = np.exp(2 * x[:, 0] * x[:, 1]) * (1 + (x[:, 2] > 0.4)) + np.abs(x[:, 3] - 0.6)
-    return Screen(problem_of(x, y).training(np.arange(200), tick))
+    return problem_of(x, y).screen(np.arange(200), tick)
 
 
 @pytest.mark.parametrize("learner", [*learners.BLEND, learners.forest(10, 2, 0.6)], ids=lambda m: m.title)
@@ -65,7 +64,7 @@ def test_the_decomposition_of_a_known_polynomial():
     x = 12**0.5 * (hypercube(400, 4) - 0.5)  # each has unit variance
     a, b, c, d = x.T
     problem = problem_of(x, a + d + a * b + 2**0.5 * a * b * c + b)
-    model = Screen(problem.training(np.arange(400), tick)).search.run()
+    model = problem.screen(np.arange(400), tick).search.run()
     marginals = [marginal_of(problem, (j,), model) for j in range(4)]
     base = Base.of(marginals, 4, 2048, 0)
     parts = decompose(

@@ -11,9 +11,13 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.emulators.explanation import Member
 from sa_desktop.emulators.fitting.problem import FOLDS, Problem
 from sa_desktop.emulators.fitting.screening import Screen
-from sa_desktop.emulators.models.model import Blend, Model
+from sa_desktop.emulators.models.factorial import fit_factorial
+from sa_desktop.emulators.models.model import Blend, Model, parts_of
 
 _SLIGHT = 0.1  # a smaller share of the blend is not worth its time
+_TELLING_ROWS = 180  # held-out rows from which an error twice the least is no chance
+_AVERAGING = 0.8  # the error of the last fit's average of networks, over that of a fold's single one
+_HUBER = 1.5  # times the mean absolute error, from which an error counts by its size and not its square
 
 
 @dataclass(frozen=True)
@@ -22,10 +26,12 @@ class Learner:
 
     title: str
     fit: Callable[[Screen, Sequence[Model]], Model]
+    screened: bool = True  # whether it needs the screening to have found something
+    continues: bool = False  # whether it starts from its fits to the same rows on another scale
 
     def __call__(self, screen: Screen, earlier: Sequence[Model] = ()) -> Model:
-        if not len(screen.columns):
-            return Blend(constant=screen.training.y.mean())
+        if self.screened and not len(screen.columns):
+            return Blend(constant=float(screen.y.mean()))
         return self.fit(screen, earlier)
 
 
@@ -46,16 +52,24 @@ class Fit:
 
 
 def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Progress) -> Fit:
+    if len(learners) > 1 and problem.is_small_factorial:
+        return _exact(problem)
+    if problem.resembles_earlier_scale:
+        learners = [learner for learner in learners if learner.continues]
+    else:
+        problem.memo.clear()
     folds, count = problem.folds, FOLDS
     predicted = np.zeros((len(folds), len(learners)))
     fitted: list[list[Model]] = [[] for _ in learners]
     racing = np.arange(len(learners))
 
     def screen(rows: Flags, step: int, stage: str) -> Screen:
-        return Screen(problem.training(np.flatnonzero(rows), lambda: progress(step / (count + 1), stage)))
+        return problem.screen(np.flatnonzero(rows), lambda: progress(step / (count + 1), stage))
 
     def errors(rows: Flags) -> Floats:
-        return (predicted[rows][:, racing] - problem.y[rows, None]) * np.sqrt(problem.weights[rows, None])
+        alone = [learners[m].continues and len(parts_of(fitted[m][0])) == 1 for m in racing.tolist()]
+        misses = (predicted[rows][:, racing] - problem.y[rows, None]) * np.sqrt(problem.weights[rows, None])
+        return misses * np.where(alone, _AVERAGING, 1)
 
     for fold in range(count):
         held = folds == fold
@@ -64,7 +78,7 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
             fitted[m].append(learners[m](rest))
             predicted[held, m] = fitted[m][-1].predict(problem.z[held])
         if fold + 1 < count:
-            racing = racing[_contenders(errors(folds <= fold), fold)]
+            racing = racing[_contenders(errors(folds <= fold))]
         del rest  # its tables are large
 
     blended = np.empty(len(folds))
@@ -85,6 +99,8 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
             learners[m].title, problem.r2(predicted[rows, m], rows), float(weights[m]), size.lstrip("; ")
         )
 
+    if any(learners[m].continues and weights[m] > 0.5 for m in chosen):
+        problem.memo["response"] = whole.transformed.y[np.argsort(whole.training.rows)]
     shares = tuple(weights[chosen].tolist())
     return Fit(
         problem,
@@ -96,18 +112,27 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
     )
 
 
-def _contenders(errors: Floats, fold: int) -> Flags:
-    """Those that are not far behind, or that the blend has a use for. Later folds are stricter."""
+def _exact(problem: Problem) -> Fit:
+    screen = problem.screen(np.arange(len(problem.y)), lambda: None)
+    model = Blend((fit_factorial(screen.training, problem.space.owner, screen.y),), (1.0,))
+    member = Member("Analysis of variance", 1.0, 1.0, model.size)
+    return Fit(problem, model, (), (model,) * FOLDS, problem.y, (member,))
+
+
+def _contenders(errors: Floats) -> Flags:
+    """Those that the blend has a use for, or that are not further behind than chance could put them."""
     squares, sizes = (errors**2).sum(axis=0), np.abs(errors).sum(axis=0) ** 2
     behind = np.minimum(squares / (squares.min() + 1e-100), sizes / (sizes.min() + 1e-100))
-    allowed = 1 + (2.5 if fold == 0 else 0.6) * max(1, 100 / len(errors))
-    weights = _blend_weights(errors)
-    # From half way, only the best and those that the blend leans on are worth their time.
-    return (behind <= (allowed if fold < 2 else 1.15)) | (weights > 0.12)
+    return (behind <= 1 + (_TELLING_ROWS / len(errors)) ** 2) | (_blend_weights(errors) > 0)
 
 
 def _blend_weights(errors: Floats) -> Floats:
-    """Non-negative and summing to one, with the least squared error. `errors` is rows by emulators."""
+    """Non-negative and summing to one, with the least Huber loss. `errors` is rows by emulators.
+
+    With squared errors, the few rows that every emulator misses by far would choose the blend by luck.
+    """
+    sizes = np.abs(errors).mean(axis=1, keepdims=True) + 1e-100
+    errors = errors * np.sqrt(np.minimum(_HUBER * sizes.mean() / sizes, 1))
     errors = errors / (np.linalg.norm(errors, axis=0).min() + 1e-12)
     kept = np.ones(errors.shape[1], bool)
     for _ in range(2):

@@ -5,31 +5,46 @@ from collections.abc import Sequence
 import numpy as np
 
 from sa_desktop.emulators.fitting.cross_validation import Learner
-from sa_desktop.emulators.fitting.screening import NETWORK_ROWS, Screen
+from sa_desktop.emulators.fitting.growth import NETWORK_ROWS
+from sa_desktop.emulators.fitting.screening import SEARCHED_ROWS, Screen
 from sa_desktop.emulators.fitting.transforms import bounded
 from sa_desktop.emulators.models.gaussian_process import conditioned, tuned
-from sa_desktop.emulators.models.mars import fit_hinges
-from sa_desktop.emulators.models.model import Blend, Model, unmapped
-from sa_desktop.emulators.models.network import Network
+from sa_desktop.emulators.models.mars import fit_mars
+from sa_desktop.emulators.models.model import Blend, Model
+from sa_desktop.emulators.models.network import networks_in
 from sa_desktop.emulators.models.pce import Search
-from sa_desktop.emulators.models.separable import fit_separable
+from sa_desktop.emulators.models.projection_pursuit import fit_projection
 from sa_desktop.emulators.models.trees import Trees, fit_boosting, fit_forest
 
-CHAOS, SPLINES, NETWORK = "Polynomial chaos", "MARS", "Neural network"
+CHAOS, SPLINES = "Polynomial chaos", "MARS"
+# The most rows that each learns from: the cost of a Gaussian process grows as their cube.
 _PROCESS_ROWS, _TUNING_ROWS, _BOOSTED_ROWS = 1200, 300, 30_000
+_TUNING_STEPS = 25  # more overfit the length scales as often as they improve them
+_START_SCALE, _WEAK_SCALE, _START_NUGGET = (
+    -2.0,
+    -3.5,
+    -6.0,
+)  # logarithms; an input that was not found starts weak
+_UNSCREENED = 100  # with no more coordinates than this, the dense emulators are given all of them
+_NEEDLESS_SCALE = 5  # a length scale this many natural logarithms over the shortest has no effect
+_BLEND_MARS_COLUMNS, _BLEND_MARS_TERMS = 12, 60  # enough for thresholds, which are few
+_OWN_SHARE = 1 / 3  # of the fit to all the rows, in an average with the fits to four fifths of them
+_RETRAINED = 5  # of the folds' networks, for the last fit
+_WORSE_MISFIT = 4  # a network with this many times the least misfit has missed something, and is left out
 
 
 def expansion(terms: int, degree: int, order: int) -> Learner:
     def fit(screen: Screen, earlier: Sequence[Model]) -> Model:
-        return Search(screen.searched, screen.searched.y, terms, degree, order).run()
+        return Search(screen.searched, screen.y, terms, degree, order).run()
 
     return Learner(CHAOS, fit)
 
 
 def hinges(terms: int, order: int) -> Learner:
     def fit(screen: Screen, earlier: Sequence[Model]) -> Model:
-        training = screen.searched
-        return bounded(fit_hinges(training, screen.columns, training.y, terms, order), screen.training.y)
+        return bounded(
+            fit_mars(screen.searched, screen.columns, screen.y[:SEARCHED_ROWS], terms, order), screen.y
+        )
 
     return Learner(SPLINES, fit)
 
@@ -37,67 +52,88 @@ def hinges(terms: int, order: int) -> Learner:
 def boosting(trees: int, depth: int, rate: float, leaf: int, absolute: bool = False) -> Learner:
     def fit(screen: Screen, earlier: Sequence[Model]) -> Model:
         counts = [model.count for model in earlier if isinstance(model, Trees)]
-        limit = min(trees, round(1.2 * np.median(counts))) if counts else trees
-        training, sized = screen.training.first(_BOOSTED_ROWS), bool(counts)
-        return fit_boosting(training, screen.columns, training.y, limit, depth, rate, leaf, absolute, sized)
+        limit = min(trees, round(1.2 * np.median(counts))) if counts else trees  # as it has more rows
+        training, y = screen.training.first(_BOOSTED_ROWS), screen.y[:_BOOSTED_ROWS]
+        return fit_boosting(training, screen.columns, y, limit, depth, rate, leaf, absolute, bool(counts))
 
     return Learner("Boosted trees", fit)
 
 
 def forest(trees: int, leaf: int, share: float) -> Learner:
     def fit(screen: Screen, earlier: Sequence[Model]) -> Model:
-        return fit_forest(screen.training, screen.columns, screen.training.y, trees, leaf, share)
+        return fit_forest(screen.training, screen.columns, screen.y, trees, leaf, share)
 
     return Learner("Random forest", fit)
 
 
+def _bagged(model: Model, earlier: Sequence[Model]) -> Model:
+    """A greedy search is unstable, so the last fit is averaged with the folds' (Breiman, 1996, "Bagging")."""
+    if not earlier:
+        return model
+    return Blend((model, *earlier), (_OWN_SHARE, *[(1 - _OWN_SHARE) / len(earlier)] * len(earlier)))
+
+
 def _expansion(screen: Screen, earlier: Sequence[Model]) -> Model:
-    return bounded(screen.search.run(), screen.training.y)
+    return _bagged(bounded(screen.search.run(), screen.y), earlier)
 
 
-def _hinges(screen: Screen, earlier: Sequence[Model]) -> Model:
-    training = screen.training.first(NETWORK_ROWS)
-    return bounded(fit_hinges(training, screen.leading(12), training.y, 60), screen.training.y)
+def _ridge(screen: Screen, earlier: Sequence[Model]) -> Model:
+    return screen.transformed.restored(screen.ridge, screen.misfit(screen.ridge))
 
 
-def _separable(screen: Screen, earlier: Sequence[Model]) -> Model:
-    training = screen.training.first(NETWORK_ROWS)
-    return bounded(fit_separable(training, screen.leading(24), training.y), screen.training.y)
+def _mars(screen: Screen, earlier: Sequence[Model]) -> Model:
+    training, columns = screen.training.first(NETWORK_ROWS), screen.leading(_BLEND_MARS_COLUMNS)
+    model = fit_mars(training, columns, screen.y[:NETWORK_ROWS], _BLEND_MARS_TERMS)
+    return _bagged(bounded(model, screen.y), earlier)
+
+
+def _projection(screen: Screen, earlier: Sequence[Model]) -> Model:
+    training, columns = screen.training.first(NETWORK_ROWS), screen.candidates(_UNSCREENED)
+    return bounded(fit_projection(training, columns, screen.y[:NETWORK_ROWS]), screen.y)
 
 
 def _network(screen: Screen, earlier: Sequence[Model]) -> Model:
-    """The last fit also trains the folds' best networks on all the rows, and averages them."""
-    tamed, own = screen.training.tamed, screen.network
-    others = sorted((m for m in map(unmapped, earlier) if isinstance(m, Network)), key=lambda m: m.misfit)
-    if not others:
-        return tamed.restored(own, own.misfit)
-    training = screen.training.first(NETWORK_ROWS)
-    networks = [own, *(screen.descent(m.on(training, own.columns)).run(3).network for m in others[:3])]
+    """An average of networks (Hansen and Salamon, 1990). The last fit adds the folds' best, retrained."""
+    growth = screen.growth
+    if screen.trained:
+        networks = [growth.retrained(network, network.columns, 1) for network in screen.trained]
+    elif others := sorted((n for model in earlier for n in networks_in(model)), key=lambda n: n.misfit):
+        best = growth.retrained(others[0], np.union1d(others[0].columns, screen.columns), 2, search=True)
+        networks = [best, *(growth.retrained(other, best.columns, 2) for other in others[1:_RETRAINED])]
+    else:
+        networks = [screen.network, *([] if screen.quick else growth.restarted(screen.network))]
+    screen.trained[:] = networks
     misfits = np.array([network.misfit for network in networks]) + 1e-12
-    kept = np.flatnonzero(misfits < 4 * misfits.min())
+    kept = np.flatnonzero(misfits < _WORSE_MISFIT * misfits.min())
     weights = 1 / misfits[kept]
     average = Blend(tuple(networks[m] for m in kept), tuple((weights / weights.sum()).tolist()))
-    return tamed.restored(average, float(misfits.min()))
+    return screen.transformed.restored(average, float(misfits.min()))
 
 
-def _process(screen: Screen, earlier: Sequence[Model]) -> Model:
-    """The last fit goes on to tune itself on more rows."""
-    training, columns = screen.training, screen.candidates
-    tuning = np.concatenate([np.full(len(columns), -2.0), [-4, -7]])
-    for rows, steps in [(_TUNING_ROWS, 25), (2 * _TUNING_ROWS, 8)][: 1 + bool(earlier)]:
-        tuning = tuned(training.first(rows), columns, tuning, steps)
-    needed = tuning[:-2] > tuning[:-2].max() - 5
-    process = conditioned(
-        training.first(_PROCESS_ROWS), columns[needed], tuning[np.append(needed, [True, True])]
+def _gaussian_process(screen: Screen, earlier: Sequence[Model]) -> Model:
+    """Of the response as it is, so that its errors differ from the network's. The last fit tunes further."""
+    training, columns = screen.training, screen.candidates(_UNSCREENED)
+    y = screen.transformed.y if screen.transformed.crossing else screen.y
+    tuning = np.append(
+        np.where(np.isin(columns, screen.network.columns), _START_SCALE, _WEAK_SCALE), _START_NUGGET
     )
-    return training.tamed.restored(process, screen.network.misfit)
+    tuning = tuned(training.first(_TUNING_ROWS), columns, y, tuning, _TUNING_STEPS)
+    if earlier and len(training) > _TUNING_ROWS:
+        tuning = tuned(training.first(2 * _TUNING_ROWS), columns, y, tuning, _TUNING_STEPS // 3)
+    needed = tuning[:-1] > tuning[:-1].max() - _NEEDLESS_SCALE
+    process = conditioned(training.first(_PROCESS_ROWS), columns[needed], y, tuning[np.append(needed, True)])
+    if screen.transformed.crossing:
+        return screen.transformed.restored(process, screen.network.misfit)
+    return bounded(process, y)
 
 
+NETWORK = Learner("Neural network", _network, screened=False, continues=True)
 BLEND = (
     Learner(CHAOS, _expansion),
-    Learner(SPLINES, _hinges),
-    Learner("Product of curves", _separable),
-    Learner("Gaussian process", _process),
-    Learner(NETWORK, _network),
+    Learner("Ridge regression", _ridge),
+    Learner(SPLINES, _mars),
+    Learner("Projection pursuit", _projection, screened=False),
+    Learner("Gaussian process", _gaussian_process, screened=False),
+    NETWORK,
     boosting(400, 4, 0.1, 5),
 )

@@ -1,7 +1,10 @@
 """A sample, made ready for fitting."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,15 +13,18 @@ from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.sample import Sample
 from sa_desktop.emulators.fitting.coordinates import Space
-from sa_desktop.emulators.fitting.transforms import Crossing, Tamed
+from sa_desktop.emulators.fitting.screening import Screen
+from sa_desktop.emulators.fitting.transforms import Crossing, Transformed
 from sa_desktop.emulators.models.model import Model
 from sa_desktop.emulators.models.pce import Search
-from sa_desktop.emulators.models.polynomials import Polynomials
+from sa_desktop.emulators.models.polynomials import HIGHEST_DEGREE, Polynomials
 from sa_desktop.emulators.models.training import Training
 
 FOLDS = 5
 FEWEST_POINTS = 8
 _FEW_LEVELS = 20
+_ALIKE = 0.95  # the correlation between two scales from which a network needs only a few steps to follow
+_FACTORIAL_ROWS = 64  # a larger factorial can spare the rows that tell noise from interaction
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,7 @@ class Problem:
     spread: float
     weights: Floats
     point: Ints
+    cluster: Ints  # the independent set of rows that each belongs to, numbered at random
     learned: Flags  # the rows that may be learned from
     seed: int
 
@@ -50,17 +57,24 @@ class Problem:
         z = np.empty((len(y), len(space.owner)), order="F")
         for j in progress.part(0.5, 0.6).each(range(x.shape[1]), "Preparing the inputs"):
             z[:, space.owner == j] = space.encode(x[:, [j]], [j])
-        reach = np.abs(y).max()
-        centre, spread = (
-            reach * mean(y / reach, weights),
-            reach * variance(y / reach, weights) ** 0.5 or reach,
-        )
-        # Rounding makes the search take the same path whatever the response's unit.
-        unit = ((y - centre) / spread).round(7)
+        unit, centre, spread = _standardized(y, weights)
         polynomials = Polynomials.of(z, progress.part(0.6, 1))
         point = _points(sample, z, seed)
+        cluster = _clusters(sample, point, seed)
         problem = cls(
-            sample, x, space, z, polynomials, unit, centre, spread, weights, point, weights >= 0, seed
+            sample,
+            x,
+            space,
+            z,
+            polynomials,
+            unit,
+            centre,
+            spread,
+            weights,
+            point,
+            cluster,
+            weights >= 0,
+            seed,
         )
         if problem.points < FEWEST_POINTS:
             raise Refusal(
@@ -70,6 +84,14 @@ class Problem:
                 "Run more realizations.",
             )
         return problem if given is None else problem._minding_weights(lambda: progress(1))
+
+    def of_response(self, raw: Floats) -> "Problem":
+        """The same rows and inputs with another response, given in its own units."""
+        values = np.zeros(len(self.sample.response.values))
+        values[self.sample.rows] = raw
+        sample = replace(self.sample, response=replace(self.sample.response, values=values))
+        unit, centre, spread = _standardized(sample.y, self.weights)
+        return replace(self, sample=sample, y=unit, centre=centre, spread=spread)
 
     def _minding_weights(self, tick: Callable[[], None]) -> "Problem":
         """Weights that follow an input which was not exported do change the mean response.
@@ -86,23 +108,59 @@ class Problem:
     def quick_fit(self, tick: Callable[[], None]) -> tuple[Model, float]:
         """A small expansion on part of the rows, and its R² on some others."""
         held = (self.folds == 0) & (self.point < 5000)
-        training = self.training(np.flatnonzero(~held), tick).first(2000)
-        model = Search(training, training.y, terms=80).run(patience=2)
+        screen = self.screen(np.flatnonzero(~held), tick)
+        model = Search(screen.training.first(2000), screen.y, terms=80).run(patience=2)
         return model, self.r2(model.predict(self.z[held]), np.flatnonzero(held))
 
-    @property
+    @cached_property
     def points(self) -> int:
         return int(self.point.max()) + 1
 
-    @property
+    @cached_property
+    def clusters(self) -> int:
+        return int(self.cluster.max()) + 1
+
+    @cached_property
     def effective_points(self) -> float:
         return effective_size(np.bincount(self.point, self.weights).astype(float))
 
+    @cached_property
+    def inner(self) -> Flags:
+        """For each input, whether it is drawn afresh for every point."""
+        if self.sample.clusters is None or self.clusters == self.points:
+            return np.ones(self.x.shape[1], bool)
+        return np.isin(self.sample.names, self.sample.clusters.inner)
+
+    @property
+    def is_small_factorial(self) -> bool:
+        """Whether the rows are each combination of a few levels, once: too few for any to be held out."""
+        if not len(self.y) == self.points <= _FACTORIAL_ROWS or self.x.shape[1] < 2:
+            return False
+        levels = [len(np.unique(values)) for values in self.x.T]
+        return math.prod(levels) == self.points and max(levels) <= HIGHEST_DEGREE
+
+    @cached_property
+    def memo(self) -> dict[Any, Any]:
+        """The networks fitted to each set of rows, and their "response" if they led the blend."""
+        return {} if self.sample.memo is None else self.sample.memo
+
+    @property
+    def resembles_earlier_scale(self) -> bool:
+        if (earlier := self.memo.get("response")) is None:
+            return False
+        screen = self.screen(np.arange(len(self.y)), lambda: None)
+        return bool(
+            np.corrcoef(earlier, screen.transformed.y[np.argsort(screen.training.rows)])[0, 1] > _ALIKE
+        )
+
+    def inputs_of(self, model: Model) -> list[int]:
+        return np.unique(self.space.owner[model.columns]).tolist()
+
     @property
     def folds(self) -> Ints:
-        return self.point % FOLDS
+        return self.cluster % FOLDS
 
-    def training(self, rows: Ints, tick: Callable[[], None]) -> Training:
+    def screen(self, rows: Ints, tick: Callable[[], None], quick: bool = False) -> Screen:
         """What is learned from these rows."""
         rows = rows[self.learned[rows]] if self.learned[rows].sum() > 4 else rows
         _, first, point, counts = np.unique(self.point[rows], True, True, True)
@@ -113,10 +171,17 @@ class Problem:
             reach = np.abs(raw).max()
             ends = float(self.y.min()), float(self.y.max())
             crossing = Crossing(scale.level / reach, *(ends if scale.side == "upper" else ends[::-1]))
-            tamed = Tamed.of(np.bincount(point, raw[rows] / reach) / counts, crossing)
+            transformed = Transformed.of(np.bincount(point, raw[rows] / reach) / counts, crossing)
         else:
-            tamed = Tamed.of(means)
-        return Training(self.z, self.polynomials, rows[first], means, tamed, self.seed, tick)
+            transformed = Transformed.of(means)
+        cluster = self.cluster[rows[first]] if self.clusters < self.points else None
+        return Screen(
+            Training(self.z, self.polynomials, rows[first], cluster, self.seed, tick),
+            means,
+            transformed,
+            self.memo.setdefault(rows.tobytes(), []),
+            quick,
+        )
 
     def r2(self, predicted: Floats, rows: Ints | slice = slice(None)) -> float:
         """Of standardized predictions of these rows."""
@@ -130,6 +195,13 @@ class Problem:
         return self.centre + self.spread * values
 
 
+def _standardized(y: Floats, weights: Floats) -> tuple[Floats, float, float]:
+    """With its centre and spread. Rounding makes a search take the same path whatever the response's unit."""
+    reach = float(np.abs(y).max())
+    centre, spread = mean(y / reach, weights), variance(y / reach, weights) ** 0.5 or 1.0
+    return ((y / reach - centre) / spread).round(7), reach * centre, reach * spread
+
+
 def _points(sample: Sample, z: Floats, seed: int) -> Ints:
     rng = np.random.default_rng(seed)
     fingerprint = np.zeros(len(z))
@@ -139,6 +211,16 @@ def _points(sample: Sample, z: Floats, seed: int) -> Ints:
     if len(first) < len(z) and _fills_a_grid(sample):
         first = point = np.arange(len(z))
     return rng.permutation(len(z))[first].argsort().argsort()[point]
+
+
+def _clusters(sample: Sample, point: Ints, seed: int) -> Ints:
+    """The sample's own, if there are enough for every fold, and otherwise its points."""
+    cluster = sample.cluster
+    if sample.clusters is None or sample.clusters.kind == "repeats" or cluster.max() + 1 < FOLDS:
+        return point
+    first = np.unique(point, return_index=True)[1]
+    cluster = np.unique(cluster[first][point], return_inverse=True)[1]  # a point is never split
+    return np.random.default_rng(seed).permutation(cluster.max() + 1)[cluster]
 
 
 def _fills_a_grid(sample: Sample) -> bool:

@@ -1,4 +1,8 @@
-"""A form of the response that is easier to fit, and the way back from it."""
+"""A form of the response that is easier to fit, and the way back from it.
+
+A long tail is taken through the inverse hyperbolic sine (Burbidge, Magee and Robb, 1988), a logarithm that
+also takes zeros. Its scale is set by a rule, where they estimate it by maximum likelihood.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -8,58 +12,30 @@ from sa_desktop.core.arrays import Floats
 from sa_desktop.core.records import record
 from sa_desktop.emulators.models.model import Mapped, Model
 
+LONG_TAIL = 2.0  # the skewness of an exponential distribution: any more, and a few rows would steer a fit
+_FEW_VALUES = 10  # a response with no more is a count or a flag, and has no tail
+_KNEE = 0.1  # of the mean: differences among smaller values add next to nothing to the variance
+_KNEE_UNDER_LIMIT = 30  # a limit stays this far above the knee, on the logarithmic part
+_OVERSHOOT = 0.5  # how far past the responses a prediction may go, as a share of their range
+_TAIL_OVERSHOOT = 1.5  # the same in natural logarithms for an exact fit, as errors there grow exponentially
+_ROUGH_FIT = 0.02  # the squared error at which that is halved
+_PILE = 5  # rows with the same extreme value, which show that it is a floor or a cap
+_PROBIT = 0.85  # tanh of this times z is within 0.02 of the normal distribution function, rescaled
+
 
 @record("crossing")
 class Crossing:
     """An exceedance is 0 or 1, but the response beneath it also says how near each run came."""
 
     limit: float
-    below: float  # what stands for 0 and for 1
+    below: float  # what stands for a response below the limit, and for one above
     above: float
 
 
-@dataclass(frozen=True)
-class Tamed:
-    """A standardized response, taken through asinh((y - origin) / knee) where it has a long tail."""
-
-    y: Floats
-    origin: float
-    knee: float  # zero where it is left straight
-    centre: float
-    spread: float
-    crossing: Crossing | None
-
-    @classmethod
-    def of(cls, y: Floats, crossing: Crossing | None = None) -> "Tamed":
-        origin = knee = 0.0
-        skew = np.mean(((y - y.mean()) / (y.std() or 1.0)) ** 3)
-        if abs(skew) > 2 and len(np.unique(y)) > 10:
-            origin = y.min() if skew > 0 else y.max()
-            sizes = np.abs(y - origin)
-            knee = max(np.median(sizes[sizes > 0]), 0.3 * sizes.mean())
-            if crossing:
-                knee = min(knee, abs(crossing.limit - origin) / 30 or sizes[sizes > 0].min())
-                crossing = replace(crossing, limit=np.arcsinh((crossing.limit - origin) / knee))
-            y = np.arcsinh((y - origin) / knee)
-        centre, spread = y.mean(), y.std() or 1.0
-        return cls((y - centre) / spread, float(origin), float(knee), float(centre), float(spread), crossing)
-
-    @property
-    def changed(self) -> bool:
-        return bool(self.knee or self.crossing)
-
-    def restored(self, model: Model, misfit: float) -> Model:
-        """A model of this response, whose squared error is about `misfit`, made one of the original."""
-        # Errors past the longest tail grow exponentially, so only a close fit may go far.
-        low, high = _limits(self.y, 1.5 / self.spread / (1 + misfit / 0.003) if self.knee else np.inf)
-        return Mapped(
-            model,
-            Restoring(low, high, self.origin, self.knee, self.centre, self.spread, misfit, self.crossing),
-        )
-
-
 @record("inverse-transform")
-class Restoring:
+class Inverse:
+    """From a standardized, transformed response between `low` and `high`, back to the response."""
+
     low: float
     high: float
     origin: float = 0.0
@@ -71,19 +47,58 @@ class Restoring:
 
     def __call__(self, values: Floats) -> Floats:
         if crossing := self.crossing:
-            over = values - float(crossing.limit - self.centre) / self.spread
-            chance = (1 + np.tanh(over * (0.85 / max(self.misfit, 1e-10) ** 0.5))) / 2  # near the normal law
+            over = values - (crossing.limit - self.centre) / self.spread
+            chance = (1 + np.tanh(over * (_PROBIT / max(self.misfit, 1e-10) ** 0.5))) / 2
             return crossing.below + (crossing.above - crossing.below) * chance
         values = self.centre + self.spread * values.clip(self.low, self.high)
         return self.origin + self.knee * np.sinh(values) if self.knee else values
 
 
+@dataclass(frozen=True)
+class Transformed:
+    """A standardized response, taken through asinh((y - origin) / knee) where it has a long tail."""
+
+    y: Floats
+    origin: float
+    knee: float  # zero where it is left straight
+    centre: float
+    spread: float
+    crossing: Crossing | None
+
+    @classmethod
+    def of(cls, y: Floats, crossing: Crossing | None = None) -> "Transformed":
+        origin = knee = 0.0
+        skew = np.mean(((y - y.mean()) / (y.std() or 1.0)) ** 3)
+        if abs(skew) > LONG_TAIL and len(np.unique(y)) > _FEW_VALUES:
+            origin = y.min() if skew > 0 else y.max()
+            sizes = np.abs(y - origin)
+            knee = _KNEE * sizes.mean()
+            if crossing:
+                knee = min(knee, abs(crossing.limit - origin) / _KNEE_UNDER_LIMIT or sizes[sizes > 0].min())
+                crossing = replace(crossing, limit=float(np.arcsinh((crossing.limit - origin) / knee)))
+            y = np.arcsinh((y - origin) / knee)
+        centre, spread = (y.mean(), y.std() or 1.0) if knee or crossing else (0.0, 1.0)
+        return cls((y - centre) / spread, float(origin), float(knee), float(centre), float(spread), crossing)
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.knee or self.crossing)
+
+    def restored(self, model: Model, misfit: float) -> Model:
+        """A model of this response, whose squared error is about `misfit`, made one of the original."""
+        overshoot = _TAIL_OVERSHOOT / self.spread / (1 + misfit / _ROUGH_FIT) if self.knee else np.inf
+        low, high = _limits(self.y, overshoot)
+        return Mapped(
+            model, Inverse(low, high, self.origin, self.knee, self.centre, self.spread, misfit, self.crossing)
+        )
+
+
 def bounded(model: Model, y: Floats) -> Model:
-    return Mapped(model, Restoring(*_limits(y)))
+    return Mapped(model, Inverse(*_limits(y)))
 
 
 def _limits(y: Floats, most: float = np.inf) -> tuple[float, float]:
     """Predictions may go a little past the responses, but not past a value at which they pile up."""
-    margin = min(0.5 * float(np.ptp(y)), most)
-    low, high = (margin * (np.count_nonzero(y == end) < 5) for end in (y.min(), y.max()))
+    margin = min(_OVERSHOOT * float(np.ptp(y)), most)
+    low, high = (margin * (np.count_nonzero(y == end) < _PILE) for end in (y.min(), y.max()))
     return float(y.min() - low), float(y.max() + high)

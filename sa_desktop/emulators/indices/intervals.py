@@ -1,133 +1,174 @@
-"""The simulator's indices, with intervals, from those of its emulator."""
+"""The simulator's indices, with intervals, from those of its emulator.
+
+An interval adds four errors: of the inputs' sampled distributions, by influence functions (Hampel, 1974) and
+Stein's (1987) result for Latin hypercubes; of the fit, by the jackknife over its folds (Efron, 1982); of the
+integration; and an allowance for the structure that the emulator has missed.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtri
 
-from sa_desktop.core.arrays import Array, Floats, variance
+from sa_desktop.core.arrays import Array, Flags, Floats
 from sa_desktop.emulators.fitting.cross_validation import Fit
-from sa_desktop.emulators.fitting.problem import Problem
+from sa_desktop.emulators.indices.influence import sampling_errors
 from sa_desktop.emulators.indices.marginals import Marginal
 from sa_desktop.emulators.indices.sobol import Base, Decomposition, decompose, shapley
-from sa_desktop.emulators.models.gaussian_process import Process
-from sa_desktop.emulators.models.model import unmapped
+from sa_desktop.emulators.indices.unexplained import Unexplained, chance_of, noise_floors
+from sa_desktop.emulators.models.gaussian_process import GaussianProcess
+from sa_desktop.emulators.models.model import parts_of
 from sa_desktop.emulators.models.trees import Trees
 
-STATISTICS = (
-    *(f"{index}{end}" for index in ("si", "first", "total") for end in ("", "_low", "_high")),
-    "shapley",
-)
+INDICES = ("si", "first", "total")
+STATISTICS = (*(f"{index}{end}" for index in INDICES for end in ("", "_low", "_high")), "shapley")
 NORMAL_95 = 1.96
-_POINTS, _FOLD_POINTS = 8192, 128
-_FALSE_ALARMS = 0.02  # the chance that any inert input passes the noise floor
-_NEGLIGIBLE = 1e-4  # an SI that prints as zero
+_POINTS = (
+    8192  # for the interactions of a quick emulator of few inputs; halved if it is slow, and if they are many
+)
+_FEWEST_POINTS = 1024
+_PRECISION = 0.05  # of the integrals, as a share of the emulator's own root mean square error
+_MANY_ENTRIES = 16
+_PILOT_POINTS, _FOLD_POINTS = 256, 128
+_RECOVERED = 0.5  # of the folds' missed structure: the last fit has more rows, and averages over them
+_ALLOWANCE = (
+    0.5  # of the missed structure: how much of it an interval leaves room for in one entry's direction
+)
+_QUADRATURE = 1e-7  # the variance of an index of one, from the nodes that stand for its input
+_FICKLE = 0.2  # an entry to which most folds give less than this share of its total comes and goes by chance
+
+
+@dataclass(frozen=True)
+class Integrals:
+    """The decompositions of a fit and of its folds, for the entries that it uses."""
+
+    base: Base  # evenly spread
+    tilted: Base  # crowded where the interactions are
+    whole: Decomposition
+    brief: Decomposition  # on as few points as the folds
+    folds: tuple[Decomposition, ...]
+
+    @classmethod
+    def of(cls, fit: Fit, marginals: Sequence[Marginal], tick: Callable[[], None]) -> "Integrals":
+        problem = fit.problem
+        base = Base.of(marginals, problem.z.shape[1], _PILOT_POINTS, problem.seed)
+        pilot = decompose(fit.model, base, tick)
+        few = Base.of(marginals, base.width, _FOLD_POINTS, problem.seed, pilot)
+        brief, *folds = (decompose(model, few, tick) for model in (fit.model, *fit.folds))
+        slow = any(isinstance(model, GaussianProcess | Trees) for model in parts_of(fit.model))
+        most = _POINTS // 2 ** (slow + (len(marginals) > _MANY_ENTRIES))
+        rough = np.abs(brief.total / brief.variance - pilot.total / pilot.variance).sum()
+        needed = _FOLD_POINTS * (rough / (_PRECISION * max(1 - fit.r2, 1e-6) ** 0.5)) ** 2
+        points = 2 ** int(np.ceil(np.log2(np.clip(needed, _FEWEST_POINTS, most))))
+        tilted = Base.of(marginals, base.width, points, problem.seed, pilot)
+        return cls(base, tilted, decompose(fit.model, tilted, tick, pilot), brief, tuple(folds))
 
 
 @dataclass(frozen=True)
 class Indices:
     """For the entries that the emulator uses. `pairs` and `statistics` are shares of the variance."""
 
-    base: Base
-    whole: Decomposition
-    folds: tuple[Decomposition, ...]
     statistics: dict[str, Array]
     pairs: Floats
-    floor: float
-
-
-def noise_floor(problem: Problem, r2: float) -> float:
-    """The SI that the luckiest inert input could take from what the emulator leaves unexplained."""
-    unexplained = min(1 - r2, 1)
-    chance = chdtri(2, _FALSE_ALARMS / problem.x.shape[1]) / problem.effective_points
-    return float(np.clip(unexplained * chance, _NEGLIGIBLE, 1))
+    leads: Flags  # whether the SI of the row's entry surely exceeds that of the column's
+    floors: Floats
+    summed_totals: float  # with the noise: what turns a total index into a share
 
 
 def shares_of(totals: Floats) -> Floats:
     return totals / (totals.sum(axis=-1, keepdims=True) + 1e-100)
 
 
-def indices_of(fit: Fit, marginals: Sequence[Marginal], tick: Callable[[], None]) -> Indices:
-    problem = fit.problem
-    base = Base.of(marginals, problem.z.shape[1], 512, problem.seed)
-    pilot = decompose(fit.model, base, tick)
-    slow = any(isinstance(unmapped(model), Process | Trees) for model in fit.model.models)
-    points = _POINTS // 2 ** (slow + (len(marginals) > 10 if slow else len(marginals) > 16))
-    whole = decompose(fit.model, Base.of(marginals, base.width, points, problem.seed, pilot), tick, pilot)
-    folds = tuple(decompose(model, base.first(_FOLD_POINTS), tick) for model in fit.folds)
-    explained, missed = _error_placed(fit, folds)
-    first = explained * whole.first / whole.variance
-    total = np.minimum(explained * whole.total / whole.variance + missed, 1)
-    r2, share = max(fit.r2, 0.0), shares_of(total)
-    statistics = {"si": r2 * share, "first": first, "total": total}
-    room = (1 - r2) * np.sqrt(np.maximum(share, 1 - r2))  # what the unexplained variance could add
-    for key, margin in _margins(fit, base, pilot, whole, folds).items():
-        statistics[f"{key}_low"] = np.maximum(statistics[key] - margin, 0)
-        statistics[f"{key}_high"] = np.minimum(statistics[key] + margin + room, 1)
-    effects = explained * shapley(fit.model, base, whole, problem.seed, tick) / whole.variance
-    statistics["shapley"] = effects.clip(first, np.maximum(total, first))
-    # An entry that most folds do without comes and goes with the sample: so may anything of its size.
-    fickle = (
-        np.median([fold.total / fold.variance for fold in folds], axis=0) < 0.2 * whole.total / whole.variance
-    )
-    floor = max(noise_floor(problem, r2), float(statistics["si"][fickle].max(initial=0)))
-    return Indices(base, whole, folds, statistics, explained * whole.pairs / whole.variance, floor)
-
-
-def _margins(
-    fit: Fit, base: Base, pilot: Decomposition, whole: Decomposition, folds: Sequence[Decomposition]
-) -> dict[str, Floats]:
-    """Half the width of each index's interval, from the marginals, the emulator and the integration.
-
-    Each index is a ratio of mean squares, so the first two follow from each point's influence on it.
-    """
-    size, unexplained = fit.problem.effective_points, 1 - max(fit.r2, 0.0)
-    centred = (pilot.values - pilot.values.mean())[None]
-    mains = np.array([effect[nodes] for effect, nodes in zip(whole.effects, base.nodes, strict=True)])
-    ratios: dict[str, tuple[Floats, Floats, Callable[[Decomposition], Floats]]] = {
-        "si": (pilot.departures, pilot.departures, lambda parts: shares_of(parts.total)),
-        "first": (
-            mains - mains.mean(axis=1, keepdims=True),
-            centred,
-            lambda parts: parts.first / parts.variance,
-        ),
-        "total": (pilot.departures, centred, lambda parts: parts.total / parts.variance),
-    }
-    # Marginals are sampled one by one, so only additive influence counts; and strata remove most of that.
-    stratified = np.array([marginal.stratified for marginal in base.marginals])
-    sampled = whole.first.sum() / whole.variance * (0.25 if stratified.mean() > 0.5 else 1)
-    problem = fit.problem
-    errors = (problem.y - fit.predicted) ** 2 - unexplained * problem.y**2  # each row's influence on R²
-    of_r2, margins = variance(errors, problem.weights) / size, {}
-    for key, (above, below, index) in ratios.items():
-        scale = (below**2).sum(axis=0).mean() + 1e-100
-        ratio = (above**2).mean(axis=1, keepdims=True) / scale
-        marginals = sampled * (above**2 - ratio * (below**2).sum(axis=0)).var(axis=1) / scale**2 / size
-        noise = 4 * unexplained * (above - ratio * below.sum(axis=0)).var(axis=1) / scale**2 / size
-        emulator = np.maximum(noise, jackknife_variance(np.array([index(fold) for fold in folds])))
-        integration = (index(whole) - index(pilot)) ** 2 / 8 + 1e-6 * index(whole) + 1e-8
-        margins[key] = NORMAL_95 * np.sqrt(marginals + emulator + integration + of_r2 * index(whole) ** 2)
-    return margins
-
-
-def _error_placed(fit: Fit, folds: Sequence[Decomposition]) -> tuple[float, Floats]:
-    """The share of the variance that the last fit holds, and what it misses of each total index.
-
-    The folds' fits disagree, and the last fit is free of that part of their error. The rest is noise,
-    which belongs to no input, or detail too fine for the sample. Detail shows in fits that follow their
-    own rows closely and disagree between them, and it lies along the inputs on which they disagree.
-    """
-    problem, r2 = fit.problem, max(fit.r2, 0.0)
-    unexplained = max(1 - r2, 1e-12)
-    disagreement = np.var([fold.values for fold in folds], axis=0, ddof=1).mean() + 1e-100
-    along = np.var([fold.departures for fold in folds], axis=0, ddof=1).mean(axis=1) / disagreement
-    left = unexplained - r2 * min(disagreement, 0.6 * unexplained)
-    rows = np.flatnonzero(problem.point < 1000)
-    on_own_rows = 1 - problem.r2(fit.model.predict(problem.z[rows]), rows)
-    detail = min((0.7 - on_own_rows / unexplained) / 0.3, (disagreement / unexplained - 0.03) / 0.1)
-    return 1 - left, r2 * left * np.clip(detail, 0, 1) * np.minimum(along, 1)
-
-
 def jackknife_variance(by_fold: Floats) -> Floats:
     return (len(by_fold) - 1) * by_fold.var(axis=0)
+
+
+def indices_of(fit: Fit, integrals: Integrals, left: Unexplained, tick: Callable[[], None]) -> Indices:
+    whole, marginals, r2 = integrals.whole, integrals.base.marginals, max(fit.r2, 0.0)
+    explained = r2 + _RECOVERED * left.missed * r2
+    first, total = (explained * part / whole.variance for part in (whole.first, whole.total))
+    total = np.minimum(total + (1 - left.noise - explained) * r2 * _disagreement(integrals.folds), 1)
+    summed = float(total.sum() + 1 - explained)
+    estimates = {"si": r2 * shares_of(total), "first": first, "total": total}
+    centres = estimates | {"si": total / (total.sum() + left.noise + 1e-100)}
+    chance = np.array([left.chance[list(marginal.inputs)].max() for marginal in marginals])
+    covariances = _covariances(
+        fit, integrals, left.noise / (left.noise + left.missed + 1e-100), chance, centres
+    )
+    statistics: dict[str, Array] = dict(estimates)
+    for key, estimate in estimates.items():
+        centre, variance = centres[key], covariances[key].diagonal()
+        below = _ALLOWANCE * left.missed * centre
+        above = (
+            _ALLOWANCE
+            * left.missed
+            * (centre if key == "first" else np.sqrt(centre))
+            / (max(summed, 1) if key == "si" else 1)
+        )
+        low, high = (np.sqrt(NORMAL_95**2 * variance + room**2) for room in (below, above))
+        statistics[f"{key}_low"] = np.minimum(centre - low, estimate).clip(0, 1)
+        statistics[f"{key}_high"] = np.maximum(centre + high, estimate).clip(0, 1)
+    si = covariances["si"] + np.diag((_ALLOWANCE * left.missed * centres["si"] / NORMAL_95) ** 2)
+    apart = np.sqrt(np.maximum(si.diagonal()[:, None] + si.diagonal() - 2 * si, 0))
+    leads = centres["si"][:, None] - centres["si"] > NORMAL_95 * apart + 1e-9
+    effects = explained * shapley(fit.model, integrals.base, whole, fit.problem.seed, tick) / whole.variance
+    statistics["shapley"] = effects.clip(first, np.maximum(total, first))
+    floors = np.array([noise_floors(left.chance)[list(marginal.inputs)].max() for marginal in marginals])
+    by_fold = np.median([fold.total / fold.variance for fold in integrals.folds], axis=0)
+    lasting = by_fold >= _FICKLE * integrals.brief.total / integrals.brief.variance
+    statistics["significant"] = (estimates["si"] > floors) & lasting
+    return Indices(statistics, explained * whole.pairs / whole.variance, leads, floors, summed)
+
+
+def upper_bounds(
+    left: Unexplained, inputs: Sequence[Sequence[int]], summed_totals: float
+) -> dict[str, Floats]:
+    """What entries of these inputs could have, and yet not be found.
+
+    A main effect of twice the noise floor would have been seen. Interactions could hold all the structure
+    that was missed, and the noise too where its size depends on the entry.
+    """
+    floors = noise_floors(left.chance)
+    first = np.array([2 * floors[list(members)].max() for members in inputs])
+    total = (
+        first + left.missed + left.noise * np.array([left.sets_spread[list(each)].any() for each in inputs])
+    )
+    bounds = {"si_high": total / max(summed_totals, 1), "first_high": first, "total_high": total}
+    return {key: np.minimum(bound, 1) for key, bound in bounds.items()}
+
+
+def _covariances(
+    fit: Fit, integrals: Integrals, noisy: float, chance: Floats, centres: dict[str, Floats]
+) -> dict[str, Floats]:
+    """Of each index, between the entries. R² moves a share only so far as what it leaves is noise."""
+    problem, whole = fit.problem, integrals.whole
+    errors = sampling_errors(problem, integrals.tilted, whole)
+    by_r2 = (problem.y - fit.predicted) ** 2 - (1 - max(fit.r2, 0.0)) * problem.y**2  # each row's influence
+    of_r2, covariances = chance_of(problem, by_r2 - np.average(by_r2, weights=problem.weights)).max(), {}
+    for key, centre in centres.items():
+
+        def parts(of: Decomposition, key: str = key) -> tuple[Floats, Floats]:
+            """The numerators and the denominator of the index, or their errors."""
+            above = of.first if key == "first" else of.total
+            return above, above.sum(axis=0) + 1e-100 if key == "si" else np.asarray(of.variance)
+
+        above, below = parts(whole)
+        ratio, scale = above / below, centre.sum() * below / (above.sum() + 1e-100)
+        sampled = (parts(errors)[0] - np.outer(ratio, parts(errors)[1])) / below
+        brief, *folds = (np.divide(*parts(each)) for each in (integrals.brief, *integrals.folds))
+        refitted = np.cov(np.transpose(folds), bias=True).reshape(len(ratio), -1) * (len(folds) - 1)
+        # Noise alone moves a coefficient this much, even where the folds happen to agree.
+        noise = 4 * chance * ratio * np.abs(1 - ratio) * whole.variance / below
+        integration = (brief - ratio) ** 2 * _FOLD_POINTS / integrals.tilted.nodes.shape[1] + _QUADRATURE * (
+            ratio + 0.1
+        )
+        extra = np.maximum(noise - refitted.diagonal(), 0) + integration
+        covariances[key] = scale**2 * (sampled @ sampled.T + refitted + np.diag(extra))
+        covariances[key] += of_r2 * np.outer(ratio, ratio) * (noisy if key == "si" else 1)
+    return covariances
+
+
+def _disagreement(folds: Sequence[Decomposition]) -> Floats:
+    """The share of the folds' disagreement in which each entry takes part: missed structure lies along it."""
+    overall = np.var([fold.values for fold in folds], axis=0).mean() + 1e-100
+    return np.minimum(np.var([fold.departures for fold in folds], axis=0).mean(axis=1) / overall, 1)

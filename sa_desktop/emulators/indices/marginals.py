@@ -7,9 +7,14 @@ import numpy as np
 from scipy.optimize import nnls
 
 from sa_desktop.core.arrays import Array, Floats, Ints
+from sa_desktop.emulators.fitting.problem import Problem
+from sa_desktop.emulators.models.model import Model
 
 _BINS = 24  # with two nodes in each
 _STRICTNESS = 300  # how much more a missed moment counts than a changed weight
+_GROUP_ROWS = 10_000  # rows that stand for a group's joint distribution
+_GROUP_SWEEP = 160_000  # predictions spent on learning how the group acts
+_GROUP_BINS, _GROUP_MODES = 64, 8
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Marginal:
     z: Floats
     key: Floats
     mass: Floats
+    draws: int  # the number of times that it was sampled
     bins: int = _BINS
     modes: Floats | None = None
 
@@ -66,13 +72,13 @@ class Marginal:
         return matched / matched.sum()
 
     @property
-    def stratified(self) -> bool:
-        """Whether the values are as evenly spaced as a Latin hypercube's.
+    def stratified(self) -> bool | None:
+        """Whether the values are as evenly spaced as a Latin hypercube's; None if too few to tell.
 
         Neighbouring gaps differ by a mean absolute log ratio of 1.39 in a random sample, and about 0.6 there.
         """
         if len(self.inputs) > 1 or len(self.mass) < 50 or np.ptp(self.mass) > 2 * self.mass.min() + 1e-12:
-            return False
+            return None
         return bool(np.abs(np.diff(np.log(np.diff(self.key) + 1e-300))).mean() < 0.9)
 
     @property
@@ -82,3 +88,31 @@ class Marginal:
     @property
     def weights(self) -> Floats:
         return self.rule[1]
+
+
+def marginal_of(problem: Problem, inputs: tuple[int, ...], model: Model) -> Marginal:
+    rows = np.flatnonzero(problem.weights > 0)
+    columns = problem.space.coordinates(inputs)
+    draws = problem.points if problem.inner[list(inputs)].all() else problem.clusters
+    if len(inputs) == 1:
+        values, level = np.unique(problem.x[rows, inputs[0]], return_inverse=True)
+        mass = np.bincount(level, problem.weights[rows])
+        z = problem.space.encode(values[:, None], inputs)
+        if len(columns) == 1:
+            return Marginal(inputs, columns, values[:, None], z, z[:, 0], mass / mass.sum(), draws)
+        return Marginal(inputs, columns, values[:, None], z, values, mass / mass.sum(), draws, len(values))
+    rows = rows[np.argsort(problem.point[rows], kind="stable")[:_GROUP_ROWS]]
+    z = problem.z[np.ix_(rows, columns)]
+    mass = problem.weights[rows] / problem.weights[rows].sum()
+    swept = model.sweeper(problem.z[rows[: min(64, _GROUP_SWEEP // len(rows))]])(columns, z)
+    effect = swept.mean(axis=0)
+    order = np.argsort(effect, kind="stable")
+    x, modes = problem.x[:, inputs][rows[order]], _modes(swept, mass)[order]
+    return Marginal(inputs, columns, x, z[order], effect[order], mass[order], draws, _GROUP_BINS, modes)
+
+
+def _modes(swept: Floats, mass: Floats) -> Floats:
+    """The leading principal components of a group's effect at several settings of the other inputs."""
+    centred = swept - (swept @ mass)[:, None]
+    variances, axes = np.linalg.eigh((centred * mass) @ centred.T)
+    return centred.T @ axes[:, -_GROUP_MODES:] / np.sqrt(variances.sum() + 1e-100)

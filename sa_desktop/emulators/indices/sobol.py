@@ -1,7 +1,8 @@
-"""The variance decomposition of a fitted function.
+"""The variance decomposition of a fitted function (Sobol', 2001), and its Shapley effects (Owen, 2014).
 
-Each entry is swept over its quadrature nodes at every point of a quasi-random base. Main effects
-are therefore integrated almost exactly, and only interactions carry any sampling error.
+In place of pick-freeze sampling, each entry is swept over its quadrature nodes at every point of a
+quasi-random base. Main effects are therefore integrated almost exactly, and only interactions carry any
+sampling error.
 """
 
 from collections.abc import Callable, Sequence
@@ -78,6 +79,10 @@ class Decomposition:
     pairs: Floats  # entries by entries
     values: Floats  # the function at each of the first few points
     departures: Floats  # entries by those points: the function less its mean over that entry
+    spreads: Floats  # entries by those points: the function's variance over that entry
+    alignments: Floats  # the same for its covariance with the entry's main effect
+    joint_squares: tuple[Floats, ...]  # the mean square of an entry's own interactions at its nodes
+    second_moments: tuple[Floats, ...]  # the mean square of the centred function at each entry's nodes
 
 
 def decompose(
@@ -89,7 +94,7 @@ def decompose(
     few = base.first(_FEW_POINTS)
     kept = np.arange(few.nodes.shape[1])
     first, joint, paired = np.zeros(count), np.zeros(count), np.zeros((count, count))
-    values, departures = np.zeros(len(kept)), np.zeros((count, len(kept)))
+    values, (departures, spreads, alignments) = np.zeros(len(kept)), np.zeros((3, count, len(kept)))
     found: dict[int, tuple[Array, ...]] = {}
     for points, entries in ((few, np.flatnonzero(~busy)), (base, np.flatnonzero(busy))):
         if not len(entries):
@@ -104,24 +109,42 @@ def decompose(
             departures[j] = values - means[kept]
             centred = effect - effect @ marginal.weights
             swept -= means[:, None]
+            spreads[j] = swept[kept] ** 2 @ marginal.weights
+            alignments[j] = swept[kept] @ (centred * marginal.weights)
+            offsets = means - weights @ means
+            moments = weights @ offsets**2 + 2 * (weights * offsets) @ swept + centred**2
             swept -= centred
             squares = weights @ swept**2
             first[j], joint[j] = centred**2 @ marginal.weights, squares @ marginal.weights
-            found[j] = effect, squares, means, weights
+            found[j] = effect, squares, moments + squares, means, weights
             if cells:
                 paired[j] = cells.explained(swept * np.sqrt(marginal.weights))
     effects = tuple(found[j][0] for j in range(count))
     additive = np.array([effect[nodes] for effect, nodes in zip(effects, base.nodes, strict=True)])
     everything, energies = additive.sum(axis=0), []
     for j in range(count):
-        _, squares, means, weights = found[j]
+        _, squares, _, means, weights = found[j]
         energies.append(squares + variance(means - (everything - additive[j])[: len(means)], weights))
     # Every sweep measures the interactions; that of an entry which takes part in most does it best.
     measured = [energy @ marginal.weights for energy, marginal in zip(energies, base.marginals, strict=True)]
     whole = max(first.sum() + np.average(measured, weights=joint**2 + 1e-100), 1e-100)
     np.fill_diagonal(paired, 0)
     paired = np.minimum((paired + paired.T) / 2, np.minimum.outer(joint, joint))
-    return Decomposition(whole, first, first + joint, effects, tuple(energies), paired, values, departures)
+    own, second = (tuple(found[j][k] for j in range(count)) for k in (1, 2))
+    return Decomposition(
+        whole,
+        first,
+        first + joint,
+        effects,
+        tuple(energies),
+        paired,
+        values,
+        departures,
+        spreads,
+        alignments,
+        own,
+        second,
+    )
 
 
 def shapley(model: Model, base: Base, parts: Decomposition, seed: int, tick: Callable[[], None]) -> Floats:

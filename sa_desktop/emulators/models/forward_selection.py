@@ -14,8 +14,8 @@ _TIE = 1e-5  # gains that differ by less are equal
 class Selection:
     """Costs are chi-squared values: a gain in the sum of squares over the residual variance."""
 
-    def __init__(self, y: Floats, capacity: int) -> None:
-        self.y = y
+    def __init__(self, y: Floats, capacity: int, cluster: Ints | None = None) -> None:
+        self.y, self.cluster = y, cluster
         self.capacity = capacity
         self.terms: list[Term] = [()]
         self.costs = [0.0]
@@ -65,6 +65,8 @@ class Selection:
         costs = costs.copy()
         doubted = doubts > 1
         costs[doubted] *= np.minimum(self._fragility(outside[doubted]), doubts[doubted])
+        if self.cluster is not None:
+            costs *= self._design_effect(outside, self.cluster)
         gram, reach = outside @ outside.T, outside @ self.residual
         norms, squares = gram.diagonal().copy(), self.residual @ self.residual
         lower = np.zeros((min(most, self.capacity - len(self.terms)), len(terms)))
@@ -123,6 +125,20 @@ class Selection:
     def _noise(self, squares: Floats | float, terms: int) -> float:
         """A chosen term uses up more than one degree of freedom."""
         return np.maximum(squares, self._enough) / max(len(self.y) - 2 * terms, 1)
+
+    def _design_effect(self, outside: Floats, cluster: Ints) -> Floats:
+        """How many times clustered rows inflate the variance of each coefficient (Moulton, 1986)."""
+        sizes, order = np.bincount(cluster), np.argsort(cluster, kind="stable")
+        sizes, norms = sizes[sizes > 0], np.einsum("ij,ij->i", outside, outside) + 1e-300
+        after = self.residual - outside * (outside @ self.residual / norms)[:, None]
+
+        def alike(values: Floats) -> Floats:
+            """The intraclass correlation, times the other rows of a cluster."""
+            sums = np.add.reduceat(values[:, order], np.cumsum(sizes) - sizes, axis=1)
+            return (sums**2).sum(axis=1) / ((values**2).sum(axis=1) + 1e-300) - 1
+
+        others = max((sizes**2).sum() / sizes.sum() - 1, 1e-9)
+        return 1 + np.maximum(alike(outside), 0) * np.maximum(alike(after), 0) / others
 
     def _fragility(self, outside: Floats) -> Floats:
         """How many times the jackknife variance of each coefficient exceeds the textbook one."""

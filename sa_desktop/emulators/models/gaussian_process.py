@@ -1,8 +1,10 @@
-"""A Gaussian process with a length scale for each coordinate.
+"""A Gaussian process with a length scale for each coordinate (Rasmussen and Williams, 2006, chapter 5).
 
-Its kernel is a broad Gaussian plus a narrow one. That is about as forgiving of rough responses as
-a Matérn kernel, and unlike one it factors by coordinate, which makes a sweep one matrix product.
+Its kernel is a sum of ever narrower Gaussians, weighted so as to be as rough as a Matérn 3/2 kernel. Unlike
+that one it factors by coordinate, which makes a sweep a few matrix products (Oakley and O'Hagan, 2004).
 """
+
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,15 +13,17 @@ from sa_desktop.core.records import record
 from sa_desktop.emulators.models.model import Sweep, in_batches, shared
 from sa_desktop.emulators.models.training import Training
 
-NARROW = 8  # the narrow kernel is this power of the broad one
+_POWERS = np.array([1, 8, 64])  # each Gaussian is this power of the broadest
+_SHARES = _POWERS**-1.5  # the spectrum of Matérn 3/2
+_UNDERFLOW = 0.03  # the eighth power of less would be a subnormal number, which is slow
+_SCALE_RANGE, _NUGGET_RANGE = (-9, 1.5), (-20, 3)  # logarithms: from no effect to white noise, and back
+_SINGLE_PRECISION = 500  # larger weights cancel each other, which takes double precision
 
 
 @record("gaussian-process")
-class Process:
-    """`tuning` has the logarithms of each coordinate's scale, the narrow kernel's share and the nugget."""
-
+class GaussianProcess:
     columns: Ints
-    tuning: Floats
+    scales: Floats  # the reciprocal of each length scale
     centres: Floats  # the training rows, scaled: coordinates by rows
     weights: Floats
 
@@ -29,94 +33,102 @@ class Process:
 
     def predict(self, z: Floats) -> Floats:
         def batch(rows: Floats) -> Floats:
-            broad, narrow = _kernels(self._scaled(rows.T[self.columns]), self.centres)
-            return broad @ self.weights + np.exp(self.tuning[-2]) * (narrow @ self.weights)
+            kernels = _gaussians(rows.T[self.columns] * self.scales[:, None], self.centres)
+            return _SHARES @ [kernel @ self.weights for kernel in kernels]
 
         return in_batches(batch, z, 128)
 
     def sweeper(self, base: Floats) -> Sweep:
-        # Large weights cancel each other, which takes double precision.
-        kind: type[np.floating] = np.float32 if np.linalg.norm(self.weights) < 500 else np.float64
-        points, centres = self._scaled(base.T[self.columns]).astype(kind), self.centres.astype(kind)
+        kind: type[np.floating] = (
+            np.float32 if np.linalg.norm(self.weights) < _SINGLE_PRECISION else np.float64
+        )
+        points, centres = (
+            (base.T[self.columns] * self.scales[:, None]).astype(kind),
+            self.centres.astype(kind),
+        )
 
         def sweep(columns: Ints, nodes: Floats) -> Floats:
             moved, values = shared(self.columns, columns, nodes)
-            broad, narrow = _kernels(centres[moved], self._scaled(values.T, moved).astype(kind))
-            broad *= self.weights[:, None]
-            narrow *= np.exp(self.tuning[-2]) * self.weights[:, None]
+            kernels = _gaussians(centres[moved], (values * self.scales[moved]).T.astype(kind))
+            at_nodes = [
+                k * (share * self.weights[:, None]).astype(kind)
+                for share, k in zip(_SHARES, kernels, strict=True)
+            ]
             others = np.delete(centres, moved, axis=0)
 
             def batch(rows: Floats) -> Floats:
-                rest = _kernels(rows.T, others)
-                return rest[0] @ broad + rest[1] @ narrow
+                return np.sum([*map(np.matmul, _gaussians(rows.T, others), at_nodes)], axis=0)
 
             return in_batches(batch, np.delete(points, moved, axis=0).T, 128).astype(float)
 
         return sweep
 
-    def _scaled(self, values: Floats, which: Ints | slice = slice(None)) -> Floats:
-        return values * np.exp(self.tuning[:-2])[which, None]
 
-
-def tuned(training: Training, columns: Ints, start: Floats, steps: int) -> Floats:
-    """Climbs the marginal likelihood, with the overall variance profiled out."""
-    from scipy.linalg import lapack
+def tuned(training: Training, columns: Ints, y: Floats, start: Floats, steps: int) -> Floats:
+    """The logarithms of each coordinate's scale and of the nugget, climbing the marginal likelihood."""
     from scipy.optimize import minimize
 
-    values, y = training.values(columns), training.tamed.y
+    values, y = training.values(columns), y[: len(training)]
 
     def loss(tuning: Floats) -> tuple[float, Floats]:
         training.tick()
-        points, (share, nugget) = values * np.exp(tuning[:-2, None]), np.exp(tuning[-2:])
-        broad, narrow = _kernels(points, points)
-        factor = _factored(broad, narrow, tuning)
-        weights = lapack.dpotrs(factor, y)[0]
-        variance = max(y @ weights / len(y), 1e-100)
-        value = len(y) * np.log(variance) / 2 + np.log(factor.diagonal()).sum()
-        inverse = lapack.dpotri(factor, overwrite_c=True)[0].T  # one triangle
-        trace = inverse.trace()
-        pull = np.outer(weights, weights / (2 * variance))
-        pull -= inverse
-        narrow *= pull
-        by_share = -share * (narrow.sum() + trace / 2)
-        by_nugget = -nugget * (weights @ weights / variance - trace) / 2
-        pull *= broad
-        pull += NARROW * share * narrow
-        by_scale = points**2 @ (pull.sum(axis=0) + pull.sum(axis=1)) - 2 * ((points @ pull) * points).sum(
-            axis=1
-        )
-        return value / len(y) * 10, np.append(by_scale, [by_share, by_nugget]) / len(y) * 10
+        value, gradient = negative_log_likelihood(values, y, tuning)
+        return 10 * value / len(y), 10 * gradient / len(
+            y
+        )  # so that the first step has about the right length
 
-    bounds = [(-8, 1.5)] * len(values) + [(-16, 2), (-20, 3)]
+    bounds = [_SCALE_RANGE] * len(values) + [_NUGGET_RANGE]
     options = {"maxfun": steps, "maxiter": steps, "ftol": 1e-4}
     return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
 
 
-def conditioned(training: Training, columns: Ints, tuning: Floats) -> Process:
+def negative_log_likelihood(values: Floats, y: Floats, tuning: Floats) -> tuple[float, Floats]:
+    """With the overall variance profiled out, and its gradient (their equation 5.9)."""
     from scipy.linalg import lapack
 
-    centres = training.values(columns) * np.exp(tuning[:-2, None])
-    factor = _factored(*_kernels(centres, centres), tuning)
-    return Process(columns, tuning, centres, lapack.dpotrs(factor, training.tamed.y)[0])
+    points = values * np.exp(tuning[:-1, None])
+    factor, slope = _factored(points, np.exp(tuning[-1]))
+    weights = lapack.dpotrs(factor, y)[0]
+    variance = max(y @ weights / len(y), 1e-100)
+    value = len(y) * np.log(variance) / 2 + np.log(factor.diagonal()).sum()
+    inverse = lapack.dpotri(factor, overwrite_c=True)[0].T  # one triangle
+    by_nugget = -np.exp(tuning[-1]) * (weights @ weights / variance - inverse.trace()) / 2
+    pull = np.outer(weights, weights / (2 * variance))
+    pull -= inverse
+    pull *= slope
+    by_scale = points**2 @ (pull.sum(axis=0) + pull.sum(axis=1)) - 2 * ((points @ pull) * points).sum(axis=1)
+    return value, np.append(by_scale, by_nugget)
 
 
-def _kernels(one: Floats, other: Floats) -> tuple[Floats, Floats]:
-    """The broad and the narrow kernel between two sets of points, each coordinates by points."""
+def conditioned(training: Training, columns: Ints, y: Floats, tuning: Floats) -> GaussianProcess:
+    from scipy.linalg import lapack
+
+    scales = np.exp(tuning[:-1])
+    centres = training.values(columns) * scales[:, None]
+    factor, _ = _factored(centres, np.exp(tuning[-1]))
+    return GaussianProcess(columns, scales, centres, lapack.dpotrs(factor, y[: len(training)])[0])
+
+
+def _gaussians(one: Floats, other: Floats) -> Iterator[Floats]:
+    """Each Gaussian between two sets of points, coordinates by points. Each overwrites the one before."""
     left = np.vstack([one, -0.5 * (one**2).sum(axis=0), np.ones(one.shape[1], one.dtype)])
     right = np.vstack([other, np.ones(other.shape[1], one.dtype), -0.5 * (other**2).sum(axis=0)])
-    broad = left.T @ right
-    np.exp(np.maximum(broad, -30, out=broad), out=broad)
-    narrow = np.maximum(broad, 0.03)  # its powers must not underflow, which is slow
-    narrow *= narrow
-    narrow *= narrow
-    narrow *= narrow
-    return broad, narrow
+    kernel = left.T @ right
+    yield np.exp(np.maximum(kernel, -30, out=kernel), out=kernel)
+    for _ in _POWERS[1:]:
+        np.maximum(kernel, _UNDERFLOW, out=kernel)
+        for _ in range(3):
+            kernel *= kernel
+        yield kernel
 
 
-def _factored(broad: Floats, narrow: Floats, tuning: Floats) -> Floats:
-    from scipy.linalg import lapack
+def _factored(points: Floats, nugget: float) -> tuple[Floats, Floats]:
+    """The Cholesky factor of the covariance, and minus twice its derivative by the squared distance."""
+    from scipy.linalg import blas, lapack
 
-    matrix = np.exp(tuning[-2]) * narrow
-    matrix += broad
-    matrix[np.diag_indices_from(matrix)] += np.exp(tuning[-1])
-    return lapack.dpotrf(matrix.T, overwrite_a=True, clean=True)[0]
+    covariance, slope = np.zeros((2, points.shape[1], points.shape[1]))
+    for share, power, kernel in zip(_SHARES, _POWERS, _gaussians(points, points), strict=True):
+        blas.daxpy(kernel.ravel(), covariance.ravel(), a=share)
+        blas.daxpy(kernel.ravel(), slope.ravel(), a=share * power)
+    covariance[np.diag_indices_from(covariance)] += nugget
+    return lapack.dpotrf(covariance.T, overwrite_a=True, clean=True)[0], slope

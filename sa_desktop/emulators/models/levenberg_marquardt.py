@@ -1,4 +1,9 @@
-"""Training a network by Levenberg-Marquardt, with MacKay's automatic weight decay."""
+"""Training the network by Levenberg-Marquardt (Marquardt, 1963), with automatic weight decay.
+
+The decays maximize the evidence (MacKay, 1992; Foresee and Hagan, 1997). Where MacKay has one for each
+input, every weight has its own here, drawn towards that of its input, so that each unit keeps few inputs.
+Steps have the geodesic acceleration of Transtrum and Sethna (2012).
+"""
 
 from dataclasses import replace
 
@@ -6,47 +11,64 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from sa_desktop.core.arrays import Flags, Floats
-from sa_desktop.emulators.models.network import Network, linked, ramp, softplus
+from sa_desktop.emulators.models.network import (
+    CORNER_PLACE,
+    Network,
+    activations,
+    corner_rate,
+    linked,
+    softplus,
+)
 from sa_desktop.emulators.models.training import Training
-from sa_desktop.emulators.models.warps import BENDS
 
-_STEPS = 5  # in a round
+_STEPS = 4  # between two revisions of the decays
+_TRIALS = 10  # of one step, each with more damping
+_START_DAMPING, _LESS_DAMPING, _MORE_DAMPING = 10.0, 2.5, 4.0  # Marquardt's schedule, slower down than up
+_DAMPING_RANGE = 1e-4, 1e4
+_POOLING = 0.3  # how many parameters' worth of say an input's other weights have in each one's decay
+_DECAY_CHANGE = (
+    5  # the most in one revision, so that a weight is not lost before its unit has found its place
+)
+_DECAY_RANGE = 1e-4, 1e5
+_OUTER_DECAY, _BIAS_DECAY = 0.15, 0.015  # enough to stop units from growing as their weights shrink
+_ROUGH = (
+    0.1  # as the misfit falls under this so does the first damping, and under a tenth of it those two decays
+)
+_SLIGHT_GAIN = 0.07  # a round that lowers the misfit by less is mostly fitting noise
+EXACT = 1e-5  # a misfit that changes no printed digit
+_JITTER = 3e-7  # of the curvature's diagonal, which keeps it positive definite under rounding
 
 
-class Descent:
+class LevenbergMarquardt:
     """Works on one vector of all the parameters.
 
     In single precision, rounding would grow over the steps until two processors reached different fits.
     """
 
-    def __init__(self, network: Network, training: Training, minor: Flags) -> None:
-        """A `minor` coordinate gets to move only its linear weight, its first unit's and its first bend."""
-        self.start, self.tick, y = network, training.tick, training.tamed.y
-        values = training.values(network.columns)
-        self.shapes = network.warp.shapes(values)
-        self.values, self.y = np.ascontiguousarray(values), y
+    def __init__(
+        self, network: Network, training: Training, y: Floats, bent: Flags, connected: Flags
+    ) -> None:
+        """A coordinate moves only two bends unless it is `bent`, and one unit's weight unless `connected`."""
+        self.start, self.tick, self.y = network, training.tick, y[: len(training)]
+        self.values = np.ascontiguousarray(training.values(network.columns))
+        self.shapes = network.warp.shapes(self.values)
         parts = network.inner, network.outer, network.link, network.warp.amounts
         ends = np.cumsum([0, *(part.size for part in parts)])
         self.places = [(slice(a, b), part.shape) for a, b, part in zip(ends, ends[1:], parts, strict=False)]
         self.parameters = np.concatenate([part.ravel() for part in parts])
-        count, units = len(values), len(network.outer)
-        # Each parameter's place in `decay`. Biases and the link come last, and have a slight one.
-        self.family = np.concatenate(
-            [
-                np.tile(np.append(np.arange(count), 2 * count + 1), units + 1),
-                np.repeat([2 * count, 2 * count + 1], [units, network.link.size]),
-                np.repeat(np.arange(count, 2 * count), BENDS),
-            ]
+        held = np.zeros(len(self.parameters), bool)
+        inner, _, _, bends = self._unpacked(held)
+        inner[2:, :-1], bends[:, 2:] = ~connected, ~bent[:, None]
+        if network.misfit == np.inf:
+            self.parameters[held] = 0
+        self.moving = np.flatnonzero(~held) if held.any() else slice(None)
+        self.decay, self.damping, self.misfit = (
+            network.decay,
+            _START_DAMPING * min(1, network.misfit / _ROUGH),
+            network.misfit,
         )
-        held = [np.zeros(part.shape, bool) for part in parts]
-        held[0][2:, :-1], held[3][:, 1:] = minor, minor[:, None]
-        held_flat = np.concatenate([part.ravel() for part in held])
-        self.moving = np.flatnonzero(~held_flat) if minor.any() else slice(None)
-        self.parameters[held_flat] = 0
-        self.family = self.family[self.moving]
-        self.decay, self.damping, self.misfit = network.decay, 10.0, np.inf
         self.state = self._forward(self.parameters)
-        self.jacobian = self.sensitive = np.empty((len(self.parameters), len(y)))
+        self.jacobian = np.empty((len(self.parameters), len(self.y)))
 
     @property
     def residual(self) -> Floats:
@@ -58,16 +80,45 @@ class Descent:
         return Network(replace(self.start.warp, amounts=amounts), inner, outer, link, self.decay, self.misfit)
 
     @np.errstate(over="ignore", invalid="ignore")  # a wild step is simply refused
-    def run(self, rounds: int) -> "Descent":
+    def run(self, rounds: int) -> "LevenbergMarquardt":
         """Each round takes some steps and then revises the decays."""
         for _ in range(rounds):
             for _ in range(_STEPS):
                 self.tick()
-                curvature = self._curvature()
-                if not self._step(curvature):
+                jacobian = self.differentiate()[self.moving]
+                curvature = blas.dsyrk(1.0, jacobian.T, trans=1)
+                if not self._step(jacobian, curvature):
                     break
             self._revise(curvature)
         return self
+
+    def settled(self, most_rounds: int) -> "LevenbergMarquardt":
+        """Runs for as long as each round clearly lowers the misfit."""
+        for _ in range(most_rounds):
+            before = self.misfit
+            if not EXACT < self.run(1).misfit < (1 - _SLIGHT_GAIN) * before:
+                break
+        return self
+
+    def differentiate(self) -> Floats:
+        """The derivative of each row's prediction by each parameter: parameters by rows."""
+        inner, outer, link, _ = self._unpacked(self.parameters)
+        by_inner, by_outer, by_link, by_bend = (
+            self.jacobian[place].reshape(*shape, len(self.y)) for place, shape in self.places
+        )
+        bent, hidden, shares, output, _ = self.state
+        amount, sharpness, place = link[:, :, None]
+        rate, beyond = corner_rate(sharpness), np.array([[-1], [1]]) * output - CORNER_PLACE - place
+        turned = amount * (1 + np.tanh(rate * beyond / 2)) / 2
+        by_link[0] = softplus(rate * beyond) / rate
+        by_link[1], by_link[2] = turned * beyond - amount * by_link[0], -turned
+        slope = 1 + turned[1] - turned[0]
+        ramps = outer[:-1, None] * (1 - 1 / (4 * hidden[:-1] ** 2 + 1))
+        slopes = slope * np.vstack([np.ones(len(slope)), ramps, outer[-1] * shares])
+        np.multiply(slopes[:, None], bent, out=by_inner)
+        np.multiply(hidden, slope, out=by_outer)
+        np.multiply((inner[:, :-1].T @ slopes)[:, None], self.shapes, out=by_bend)
+        return self.jacobian
 
     def gradients(self) -> Floats:
         """At each row, the slope of the prediction along the linear path and along each coordinate."""
@@ -87,72 +138,67 @@ class Descent:
         return parameters
 
     def _penalty(self) -> Floats:
-        return np.append(self.decay, self.decay[-1] / 10)[self.family]
+        noise = min(10 * self.misfit / _ROUGH, 1.0)
+        penalty = np.full(len(self.parameters), _BIAS_DECAY * noise)
+        inner, outer, _, bends = self._unpacked(penalty)
+        inner[:, :-1], outer[:], bends[:] = self.decay[:-1], _OUTER_DECAY * noise, self.decay[-1, :, None]
+        return penalty[self.moving]
 
     def _forward(self, parameters: Floats) -> tuple[Floats, ...]:
         inner, outer, link, amounts = self._unpacked(parameters)
         bent = np.ones((len(self.values) + 1, len(self.y)))
         np.add(self.values, (amounts[:, None] @ self.shapes)[:, 0], out=bent[:-1])
         sums = inner @ bent
-        hidden = ramp(sums[1:])
+        hidden, shares = activations(sums, len(outer))
         output = sums[0] + outer @ hidden
-        return bent, hidden, output, self.y - linked(output, link)
+        return bent, hidden, shares, output, self.y - linked(output, link)
 
-    def _curvature(self) -> Floats:
-        inner, outer, link, _ = self._unpacked(self.parameters)
-        by_inner, by_outer, by_link, by_bend = (self.jacobian[p].reshape(*s, -1) for p, s in self.places)
-        bent, hidden, output, _ = self.state
-        amount, sharpness, place = link[:, :, None]
-        sides, rate = np.array([[-1], [1]]), 3 * np.exp(sharpness.clip(-3, 6))
-        beyond = sides * output - 0.7 - place
-        turned = amount * (1 + np.tanh(rate * beyond / 2)) / 2
-        by_link[0] = softplus(rate * beyond) / rate
-        by_link[1], by_link[2] = turned * beyond - amount * by_link[0], -turned
-        slope = 1 + turned[1] - turned[0]
-        slopes = np.vstack([slope, slope * outer[:, None] * (1 - 1 / (4 * hidden**2 + 1))])
-        np.multiply(slopes[:, None], bent, out=by_inner)
-        np.multiply(hidden, slope, out=by_outer)
-        np.multiply((inner[:, :-1].T @ slopes)[:, None], self.shapes, out=by_bend)
-        self.sensitive = self.jacobian[self.moving]
-        return blas.dsyrk(1.0, self.sensitive.T, trans=1)
-
-    def _step(self, curvature: Floats) -> bool:
-        penalty, before = self._penalty(), self.parameters[self.moving]
-        loss = self.residual @ self.residual + penalty @ before**2
-        downhill = self.sensitive @ self.residual - penalty * before
-        for _ in range(10):
-            factor, failed = _factored(curvature, penalty + self.damping)
-            if not failed:
-                step = lapack.dpotrs(factor, downhill)[0]
-                # Transtrum and Sethna's second-order correction lets the step follow a curved valley.
-                curving = self._forward(self._moved(step / 2))[-1] - self.residual + step @ self.sensitive / 2
-                step += lapack.dpotrs(factor, 4 * (self.sensitive @ curving))[0]
-                state = self._forward(self._moved(step))
-                if state[-1] @ state[-1] + penalty @ (before + step) ** 2 < loss:
-                    self.parameters, self.state, self.damping = self._moved(step), state, self.damping / 2.5
-                    return True
-            self.damping = min(max(4 * self.damping, 1e-4), 1e4)
+    def _step(self, jacobian: Floats, curvature: Floats) -> bool:
+        for _ in range(_TRIALS):
+            factor, failed = _factored(curvature, self._penalty() + self.damping)
+            if not failed and self._try(jacobian, factor):
+                self.damping /= _LESS_DAMPING
+                return True
+            self.damping = float(np.clip(_MORE_DAMPING * self.damping, *_DAMPING_RANGE))
         return False
 
+    def _try(self, jacobian: Floats, factor: Floats) -> bool:
+        """Takes a step, if it lowers the loss."""
+        penalty, before = self._penalty(), self.parameters[self.moving]
+        step = lapack.dpotrs(factor, jacobian @ self.residual - penalty * before)[0]
+        curving = self._forward(self._moved(step / 2))[-1] - self.residual + step @ jacobian / 2
+        step += lapack.dpotrs(factor, 4 * (jacobian @ curving))[0]
+        state = self._forward(self._moved(step))
+        if (
+            not state[-1] @ state[-1] + penalty @ (before + step) ** 2
+            < self.residual @ self.residual + penalty @ before**2
+        ):
+            return False
+        self.parameters, self.state = self._moved(step), state
+        return True
+
     def _revise(self, curvature: Floats) -> None:
-        """The decays that make the data most likely, from how many parameters of each family it fixes."""
+        """MacKay's update: a weight's prior variance is its square over how well the data determine it."""
         penalty, rows = self._penalty(), len(self.y)
-        for jitter in (0, 1e-5, 1e-3):  # factoring can fail where the penalty is slight
-            factor, failed = _factored(curvature, penalty + jitter * curvature.diagonal())
-            if not failed:
-                break
-        else:
+        factor, failed = _factored(curvature, penalty)
+        if failed:
             return
-        fixed = (1 - penalty * (lapack.dtrtri(factor)[0] ** 2).sum(axis=1)).clip(0, 1)
-        free = max(rows - fixed.sum(), rows / 10)
+        determined = np.zeros(len(self.parameters))
+        determined[self.moving] = (1 - penalty * (lapack.dtrtri(factor)[0] ** 2).sum(axis=1)).clip(0, 1)
+        free = max(rows - determined.sum(), rows / 10)
         noise = float(self.residual @ self.residual) / free
-        sizes = np.bincount(self.family, self.parameters[self.moving] ** 2) + 1e-12
-        wanted = (noise * (np.bincount(self.family, fixed) + 1e-3) / sizes)[:-1]
-        self.decay = wanted.clip(self.decay / 5, self.decay * 5).clip(1e-4, 1e5)
-        self.misfit = float(noise * rows / free)
+        counts, squares = (
+            np.vstack([inner[:, :-1], bends.sum(axis=1)]) + least
+            for values, least in ((determined, 1e-4), (self.parameters**2, 1e-13))
+            for inner, _, _, bends in [self._unpacked(values)]
+        )
+        typical = squares[1:-1].sum(axis=0) / counts[1:-1].sum(axis=0)
+        counts[:-1], squares[:-1] = counts[:-1] + _POOLING, squares[:-1] + _POOLING * typical
+        wanted = (noise * counts / squares).clip(self.decay / _DECAY_CHANGE, self.decay * _DECAY_CHANGE)
+        self.decay, self.misfit = wanted.clip(*_DECAY_RANGE), float(noise * rows / free)
 
 
 def _factored(curvature: Floats, diagonal: Floats) -> tuple[Floats, int]:
     matrix = curvature.copy(order="F")
-    matrix.ravel(order="F")[:: len(matrix) + 1] += diagonal + 3e-7 * curvature.diagonal()
+    matrix.ravel(order="F")[:: len(matrix) + 1] += diagonal + _JITTER * curvature.diagonal()
     return lapack.dpotrf(matrix, overwrite_a=True, clean=True)

@@ -17,12 +17,12 @@ _PARENTS = 20
 _SHORTLIST = 16
 
 
-def fit_hinges(training: Training, columns: Ints, y: Floats, terms: int = 120, order: int = 4) -> Products:
+def fit_mars(training: Training, columns: Ints, y: Floats, terms: int = 120, order: int = 4) -> Products:
     """Searches, prunes and moves the knots; again and again, each time with room for more terms."""
     values = dict(zip(columns.tolist(), training.values(columns), strict=True))
     fit = Knotted([()], values, y)
     for capacity in (terms // 14, terms // 7, terms // 3, terms):
-        search = _Search(values, y, max(3, min(capacity, len(y) // 3)), order, fit.terms)
+        search = _Search(values, y, max(3, min(capacity, len(y) // 3)), order, fit.terms, training.cluster)
         while not search.selection.finished and search.step():
             training.tick()
         kept, _ = search.selection.pruned()
@@ -33,9 +33,11 @@ def fit_hinges(training: Training, columns: Ints, y: Floats, terms: int = 120, o
 class _Search:
     """Scores a line and a knot together, at each place on each coordinate, under each parent term."""
 
-    def __init__(self, values: Values, y: Floats, capacity: int, order: int, start: list[Term]) -> None:
+    def __init__(
+        self, values: Values, y: Floats, capacity: int, order: int, start: list[Term], cluster: Ints | None
+    ) -> None:
         self.values, self.order, self.columns = values, order, list(values)
-        self.selection = Selection(y, capacity)
+        self.selection = Selection(y, capacity, cluster)
         z = np.array(list(values.values()))
         shares = np.concatenate([np.arange(0.5, count) / count for count in np.bincount(_SHAPES)[1:]])
         self.orders, self.ordered = np.argsort(z), np.sort(z)

@@ -97,6 +97,14 @@ def unmapped(model: Model) -> Model:
     return unmapped(model.model) if isinstance(model, Mapped) else model
 
 
+def parts_of(model: Model) -> list[Model]:
+    """The fitted models inside any blends and maps."""
+    inside = unmapped(model)
+    return (
+        [part for each in inside.models for part in parts_of(each)] if isinstance(inside, Blend) else [inside]
+    )
+
+
 def shared(own: Ints, columns: Ints, nodes: Floats) -> tuple[Ints, Floats]:
     """The positions in `own` of the swept coordinates, which are in rising order, and their nodes."""
     moved = np.flatnonzero((own[:, None] == columns).any(axis=1))

@@ -1,7 +1,11 @@
-"""A small neural network: bent coordinates, a layer of smooth ramps beside a linear path, and a link.
+"""A neural network with one hidden layer, shaped like a simulator's logarithm.
 
-The bends and the link take up whatever one coordinate, or the response's floor and ceiling, can
-account for, so the units are spent on interactions alone.
+    f = link(a·u + Σ b ramp(w·u) + c log Σ exp(v·u)),   where each u is a smooth curve of one coordinate
+
+The linear path is a chain of factors, a ramp is a threshold or a cap, and the log-sum-exp (Calafiore,
+Gaubert and Possieri, 2020) is a sum of pathways. The curves and the link make it a projection pursuit
+model too (Friedman and Stuetzle, 1981): they take up what one coordinate, or the response's floor and
+ceiling, can account for, so that the units are spent on interactions alone.
 """
 
 from dataclasses import replace
@@ -10,35 +14,56 @@ import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.records import record
-from sa_desktop.emulators.models.model import Sweep, in_batches, shared
+from sa_desktop.emulators.models.model import Model, Sweep, in_batches, parts_of, shared
 from sa_desktop.emulators.models.training import Training
 from sa_desktop.emulators.models.warps import Warp
+
+CORNER_PLACE, CORNER_RATE = 0.7, 3.0  # where the link's corners start, in standard deviations, and how sharp
+_START_SPREAD = 0.75  # of a unit's sum at the start: on the curved part of its ramp
+_START_DECAY = 0.4  # mild, until the data have set it
+_STIFF, _SUPPLE = 1000.0, 10.0  # the first decay on the curves: they wait some rounds, or move at once
+_PATHWAY_SPREAD, _PATHWAY_AMOUNT = (
+    1.5,
+    0.6,
+)  # at the start: about a true sum of pathways, for a logged response
+_PILED_UP = 0.08  # the share of responses at one end, within _PILE_WIDTH, that calls for a flat corner there
+_PILE_WIDTH = 0.05
 
 
 @record("network")
 class Network:
-    """Row 0 of `inner` is the linear path and the others feed the units; its last column is the bias."""
+    """The rows of `inner` are the linear path, the ramps and the pathways. Its last column is the bias."""
 
     warp: Warp
     inner: Floats
-    outer: Floats
+    outer: Floats  # the amount of each ramp, and then that of the sum of pathways
     link: Floats  # for a soft corner on each side: its amount, the log of its sharpness, and its place
-    decay: Floats  # for each coordinate's weights, each one's bends, and the outer weights
+    decay: Floats  # the penalty on each of a coordinate's weights in `inner`, and in a last row on its curve
     misfit: float = np.inf  # the squared error to expect on new rows
 
     @classmethod
     def random(
-        cls, training: Training, columns: Ints, units: int, rng: np.random.Generator, stiff: bool
+        cls,
+        training: Training,
+        columns: Ints,
+        y: Floats,
+        ramps: int,
+        pathways: int,
+        rng: np.random.Generator,
+        stiff: bool,
     ) -> "Network":
-        inner = rng.normal(0, 0.75 / len(columns) ** 0.5, (units + 1, len(columns) + 1))
-        inner[0], inner[1:, -1] = 0, rng.normal(0, 0.7, units)
-        decay = np.repeat([0.4, 1000 if stiff else 3, 0.15], [len(columns), len(columns), 1])
-        warp = Warp.straight(columns, training.values(columns))
-        link, y = np.zeros((3, 2)), training.tamed.y
+        inner = rng.normal(0, _START_SPREAD / len(columns) ** 0.5, (1 + ramps + pathways, len(columns) + 1))
+        inner[0], inner[1:, -1] = 0, rng.normal(0, _START_SPREAD, ramps + pathways)
+        inner[1 + ramps :] *= _PATHWAY_SPREAD
+        link = np.zeros((3, 2))
         for corner, side, end in zip(link.T, (-1, 1), (y.min(), y.max()), strict=True):
-            if np.mean(np.abs(y - end) < 0.05) > 0.08:  # responses pile up here
-                corner[:] = -0.8 * side, 0, side * end - 0.7
-        return cls(warp, inner, rng.normal(0, 0.2, units), link, decay)
+            if np.mean(np.abs(y - end) < _PILE_WIDTH) > _PILED_UP:
+                corner[:] = -0.8 * side, 0, side * end - CORNER_PLACE
+        outer = np.append(rng.normal(0, 0.2, ramps), _PATHWAY_AMOUNT)
+        decay = np.full((len(inner) + 1, len(columns)), _START_DECAY)
+        decay[1 + ramps :] /= _PATHWAY_SPREAD**2
+        decay[-1] = _STIFF if stiff else _SUPPLE
+        return cls(Warp.straight(columns, training.values(columns)), inner, outer, link, decay)
 
     @property
     def columns(self) -> Ints:
@@ -46,7 +71,7 @@ class Network:
 
     @property
     def size(self) -> str:
-        return f"{len(self.outer)} units"
+        return f"{len(self.inner) - 1} units"
 
     def on(self, training: Training, columns: Ints) -> "Network":
         """The same network on other coordinates: new ones start with no effect."""
@@ -56,33 +81,40 @@ class Network:
             getattr(warp, name)[new] = getattr(self.warp, name)[old]
         inner = np.zeros((len(self.inner), len(columns) + 1))
         inner[:, new], inner[:, -1] = self.inner[:, old], self.inner[:, -1]
-        before = self.decay[:-1].reshape(2, -1)
-        decay = np.repeat(np.median(before, axis=1)[:, None], len(columns), axis=1)
-        decay[:, new] = before[:, old]
-        return Network(warp, inner, self.outer, self.link, np.append(decay, self.decay[-1]))
+        decay = np.repeat(np.median(self.decay, axis=1)[:, None], len(columns), axis=1)
+        decay[:, new] = self.decay[:, old]
+        return Network(warp, inner, self.outer, self.link, decay)
 
-    def widened(self, units: int, rng: np.random.Generator) -> "Network":
-        """With more units, which start with next to no effect."""
-        added = rng.normal(0, 1, (units, self.inner.shape[1])) * self.inner[1:].std(axis=0)
-        outer = np.append(self.outer, rng.normal(0, 0.01, units))
-        return replace(self, inner=np.vstack([self.inner, added]), outer=outer)
+    def widened(self, ramps: int, rng: np.random.Generator) -> "Network":
+        """With more ramps, which start with next to no effect."""
+        at = len(self.outer)
+        added = rng.normal(0, 1, (ramps, self.inner.shape[1])) * self.inner[1:at].std(axis=0)
+        return replace(
+            self,
+            inner=np.insert(self.inner, at, added, axis=0),
+            outer=np.insert(self.outer, at - 1, rng.normal(0, 0.01, ramps)),
+            decay=np.insert(self.decay, [at] * ramps, self.decay[1:at].min(axis=0), axis=0),
+        )
 
     def predict(self, z: Floats) -> Floats:
         def batch(rows: Floats) -> Floats:
             sums = self._sums(self.warp(rows.T[self.columns]))
-            return linked(sums[0] + self.outer @ ramp(sums[1:]), self.link)
+            return linked(sums[0] + self.outer @ activations(sums, len(self.outer))[0], self.link)
 
         return in_batches(batch, z)
 
     def sweeper(self, base: Floats) -> Sweep:
         bent = self.warp(base.T[self.columns])
-        sums = self._sums(bent)
+        sums, at = self._sums(bent), len(self.outer)
+        halves = (self.outer[:-1] / 2).astype(np.float32)  # each ramp's straight half joins the linear path
 
         def sweep(columns: Ints, nodes: Floats) -> Floats:
             moved, values = shared(self.columns, columns, nodes)
-            rest = (sums - self.inner[:, moved] @ bent[moved]).astype(np.float32)
-            added = (self.inner[:, moved] @ self.warp(values.T, moved)).astype(np.float32)
-            halves = (self.outer / 2).astype(np.float32)  # each ramp's straight half joins the linear path
+            parts = (
+                self.inner[:, moved] @ self.warp(values.T, moved),
+                sums - self.inner[:, moved] @ bent[moved],
+            )
+            added, rest = (part[:at].astype(np.float32) for part in parts)
             swept = (added[0] + halves @ added[1:])[:, None] + (rest[0] + halves @ rest[1:])
             unit = np.empty_like(swept)
             for half, at_points, at_nodes in zip(halves, rest[1:], added[1:], strict=True):
@@ -91,6 +123,14 @@ class Network:
                 np.sqrt(unit, out=unit)
                 unit *= half
                 swept += unit
+            # The exponential of a sum is a product, so the pathways add up in one matrix product.
+            (by_node, node_top), (by_point, point_top) = (
+                _scaled_exp(part[at:].astype(np.float32)) for part in parts
+            )
+            np.log(np.matmul(by_node.T, by_point, out=unit), out=unit)
+            unit += node_top[:, None]
+            unit += point_top
+            swept += np.multiply(unit, float(self.outer[-1]), out=unit)
             return linked(swept, self.link).T
 
         return sweep
@@ -99,19 +139,46 @@ class Network:
         return self.inner[:, :-1] @ bent + self.inner[:, -1:]
 
 
+def networks_in(model: Model) -> list[Network]:
+    return [part for part in parts_of(model) if isinstance(part, Network)]
+
+
+def activations(sums: Floats, at: int) -> tuple[Floats, Floats]:
+    """What `outer` multiplies, and each pathway's share of their sum. Pathways start at row `at`."""
+    scaled, top = _scaled_exp(sums[at:])
+    total = scaled.sum(axis=0)
+    return np.vstack([ramp(sums[1:at]), np.log(total) + top]), scaled / total
+
+
 def linked(values: Floats, link: Floats) -> Floats:
     """The values, with their slope changed beyond each soft corner."""
     bent = values
     for side, (amount, sharpness, place) in zip((-1, 1), link.T.tolist(), strict=True):
-        rate = 3 * float(np.exp(np.clip(sharpness, -3, 6)))
-        bent = bent + amount / rate * softplus(rate * (side * values - 0.7 - place))
+        rate = float(corner_rate(sharpness))
+        corner = softplus(side * rate * values - rate * (CORNER_PLACE + place))
+        corner *= amount / rate
+        bent = np.add(corner, bent, out=corner)
     return bent
 
 
+def corner_rate(sharpness: Floats | float) -> Floats:
+    """From nearly straight to nearly a kink."""
+    return CORNER_RATE * np.exp(np.minimum(np.maximum(sharpness, -3), 6))
+
+
 def ramp(values: Floats) -> Floats:
-    """Flat and then straight, like the logarithm of a sum of pathways."""
+    """Flat and then straight."""
     return (np.sqrt(values * values + 1) + values) / 2
 
 
 def softplus(values: Floats) -> Floats:
-    return np.maximum(values, np.log(1 + np.exp(values.clip(-20, 20))))
+    found = np.minimum(np.maximum(values, -20), 20)
+    np.exp(found, out=found)
+    found += 1
+    return np.maximum(values, np.log(found, out=found), out=found)
+
+
+def _scaled_exp(values: Floats) -> tuple[Floats, Floats]:
+    """The exponentials of each column less its largest value, kept from vanishing, and that value."""
+    top = values.max(axis=0)
+    return np.exp(np.maximum(values - top, -40)), top

@@ -23,7 +23,9 @@ class Search:
         self, training: Training, y: Floats, terms: int = 250, degree: int = HIGHEST_DEGREE, order: int = 5
     ) -> None:
         self.training, self.degree, self.order = training, degree, order
-        self.selection = Selection(y, max(2, min(terms, len(y) // 3)))
+        self.selection = Selection(
+            y[: len(training)], max(2, min(terms, len(training) // 3)), training.cluster
+        )
         self.scan = training.scan[:degree]
         self.entry = 2 * math.log(self.scan.shape[1]) + 2  # the cost of naming a new input
         self.tables: dict[int, Floats] = {}

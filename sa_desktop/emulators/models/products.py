@@ -50,6 +50,10 @@ class Products:
         """The coordinate of each factor of each term, filled out with -1."""
         return np.append(self._reads, -1)[self.terms]
 
+    def listed(self) -> list[Term]:
+        factors = [tuple(factor) for factor in self.factors.tolist()]
+        return [tuple(factors[f] for f in term if f >= 0) for term in self.terms.tolist()]
+
     def values(self, z: Floats) -> Floats:
         """Terms by points."""
         return _product(self._table(z), self.terms, len(z))

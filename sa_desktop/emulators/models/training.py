@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
-from sa_desktop.emulators.fitting.transforms import Tamed
 from sa_desktop.emulators.models.polynomials import Polynomials
 
-SCANNED_DEGREE = 5
+SCANNED_DEGREE = 5  # enough to show that an input has an effect, whatever its shape
+_COLUMNS_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
@@ -20,28 +20,30 @@ class Training:
     z: Floats  # every row and coordinate
     polynomials: Polynomials
     rows: Ints
-    y: Floats  # of `rows` alone
-    tamed: Tamed
+    cluster: Ints | None  # of each of `rows`, where they are not independent
     seed: int
     tick: Callable[[], None]
+
+    def __len__(self) -> int:
+        return len(self.rows)
 
     def values(self, columns: Ints) -> Floats:
         """A row for each coordinate."""
         return self.z.T[columns][:, self.rows]
 
     def first(self, count: int) -> "Training":
-        if count >= len(self.rows):
+        if count >= len(self):
             return self
-        tamed = replace(self.tamed, y=self.tamed.y[:count])
-        return replace(self, rows=self.rows[:count], y=self.y[:count], tamed=tamed)
+        cluster = None if self.cluster is None else self.cluster[:count]
+        return replace(self, rows=self.rows[:count], cluster=cluster)
 
     @cached_property
     def scan(self) -> Floats:
         """The low polynomials of every coordinate: degrees by coordinates by rows."""
-        table = np.empty((SCANNED_DEGREE, self.z.shape[1], len(self.rows)), np.float32)
-        for start in range(0, self.z.shape[1], 32):
+        table = np.empty((SCANNED_DEGREE, self.z.shape[1], len(self)), np.float32)
+        for start in range(0, self.z.shape[1], _COLUMNS_AT_ONCE):
             self.tick()
-            columns = np.arange(start, min(start + 32, self.z.shape[1]))
+            columns = np.arange(start, min(start + _COLUMNS_AT_ONCE, self.z.shape[1]))
             values = self.values(columns).astype(np.float32, order="C")
-            table[:, start : start + 32] = self.polynomials.table(columns, values, SCANNED_DEGREE)
+            table[:, columns] = self.polynomials.table(columns, values, SCANNED_DEGREE)
         return table

@@ -27,7 +27,7 @@ def run(sample: Sample, settings: Settings, seed: int, progress: Progress) -> Fi
 
 def definition(result: Result) -> tuple[Block, ...]:
     return (
-        *description.blend(result),
+        *description.blend(),
         *definitions.indices(result),
         *description.procedure(),
     )

@@ -4,8 +4,10 @@ import hashlib
 import re
 from typing import Any
 
+from sa_desktop.core.scales import usual_floor
 from sa_desktop.project.keys import Recipe
 from sa_desktop.project.migrations.migration import Fields, Migration
+from sa_desktop.project.study import Run, Study
 
 _TAGS = {
     "Analysis": "analysis",
@@ -105,4 +107,23 @@ def _reason(sentence: str) -> str:
     return f"text:{sentence}"
 
 
-MIGRATION = Migration(tags=_TAGS, records={"assumption": _assumption, "dataset": _dataset}, key=_key)
+def _outdated(study: Study, run: Run) -> bool:
+    """Whether the result took dependent rows as independent, or had an automatic floor that is now lower."""
+    if run.result is None:
+        return False
+    samples = [result.sample for result in (run.result, run.result.also) if result]
+    automatic = study.response(run.dataset, run.response).floor is None
+    floors = [
+        (each.scale.level, usual_floor(each.raw, each.weights))
+        for each in samples
+        if each.scale.name == "log"
+    ]
+    lowered = automatic and any(today < stored * (1 - 1e-9) for stored, today in floors)
+    return lowered or (
+        run.result.findings.source != "design" and study.dataset(run.dataset).clusters is not None
+    )
+
+
+MIGRATION = Migration(
+    tags=_TAGS, records={"assumption": _assumption, "dataset": _dataset}, key=_key, outdated=_outdated
+)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sa_desktop.project.keys import Recipe
-from sa_desktop.project.study import Study
+from sa_desktop.project.study import Run, Study
 
 Fields = dict[str, Any]
 
@@ -18,6 +18,7 @@ class Migration:
     records: Mapping[str, Callable[[Fields], Fields]] = field(default_factory=dict)  # by new tag
     settings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by method: old name to new
     key: Callable[[Recipe], str] | None = None  # how the old format hashed a recipe, if that has changed
+    outdated: Callable[[Study, Run], bool] = lambda study, run: False  # by a change that spares most results
 
     def record(self, tag: str, fields: Fields) -> tuple[str, Fields]:
         """One record in the next format. The records among its fields are already today's."""
@@ -34,6 +35,8 @@ def rekeyed(study: Study, migrations: list[Migration]) -> Study:
     """
     keys = {}
     for run in study.runs:
+        if any(migration.outdated(study, run) for migration in migrations):
+            continue
         today, former = study.recipe(run.job), dict[str, str]()
         for migration in migrations:
             former |= {

@@ -1,8 +1,8 @@
 """Which inputs move together, in level or in spread."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -13,22 +13,45 @@ FALSE_ALARMS = 1e-4  # the chance of finding any link at all among independent i
 MATTERS = 0.02  # the strength, like a squared correlation, under which a link hardly changes an index
 STRONG = 0.25  # the strength from which a link always joins two sets
 MOST_ROWS = 10_000  # enough to find any link that matters
+NEIGHBOURS = 1024  # columns further apart are not paired, so that the time does not grow as their square
+_TILE = 256
 
 
-def dependent_sets(x: Floats, weights: Floats | None = None) -> tuple[tuple[int, ...], ...]:
-    """Sets of two or more columns of `x`, which is rows by inputs and finite, that depend on each other."""
-    strength = links(x, weights)
-    first, second = np.nonzero(strength >= MATTERS)
-    first, second = first[first < second], second[first < second]
-    sets = {int(j): [int(j)] for j in np.union1d(first, second)}
+def dependent_sets(
+    x: Floats,
+    weights: Floats | None = None,
+    cluster: Ints | None = None,
+    inner: Flags | None = None,
+    focus: Sequence[int] = (),
+) -> tuple[tuple[int, ...], ...]:
+    """Sets of two or more columns of `x`, which is rows by inputs and finite, that depend on each other.
+
+    Where rows come in clusters, only the `inner` columns are judged on all the rows. Each column is tested
+    against its NEIGHBOURS on either side, and against those in `focus`.
+    """
+    if x.shape[1] < 2 or len(x) < 4:
+        return ()
+    sizes = np.full(x.shape[1], _independent_rows(x) if cluster is None else len(np.unique(cluster)), float)
+    if cluster is not None and inner is not None:
+        sizes[inner] = len(x)
+    first, second, strength = _links(x, weights, sizes, focus)
+    partners = defaultdict(set)
+    for a, b in zip(first.tolist(), second.tolist(), strict=True):
+        partners[a].add(b)
+        partners[b].add(a)
+    sets = {j: [j] for j in partners}
     apart = set()
-    for link in np.argsort(-strength[first, second], kind="stable"):
+    for link in np.argsort(-strength, kind="stable"):
         one, other = sets[first[link]], sets[second[link]]
         if one is other or (pair := (one[0], len(one), other[0], len(other))) in apart:
             continue
         # A weak link joins larger sets only if most of their members are linked: chains stay short.
-        small, strong = len(one) + len(other) <= 3, strength[first[link], second[link]] >= STRONG
-        if small or strong or np.mean(strength[np.ix_(one, other)] >= MATTERS) > 0.5:
+        small, strong = len(one) + len(other) <= 3, strength[link] >= STRONG
+        if (
+            small
+            or strong
+            or 2 * sum(len(partners[j].intersection(other)) for j in one) > len(one) * len(other)
+        ):
             one += other
             sets.update(dict.fromkeys(other, one))
         else:
@@ -36,31 +59,42 @@ def dependent_sets(x: Floats, weights: Floats | None = None) -> tuple[tuple[int,
     return tuple(sorted({tuple(sorted(members)) for members in sets.values() if len(members) > 1}))
 
 
-def links(x: Floats, weights: Floats | None = None) -> Floats:
-    """For each pair of columns, the strength of their dependence, or zero where chance could explain it.
+def _links(
+    x: Floats, weights: Floats | None, sizes: Floats, focus: Sequence[int]
+) -> tuple[Ints, Ints, Floats]:
+    """The pairs of columns whose dependence matters and is beyond chance, with its strength.
 
     Strength is the sum of the four squared correlations between the two columns' levels (ranks) and
     spreads (squared distances from the middle rank).
     """
-    count = x.shape[1]
-    if count < 2 or len(x) < 4:
-        return np.zeros((count, count), np.float32)
-    size = _independent_rows(x) / len(x)
-    rows = thinned(len(x), MOST_ROWS)
+    count, rows = x.shape[1], thinned(len(x), MOST_ROWS)
     mass = None if weights is None else weights[rows]
-    shapes = level_and_spread(x[rows], mass)
-    size = min(size * len(x), shapes.shape[1]) * (1 if mass is None else effective_size(mass) / len(mass))
-    strength = _strength(shapes[:count], shapes[count:])
-    needed = _beyond_chance(count * (count - 1) // 2)
-    found = np.flatnonzero(strength.max(axis=1) * size > needed)
-    # Rare values and heavy weights make a few rows decide a correlation, which is then less sure.
-    some = shapes[np.concatenate([found, found + count])]
-    energy = np.square(some)
-    evidence = np.square(some @ some.T) / np.maximum(1 / size, energy @ energy.T / 2.2)
-    sure = np.zeros((count, count), bool)
-    sure[np.ix_(found, found)] = evidence.reshape(2, len(found), 2, len(found)).sum(axis=(0, 2)) > needed
-    strength *= sure
-    return strength
+    shapes = level_and_spread(x[rows], mass).reshape(2, count, -1)
+    sizes = np.minimum(sizes, shapes.shape[2]) * (1 if mass is None else effective_size(mass) / len(mass))
+    needed = _beyond_chance(count * min(count - 1, 2 * NEIGHBOURS) // 2)
+    tiles = [np.arange(start, min(start + _TILE, count)) for start in range(0, count, _TILE)]
+    pairs = [(one, other) for k, one in enumerate(tiles) for other in tiles[k : k + 1 + NEIGHBOURS // _TILE]]
+    if len(focus) and count > NEIGHBOURS:
+        pairs += [(np.array(focus), other) for other in tiles]
+    links: dict[tuple[int, int], float] = {}
+    for one, other in pairs:
+        left, right = (shapes[:, columns].reshape(2 * len(columns), -1) for columns in (one, other))
+        squares = np.square(left @ right.T).reshape(2, len(one), 2, len(other))
+        size, strength = np.maximum.outer(sizes[one], sizes[other]), squares.sum(axis=(0, 2))
+        found = (strength >= MATTERS) & (strength * size > needed) & (one[:, None] != other)
+        a, b = np.flatnonzero(found.any(axis=1)), np.flatnonzero(found.any(axis=0))
+        if len(a):
+            # Rare values and heavy weights make a few rows decide a correlation, which is then less sure.
+            energy = np.einsum(
+                "pai,qbi->paqb", shapes[:, one[a]] ** 2, shapes[:, other[b]] ** 2, optimize=True
+            )
+            noise = np.maximum(1 / size[np.ix_(a, b)][:, None], energy / 2.2)
+            sure = (squares[:, a][..., b] / noise).sum(axis=(0, 2)) > needed
+            for i, j in np.argwhere(sure & found[np.ix_(a, b)]):
+                ends = sorted((int(one[a[i]]), int(other[b[j]])))
+                links[ends[0], ends[1]] = strength[a[i], b[j]]
+    first, second = np.array(list(links), int).reshape(-1, 2).T
+    return first, second, np.array(list(links.values()))
 
 
 def drivers_of(event: Flags, columns: Sequence[Column], rows: Ints) -> list[str]:
@@ -115,22 +149,6 @@ def centred_ranks(x: Floats, mass: Floats) -> Floats:
 def thinned(count: int, most: int) -> slice | Ints:
     """At most so many rows, always the same ones, in no step with any pattern in the table."""
     return slice(None) if count <= most else np.sort(np.random.default_rng(0).choice(count, most, False))
-
-
-def _strength(level: Floats, spread: Floats, step: int = 512) -> Floats:
-    """By tiles, so that thousands of inputs take little memory."""
-    count = len(level)
-    strength = np.empty((count, count), np.float32)
-    tiles = {
-        start: np.vstack([level[start : start + step], spread[start : start + step]])
-        for start in range(0, count, step)
-    }
-    for (top, one), (left, other) in combinations_with_replacement(tiles.items(), 2):
-        sums = np.square(one @ other.T).reshape(2, len(one) // 2, 2, -1).sum(axis=(0, 2))
-        strength[top : top + step, left : left + step] = sums
-        strength[left : left + step, top : top + step] = sums.T
-    np.fill_diagonal(strength, 0)
-    return strength
 
 
 def _normalize(rows: Floats) -> None:

@@ -1,0 +1,91 @@
+"""Bayesian ridge regression on every input, for responses to which many inputs each add a little.
+
+There, no single term repays its cost in a sparse search, though together they explain nearly everything.
+The penalties maximize the evidence (MacKay, 1992): one for all the lines, one for all the parabolas, and
+one for each term of the sparse expansion, which is fitted along with them.
+"""
+
+import numpy as np
+
+from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.emulators.models.products import Products, Term
+from sa_desktop.emulators.models.training import Training
+
+_MOST_COLUMNS = 1000  # the cost grows as their cube
+_UPDATES = 5  # of the penalties; they converge geometrically
+_POOLING = 1.0  # how many parameters' worth of say its family has in a term's own penalty
+EVIDENCE = 5.0  # the log Bayes factor for which a family is taken on: about 150 to 1
+_NEEDLESS = 0.5  # the squared t value under which a term is left out
+_LEAST_NOISE = 1e-9
+
+
+def fit_ridge(training: Training, y: Floats, sparse: Products) -> Products:
+    """The sparse expansion itself, unless the evidence favours adding the lines, or lines and parabolas."""
+    terms = [term for term in sparse.listed() if term]
+    residual = y - sparse.predict(training.z[training.rows]) if terms else y - y.mean()
+    if residual.var() < 1e-6:
+        return sparse
+    columns = np.argsort(-np.abs(training.scan[0] @ residual), kind="stable")[:_MOST_COLUMNS]
+    family, values = np.zeros(len(terms), int), sparse.values(training.z[training.rows])[1:]
+    best = Ridge(values, family, y)
+    for degree in (1, 2):
+        training.tick()
+        known = set(terms)
+        new = [
+            c for c in columns.tolist() if ((c, degree),) not in known and training.scan[degree - 1, c].any()
+        ]
+        wider = np.vstack([values, training.scan[degree - 1, new]]), np.append(family, [degree] * len(new))
+        if not new or (tried := Ridge(*wider, y)).evidence < best.evidence + EVIDENCE:
+            break
+        (values, family), best = wider, tried
+        terms += [((column, degree),) for column in new]
+    if not family.any():
+        return sparse
+    best.update(_POOLING)
+    kept = np.flatnonzero(best.t_squared > _NEEDLESS)
+    final = Ridge(values[kept], family[kept], y, best.penalties[kept])
+    chosen: list[Term] = [(), *(terms[t] for t in kept)]
+    constant = y.mean() - final.coefficients @ values[kept].mean(axis=1)
+    return Products.of(chosen, np.append(constant, final.coefficients), training.polynomials)
+
+
+class Ridge:
+    """`values` is terms by rows. Each term of family 0 has its own penalty; other families share one."""
+
+    def __init__(self, values: Floats, family: Ints, y: Floats, penalties: Floats | None = None) -> None:
+        from scipy.linalg import blas
+
+        centred, y = values - values.mean(axis=1, keepdims=True), y - y.mean()
+        self.gram = blas.dsyrk(1.0, centred.T, trans=1) if len(values) else np.empty((0, 0))
+        self.reach, self.squares, self.rows = centred @ y, y @ y, len(y) - 1
+        self.group = np.where(family > 0, len(family) + family, np.arange(len(family)))
+        self._solve(np.where(family > 0, len(family) / 4, 1e-2) if penalties is None else penalties)
+        if penalties is None:
+            self.update(np.inf)
+
+    def update(self, pooling: float) -> None:
+        for _ in range(_UPDATES):
+            squares = self.coefficients**2 + 1e-30
+            shared = (np.bincount(self.group, squares) / (np.bincount(self.group, self.determined) + 1e-6))[
+                self.group
+            ]
+            variances = (
+                shared if pooling == np.inf else (squares + pooling * shared) / (self.determined + pooling)
+            )
+            self._solve((self.noise / variances).clip(1e-8, 1e8))
+
+    def _solve(self, penalties: Floats) -> None:
+        from scipy.linalg import lapack
+
+        self.penalties = penalties
+        root = np.empty((0, 0))
+        if len(penalties):
+            matrix = self.gram + np.diag(penalties + 1e-10 * self.gram.diagonal())
+            root = lapack.dtrtri(lapack.dpotrf(matrix, overwrite_a=True, clean=True)[0], overwrite_c=True)[0]
+        self.coefficients, variances = root @ (self.reach @ root), np.einsum("ij,ij->i", root, root)
+        self.determined = (1 - penalties * variances).clip(0, 1)
+        loss = max(self.squares - self.coefficients @ self.reach, _LEAST_NOISE * self.squares)
+        errors = max(loss - penalties @ self.coefficients**2, _LEAST_NOISE * self.squares)
+        self.noise = errors / max(self.rows - self.determined.sum(), 1)
+        self.t_squared = self.coefficients**2 / variances / self.noise
+        self.evidence = np.log(root.diagonal() * penalties**0.5).sum() - self.rows / 2 * np.log(loss)
