@@ -101,14 +101,16 @@ class Result(results.Result):
         """
         names = [aleatory] if isinstance(aleatory, str) else list(map(str, aleatory))
         found = value_of_information(self, self._limit(limit), names)
-        rows = {each.names[0]: _worth(each) for entry in found.entries for each in (entry, *entry.members)}
+        rows = {each.names[0]: each.figures() for entry in found.entries for each in (entry, *entry.members)}
         nothing = Estimate(0.0, 0.0, 0.0)
         decisive = nothing if found.limit else None
         idle = Worth((), nothing, found.today, found.today, decisive, decisive)
         rest = [name for name in (*self.sample.names, *self.sample.left_out) if name not in found.aleatory]
-        rows |= dict.fromkeys([name for name in rest if name not in rows], _worth(replace(idle, halved=idle)))
-        table = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="name"), list(_worth(idle)))
-        table.attrs = {"together": {each.names: _worth(each) for each in found.together}}
+        rows |= dict.fromkeys(
+            [name for name in rest if name not in rows], replace(idle, halved=idle).figures()
+        )
+        table = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="name"), list(idle.figures()))
+        table.attrs = {"together": {each.names: each.figures() for each in found.together}}
         return table
 
     def rules(self, limit: float | None = None) -> RuleSet:
@@ -155,13 +157,7 @@ class RuleSet:
     @property
     def table(self) -> pd.DataFrame:
         """A row for each rule: its text, density and coverage, and the realizations that meet it."""
-        return pd.DataFrame(
-            {"rule": rule.text(self.sample)}
-            | _with_interval("density", rule.density)
-            | _with_interval("coverage", rule.coverage)
-            | {"runs": rule.runs, "runs_beyond": rule.runs_beyond}
-            for rule in self.found.rules
-        )
+        return pd.DataFrame(rule.figures(self.sample) for rule in self.found.rules)
 
     def select(self, rows: pd.DataFrame) -> pd.Series:
         """True where a row of inputs meets any rule."""
@@ -198,20 +194,6 @@ def analyze(
 
 def _estimates(found: Mapping[str, Estimate]) -> pd.DataFrame:
     return pd.DataFrame([astuple(estimate) for estimate in found.values()], list(found), _ESTIMATE)
-
-
-def _with_interval(name: str, estimate: Estimate | None) -> dict[str, float]:
-    ends = astuple(estimate) if estimate else (np.nan,) * 3
-    return dict(zip((name, f"{name}_low", f"{name}_high"), ends, strict=True))
-
-
-def _worth(worth: Worth) -> dict[str, float]:
-    measures = ("variance", "reversal", "evppi")
-    row = {"low": worth.low, "high": worth.high}
-    for name in measures:
-        row |= _with_interval(name, getattr(worth, name))
-    halved = {name: getattr(worth.halved, name, None) for name in measures}
-    return row | {f"halved_{name}": found.value if found else np.nan for name, found in halved.items()}
 
 
 def _framed(rows: pd.DataFrame) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from sa_desktop.blocks.tables import formatted
+from sa_desktop.cli import answers
 from sa_desktop.core.results import Ranking, Result, Timeline
 from sa_desktop.methods import registry
 from sa_desktop.project.study import Study
@@ -21,7 +22,7 @@ def as_json(study: Study) -> dict[str, Any]:
     results = []
     for job in study.jobs:
         if result := study.result(job):
-            entry = _result(result)
+            entry = _result(result) | answers.as_json(result, study.response(*job[:2]).cases)
         else:
             run = study.run(job)
             reason = str(run and run.problem)
@@ -35,8 +36,13 @@ def as_json(study: Study) -> dict[str, Any]:
 
 
 def as_text(study: Study) -> str:
-    results = (result for job in study.jobs if (result := study.result(job)))
-    return "\n\n".join(_text(each) for result in results for each in (result, result.also) if each)
+    texts = []
+    for job in study.jobs:
+        if result := study.result(job):
+            lines = answers.as_lines(result, study.response(*job[:2]).cases)
+            texts.append("\n  ".join([_text(result), *lines]))
+            texts += [_text(result.also)] if result.also else []
+    return "\n\n".join(texts)
 
 
 def _result(result: Result) -> dict[str, Any]:

@@ -34,7 +34,7 @@ class Distribution(Protocol):
 Change = float | str | Distribution
 Quantile = Callable[[Floats], Floats]
 
-_STEP = r"\s*([A-Za-z][A-Za-z _-]*)\(([^()]*)\)\s*"
+_STEP = r"\s*([A-Za-z][A-Za-z _-]*)\(((?:[^()]|\([^()]*\))*)\)\s*"  # a level may have brackets
 _GRID = (np.arange(8192) + 0.5) / 8192
 
 
@@ -43,15 +43,22 @@ def quantile_of(sample: Sample, name: str, change: Change) -> Quantile:
     column = input_named(sample, name)
     if isinstance(change, Distribution):
         return lambda u: _numbers(column, np.broadcast_to(change.ppf(u), u.shape))
-    if str(change).strip() in column.levels or not re.fullmatch(f"(?:{_STEP})+", str(change)):
+    if not (steps := steps_of(column, str(change))):
         if "(" in str(change) and not column.levels:
             raise _refusal(column, f"“{change}” cannot be read", "Write it like log-normal(1, 1.5).")
         value = _numbers(column, np.array([change], object))[0]
         return lambda u: np.full(len(u), value)
     quantile = sampled(sample, name).quantile
-    for kind, parameters in re.findall(_STEP, str(change)):
-        quantile = _step(column, quantile, kind.strip().lower(), parameters)
+    for kind, parameters in steps:
+        quantile = _step(column, quantile, kind, parameters)
     return quantile
+
+
+def steps_of(column: Column, text: str) -> list[tuple[str, str]]:
+    """The kind and the parameters of each step. There are none where the text is a value or a level."""
+    if text.strip() in column.levels or not re.fullmatch(f"(?:{_STEP})+", text):
+        return []
+    return [(kind.strip().lower(), parameters) for kind, parameters in re.findall(_STEP, text)]
 
 
 def described(change: Change) -> str:

@@ -98,7 +98,13 @@ def histories(sample: Sample) -> tuple[Floats, Floats]:
             f"“{sample.response.title}” has no time history, so it has no peak of the mean.",
             "Choose another criterion, or import its history.",
         )
-    return sample.history.times, sample.history.values[sample.rows]
+    if not np.isfinite(values := sample.history.values[sample.rows]).all():
+        raise Refusal(
+            "ragged-history",
+            f"Some histories of “{sample.response.title}” lack some times, so their mean is not known there.",
+            "Choose another criterion, or export every realization at the same times.",
+        )
+    return sample.history.times, values
 
 
 def _replicates(sample: Sample, runs: Runs) -> dict[str, Runs]:

@@ -22,7 +22,7 @@ from sa_desktop.decisions.emulated import Emulated, jackknife_error
 from sa_desktop.decisions.inputs import input_named
 from sa_desktop.decisions.knowledge import Conditional, Readings, of_one, of_several
 from sa_desktop.decisions.population import anchored, population_of
-from sa_desktop.decisions.statistics import NORMAL_95, Estimate
+from sa_desktop.decisions.statistics import NORMAL_95, Estimate, with_interval
 
 _BUDGET = 16_384  # points swept for one input; a fold gets a quarter
 _MEAN_RUNS, _TAIL_RUNS = 32, 256  # the fewest after each reading: a percentile or a chance needs more
@@ -48,6 +48,15 @@ class Worth:
     evppi: Estimate | None  # in the response's own units
     halved: Worth | None = None  # of a measurement that only halves the spread of one continuous input
     members: tuple[Worth, ...] = ()  # of a group
+
+    def figures(self) -> dict[str, float]:
+        """Under their public names."""
+        measures = ("variance", "reversal", "evppi")
+        row = {"low": self.low, "high": self.high}
+        for name in measures:
+            row |= with_interval(name, getattr(self, name))
+        halved = {name: getattr(self.halved, name, None) for name in measures}
+        return row | {f"halved_{name}": found.value if found else math.nan for name, found in halved.items()}
 
 
 @record("value-of-information")

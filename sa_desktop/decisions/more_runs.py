@@ -41,7 +41,7 @@ def runs_to_separate(result: Result) -> tuple[Separation, ...]:
         margin = math.hypot(*(min(values[j] - lows[j], highs[j] - values[j]) for j in (a, b)))
         gap = abs(values[a]) - abs(values[b])
         clear = gap > margin if leads is None else leads[a, b]
-        more = 0 if clear else _more(rows, _growth(max(margin, gap), gap, NORMAL_95))
+        more = 0 if clear else further_runs(rows, _growth(max(margin, gap), gap, NORMAL_95))
         found.append(Separation((ranking.names[a], ranking.names[b]), more))
     return tuple(found)
 
@@ -52,7 +52,7 @@ def runs_to_settle(sample: Sample, limit: Limit, bounds: Estimate) -> int | None
     if criterion.kind in ("mean", "peak"):
         gap = limit.value - bounds.value
         margin = bounds.high - bounds.value if gap > 0 else bounds.value - bounds.low
-        return _more(rows, _growth(margin, abs(gap), NORMAL_90))
+        return further_runs(rows, _growth(margin, abs(gap), NORMAL_90))
     # A percentile meets its limit just where the chance beyond the limit is small enough.
     upper_percentile = criterion.kind == "percentile" and limit.side == "upper"
     allowed = 1 - criterion.share if upper_percentile else criterion.share
@@ -62,7 +62,7 @@ def runs_to_settle(sample: Sample, limit: Limit, bounds: Estimate) -> int | None
     reach = NORMAL_90 * math.sqrt(allowed * (1 - allowed)) + _PROBABLY * math.sqrt(found * (1 - found))
     wilks = math.log(1 - ONE_SIDED) / math.log(1 - allowed)  # the fewest that suffice if none is beyond
     needed = max((reach / gap) ** 2 + 1 / gap, wilks) if found else wilks
-    return _more(rows, needed / runs.size_for(beyond))
+    return further_runs(rows, needed / runs.size_for(beyond))
 
 
 def _growth(margin: float, gap: float, score: float) -> float:
@@ -70,8 +70,8 @@ def _growth(margin: float, gap: float, score: float) -> float:
     return (margin / gap * (1 + _PROBABLY / score)) ** 2 if gap > 1e-6 * margin else math.inf
 
 
-def _more(rows: int, growth: float) -> int | None:
-    """Rounded up to two figures."""
+def further_runs(rows: int, growth: float) -> int | None:
+    """To make the runs so many times as many, rounded up to two figures."""
     if not (more := max(rows * (growth - 1), 1)) <= _MOST_RUNS:
         return None
     step = 10 ** max(int(math.log10(more)) - 1, 0)

@@ -13,6 +13,7 @@ from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.core.records import record
 from sa_desktop.core.results import Result
+from sa_desktop.decisions import compliance as judging
 from sa_desktop.decisions import information as measuring
 from sa_desktop.decisions import rules as ruling
 from sa_desktop.decisions import shapley
@@ -25,10 +26,20 @@ EXTREME_RUNS = 10
 
 @record("what-if-case")
 class Case:
-    """A named set of changes, by input, each as `changes` reads it."""
+    """A named set of changes, by input, each as `changes` reads it. One with no name is a draft."""
 
     name: str
     changes: dict[str, str]
+
+
+def named(cases: Iterable[Case]) -> list[Case]:
+    return [case for case in cases if case.name]
+
+
+def compliance(result: Result) -> judging.Compliance | Notice:
+    if (limit := result.sample.requirement) is None:
+        return Notice("no-limit", "This response has no limit.", "Give it one to see whether it complies.")
+    return _kept(result, f"compliance {limit}", lambda: judging.compliance(result, limit))
 
 
 def information(result: Result) -> measuring.Information | Notice:
@@ -75,7 +86,7 @@ def answer_all(result: Result, cases: Iterable[Case] = (), progress: Progress = 
     questions.append(lambda: isinstance(found := extremes(result), tuple) and causes(result, found[0].row))
     for ask in progress.each(questions, "Answering the questions that follow"):
         ask()
-    for case in cases:
+    for case in named(cases):
         what_if(result, case.changes)
 
 

@@ -19,7 +19,7 @@ from sa_desktop.core.sample import Sample
 from sa_desktop.decisions.boxes import Box, Search
 from sa_desktop.decisions.inputs import sampled
 from sa_desktop.decisions.population import Population, population_of
-from sa_desktop.decisions.statistics import Estimate, Runs
+from sa_desktop.decisions.statistics import Estimate, Runs, with_interval
 
 _EXTREME = 0.1  # the share of the runs that stands in where there is no limit
 _FEWEST_RUNS = 5  # on each side of the limit, to check rules on
@@ -73,6 +73,11 @@ class Rule:
 
     def text(self, sample: Sample) -> str:
         return " and ".join(condition.text(sample) for condition in self.conditions)
+
+    def figures(self, sample: Sample) -> dict[str, str | float]:
+        """Under their public names."""
+        scores = with_interval("density", self.density) | with_interval("coverage", self.coverage)
+        return {"rule": self.text(sample), **scores, "runs": self.runs, "runs_beyond": self.runs_beyond}
 
 
 @record("rules")

@@ -32,6 +32,20 @@ class StandIn:
             for each in (result, result.also)
             if each and isinstance(detail := each.findings.detail, Explanation) and detail.emulator
         ]
+        if not found and isinstance(result.findings.detail, Explanation) and result.ranking.significant:
+            raise Refusal(
+                "no-emulator",
+                f"This result for “{result.sample.response.title}” was stored without its emulator, as "
+                "version 1.0.0 stored them.",
+                "Run the analysis again.",
+            )
+        if not found and isinstance(result.findings.detail, Explanation):
+            raise Refusal(
+                "poor-fit",
+                f"No input's influence on “{result.sample.response.title}” was found, so there is "
+                "nothing to answer with.",
+                "Run more realizations, or add the inputs that are missing.",
+            )
         if not found:
             raise Refusal(
                 "no-emulator",

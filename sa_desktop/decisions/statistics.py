@@ -134,6 +134,12 @@ def statistics_of(values: Floats, runs: Runs, limit: Limit | None) -> dict[str, 
     return found | ({"exceedance": runs.chance(limit.beyond(values))} if limit else {})
 
 
+def with_interval(name: str, estimate: Estimate | None) -> dict[str, float]:
+    """Under the name, and that name with "_low" and "_high". NaN where there is no estimate."""
+    ends = (estimate.value, estimate.low, estimate.high) if estimate else (math.nan,) * 3
+    return dict(zip((name, f"{name}_low", f"{name}_high"), ends, strict=True))
+
+
 def standard_deviation(values: Floats) -> float:
     """Whatever their unit: squares of values near 1e-200 would vanish."""
     reach = np.abs(values).max() or 1.0

@@ -39,7 +39,7 @@ def _serves(analysis: Analysis, wanted: Analysis) -> bool:
 PRESETS = (
     Preset(
         "Default",
-        "The blend of emulators, with intervals, the sheet, scatter plots and the highest realizations.",
+        "The blend of emulators, with intervals, the sheet, and the answers that follow from them.",
         (Analysis(),),
         USUAL_PARTS,
     ),
@@ -53,6 +53,6 @@ PRESETS = (
         "WIPP",
         "Stepwise rank regression, with scatter plots, PRCC against time and replicates' concordance.",
         (Analysis("Stepwise rank regression", "stepwise", scale="rank"),),
-        ("commentary", "ranking", "statistics", "details", "scatter", "timeline"),
+        ("commentary", "compliance", "statistics", "ranking", "details", "scatter", "timeline"),
     ),
 )

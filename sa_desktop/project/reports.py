@@ -19,25 +19,58 @@ CHAPTERS = {
     "stability": "Stability",
     "record": "Run record",
 }
-PARTS = {
-    "commentary": "Commentary",
-    "ranking": "Table of indices",
-    "bars": "Bar chart of indices",
-    "second-scale": "Leading inputs on a second scale",
-    "ranges": "Ranges of influence",
-    "statistics": "Statistics and exceedance curve",
-    "details": "Other methods' tables and figures",
-    "scatter": "Scatter plots",
-    "highest": "Highest realizations",
-    "interactions": "Interactions that matter",
-    "network": "Network of interactions, and weak ones",
-    "timeline": "Indices against time",
-    "diagnostics": "Checks of each fit",
-    "sheet": "Sheet of partial dependence",  # late: it fills a page, and would strand a small table
-    "second-sheet": "Sheet for a second scale",
-    "comparison": "Comparison of methods",
+QUESTIONS = {
+    "comply": "Does it comply?",
+    "drivers": "What drives it?",
+    "what-if": "What if?",
+    "runs": "Which runs?",
+    "trust": "How far to trust it?",
 }
+PARTS_BY_QUESTION = {
+    "": {"commentary": "Commentary"},
+    "comply": {"compliance": "Verdict", "statistics": "Statistics and exceedance curve"},
+    "drivers": {
+        "ranking": "Table of indices",
+        "bars": "Bar chart of indices",
+        "second-scale": "Leading inputs on a second scale",
+        "ranges": "Ranges of influence",
+        "details": "Other methods' tables and figures",
+        "scatter": "Scatter plots",
+        "interactions": "Interactions that matter",
+        "network": "Network of interactions, and weak ones",
+        "timeline": "Indices against time",
+        "sheet": "Sheet of partial dependence",  # late: it fills a page, and would strand a small table
+        "second-sheet": "Sheet for a second scale",
+    },
+    "what-if": {"cases": "What-if cases", "measure": "What is worth measuring"},
+    "runs": {
+        "rules": "Combinations that fail",
+        "highest": "Extreme realizations",
+        "causes": "Causes of the most extreme realization",
+    },
+    "trust": {
+        "more-runs": "How many more runs",
+        "diagnostics": "Checks of each fit",
+        "comparison": "Comparison of methods",
+    },
+}
+PARTS = {part: title for parts in PARTS_BY_QUESTION.values() for part, title in parts.items()}
 USUAL_PARTS = tuple(part for part in PARTS if part not in ("bars", "network", "diagnostics", "second-sheet"))
+ANSWERS = ("compliance", "cases", "measure", "rules", "causes", "more-runs")
+
+
+def with_answers(parts: tuple[str, ...]) -> tuple[str, ...]:
+    """For a report from before there were any: the statistics bring the verdict, the extreme runs the rest.
+
+    One that has all the usual parts also takes today's order.
+    """
+    if set(USUAL_PARTS) <= {*parts, *ANSWERS}:
+        return tuple(part for part in PARTS if part in parts or part in ANSWERS)
+    brought = {
+        "statistics": ("compliance", "statistics"),
+        "highest": ("cases", "measure", "rules", "highest", "causes", "more-runs"),
+    }
+    return tuple(dict.fromkeys(each for part in parts for each in brought.get(part, (part,))))
 
 
 @record("report")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
+from sa_desktop.emulators.explanation import Explanation
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Job, Study
 
@@ -23,6 +24,12 @@ class Subject:
     @property
     def lead(self) -> Result | None:
         return next(iter(self.results.values()), None)
+
+    @property
+    def emulated(self) -> Result | None:
+        """The first result with an emulator of the response itself, which answers what follows a ranking."""
+        fitted = (r for r in self.results.values() if isinstance(r.findings.detail, Explanation))
+        return min(fitted, key=lambda result: result.scale == "exceedance", default=None)
 
 
 def jobs(study: Study, report: Report) -> tuple[Job, ...]:

@@ -13,11 +13,13 @@ from sa_desktop.report import contents, provenance
 from sa_desktop.report.contents import Subject
 from sa_desktop.report.results import response_section, result_sections
 from sa_desktop.views import revisions, stability
+from sa_desktop.views.compliance import compliance_blocks
 from sa_desktop.views.glossary import statistic
+from sa_desktop.views.measuring import advice_blocks
 from sa_desktop.views.summary import summary_blocks
 from sa_desktop.views.wording import listed
 
-__all__ = ["appendix", "result_sections", "summary"]
+__all__ = ["appendix", "result_sections", "summary", "verdicts"]
 
 DRAFT = "Draft: includes out-of-date results"
 
@@ -47,6 +49,11 @@ def summary(study: Study, report: Report) -> tuple[Block, ...]:
     return _summary(study, report, contents.subjects(study, report))
 
 
+def verdicts(study: Study, report: Report) -> tuple[Block, ...]:
+    """The compliance table and its verdicts, which open the summary. Empty where no response has a limit."""
+    return compliance_blocks({s.title: s.lead for s in contents.subjects(study, report) if s.lead})
+
+
 def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
     results = {subject.title: subject.lead for subject in subjects if subject.lead}
     problems = [problem for subject in subjects for problem in subject.problems]
@@ -66,7 +73,9 @@ def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple
         opening.append(Paragraph(text))
     others_by = dict.fromkeys(result.ranking.by for result in results.values() if result.ranking.by != "si")
     opening += [Paragraph(field.help, f"{field.heading}.") for field in map(statistic, others_by)]
-    return (*stale, *opening, *summary_blocks(results, report.display), *others)
+    emulated = {s.title: s.emulated for s in subjects if s.emulated and "measure" in report.parts}
+    findings = summary_blocks(results, report.display, advice_blocks(emulated))
+    return (*stale, *compliance_blocks(results), *opening, *findings, *others)
 
 
 def _responses(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:

@@ -1,48 +1,42 @@
-"""One result's views: all of them as tabs, and those that a report asks for in the report's order."""
+"""A response's chapter: those of its views that the report asks for, in the report's order."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
-from sa_desktop.blocks.document import Block, Bullets, Paragraph, Section
+from sa_desktop.blocks.document import Block, Paragraph, Section
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
-from sa_desktop.methods import registry
-from sa_desktop.project.reports import PARTS, Report
+from sa_desktop.decisions.remembered import Case
+from sa_desktop.project.reports import PARTS, PARTS_BY_QUESTION, QUESTIONS, Report
 from sa_desktop.project.study import Study
 from sa_desktop.report.contents import Subject
-from sa_desktop.views import comparison, stability
-from sa_desktop.views.definitions import SCALES, settings_table
+from sa_desktop.report.questions import MOST_SCATTERED, MOST_TABULATED, own_sections, questions
+from sa_desktop.views import comparison
+from sa_desktop.views.causes import extreme_row, extremes_table, run_blocks
+from sa_desktop.views.compliance import verdict_blocks
 from sa_desktop.views.display import Display
 from sa_desktop.views.histories import history_figure
-from sa_desktop.views.parallel import parallel_figure
+from sa_desktop.views.measuring import measuring_blocks
+from sa_desktop.views.more_runs import more_runs_blocks
 from sa_desktop.views.ranking import leading_inputs
-from sa_desktop.views.responses import distribution_blocks, exceedance_figure, highest_table, statistics_table
+from sa_desktop.views.responses import exceedance_figure, percentile_table, statistics_table
+from sa_desktop.views.rules import rule_blocks
 from sa_desktop.views.scatter import scatter_figure
-from sa_desktop.views.sentences import brief, follow_up, particulars
+from sa_desktop.views.sentences import brief, particulars
 from sa_desktop.views.timeline import timeline_blocks
+from sa_desktop.views.what_if import case_blocks
 
-MOST_SCATTERED, MOST_TABULATED, MOST_PARALLEL, SECOND_SCALE_ROWS = 3, 4, 6, 6
+SECOND_SCALE_ROWS = 6
+
+_QUESTION_OF = {part: question for question, parts in PARTS_BY_QUESTION.items() for part in parts}
 
 
 def result_sections(result: Result, display: Display) -> tuple[Section, ...]:
-    """Every tab of a result."""
-    first, *others = _own_sections(result, display)
-    if result.provisional:
-        return (first,)
-    tabs = [replace(first, blocks=_explained(first, result, result.notices, display)), *others]
-    if also := result.also:
-        first, *others = _own_sections(also, display)
-        blocks = _explained(first, also, also.findings.notices, display)
-        tabs.append(Section(f"{also.scale.capitalize()} scale", (*blocks, *others)))
-    tabs += _time(result)
-    names = leading_inputs(result, MOST_PARALLEL, display.threshold)
-    parallel = [parallel_figure(result.sample, names)] if names else []
-    tabs.append(Section("Realizations", (*parallel, *_realizations(result, display))))
-    tabs.append(Section("Distribution", distribution_blocks(result.sample)))
-    if stability.judged(result):
-        tabs.append(Section("Stability", stability.result_blocks(result)))
-    return (*tabs, Section("Method", _method(result)))
+    """Every view of a result, built."""
+    views = (view for question in questions(result, display) for view in question.views)
+    return tuple(Section(view.title, view.build()) for view in views)
 
 
 def response_section(study: Study, report: Report, subject: Subject, told: Collection[str]) -> Section:
@@ -50,25 +44,23 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
     display, lead = report.display, subject.lead
     if lead is None:
         return Section(subject.title, (*subject.problems, *_commentary(study, report, subject)), "response")
-    sample = lead.sample
     offered = [
         *_commentary(study, report, subject),
-        Section("", (statistics_table(sample), exceedance_figure(sample)), "statistics"),
         *_printable(lead, display),
-        *_history(sample, report),
+        *_history(lead.sample, report),
         *_time(next((result for result in subject.results.values() if result.timeline), lead)),
-        *_realizations(lead, display),
+        *_answers(
+            lead, subject.emulated or lead, study.response(subject.dataset, subject.name).cases, report
+        ),
     ]
     named = f"{next(iter(subject.results))}." if len(subject.jobs) > 1 else ""
-    blocks: list[Block] = [*subject.problems]
-    if "summary" in report.chapters:
-        blocks.append(Paragraph(follow_up(lead, display), named))
-    else:
-        blocks += [Paragraph(brief(lead, display), named), *particulars(lead, display)]
-    blocks += [*_untold(lead.notices, told), *_chosen(offered, report)]
+    blocks: list[Block] = [*subject.problems, Paragraph(brief(lead, display), named)]
+    if "summary" not in report.chapters:
+        blocks += particulars(lead, display, gains="measure" not in report.parts)
+    blocks += [*_untold(lead.notices, told), *_by_question(offered, report)]
     told = {*told, *(notice.text for notice in lead.notices)}
     for name, result in list(subject.results.items())[1:]:
-        if views := _chosen(_printable(result, display), report):
+        if views := _chosen(_printable(result, display), report.parts):
             opening: tuple[Block, ...] = (Paragraph(brief(result, display)), *_untold(result.notices, told))
             blocks.append(Section(name, (*opening, *views)))
     if len(subject.results) > 1 and "comparison" in report.parts:
@@ -77,27 +69,56 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
     return Section(subject.title, tuple(blocks), "response")
 
 
-def _explained(
-    first: Section, result: Result, notices: tuple[Notice, ...], display: Display
-) -> tuple[Block, ...]:
-    """A first tab, with few enough words above its figure to leave that in sight."""
-    grave = [notice for notice in notices if notice.level != "info"]
-    slight = [notice for notice in notices if notice.level == "info"]
-    more = particulars(result, display)
-    return (*grave, Paragraph(brief(result, display)), *first.blocks[:1], *more, *first.blocks[1:], *slight)
+def _answers(lead: Result, emulated: Result, cases: Sequence[Case], report: Report) -> Iterator[Section]:
+    """Only those that are printed are computed. A reason for giving no answer is printed once."""
+    sample, names = lead.sample, leading_inputs(lead, MOST_TABULATED, report.threshold)
+    own_table = "summary" not in report.chapters
+    builders: dict[str, Callable[[], Iterable[Block]]] = {
+        "compliance": lambda: () if sample.limit is None else verdict_blocks(lead, own_table),
+        "statistics": lambda: (statistics_table(sample), percentile_table(sample), exceedance_figure(sample)),
+        "scatter": lambda: [scatter_figure(sample, names[:MOST_SCATTERED])] if names else [],
+        "cases": lambda: case_blocks(emulated, cases),
+        "measure": lambda: measuring_blocks(emulated),
+        "rules": lambda: rule_blocks(emulated),
+        "highest": lambda: [extremes_table(emulated, names)],
+        "causes": lambda: run_blocks(emulated, extreme_row(emulated.sample), table=False),
+        "more-runs": lambda: more_runs_blocks(lead),
+    }
+    said: set[str] = set()
+    for part in (part for part in report.parts if part in builders):
+        blocks: list[Block] = []
+        for block in builders[part]():
+            if isinstance(block, Notice):
+                blocks += _untold([block], said)
+                said.add(block.text)
+            else:
+                blocks.append(block)
+        yield Section("", tuple(blocks), part)
 
 
-def _own_sections(result: Result, display: Display) -> tuple[Section, ...]:
-    return registry.method(result.method).sections(result, display)
+def _by_question(offered: Sequence[Block], report: Report) -> list[Block]:
+    """Under a heading each, unless there is one question, or the report's own order mixes them."""
+    groups = [
+        (question, blocks)
+        for question, parts in groupby(report.parts, _QUESTION_OF.get)
+        if (blocks := _chosen(offered, list(parts)))
+    ]
+    asked = [question for question, _ in groups if question]
+    headed = len(set(asked)) == len(asked) > 1
+    return [
+        block
+        for question, blocks in groups
+        for block in ([Section(QUESTIONS[question], tuple(blocks))] if question and headed else blocks)
+    ]
 
 
 def _printable(result: Result, display: Display) -> list[Block]:
     """The method's sections, and of a second scale a short ranking and the sheet."""
-    sections: list[Block] = list(_own_sections(result, display))
+    sections: list[Block] = list(own_sections(result, display))
     if result.also:
         short = replace(display, table_rows=min(display.table_rows, SECOND_SCALE_ROWS))
         topics = {"ranking": "second-scale", "sheet": "second-sheet"}
-        leaves = _leaves(_own_sections(result.also, short), "details")
+        leaves = _leaves(own_sections(result.also, short), "details")
         sections += [Section("", (block,), topics[topic]) for topic, block in leaves if topic in topics]
     return sections
 
@@ -115,24 +136,6 @@ def _time(result: Result) -> list[Section]:
     return [Section("Time", timeline_blocks(result, timeline), "timeline")] if timeline else []
 
 
-def _realizations(result: Result, display: Display) -> Iterator[Section]:
-    names = leading_inputs(result, MOST_TABULATED, display.threshold)
-    if names:
-        yield Section("", (scatter_figure(result.sample, names[:MOST_SCATTERED]),), "scatter")
-    yield Section("", (highest_table(result.sample, names),), "highest")
-
-
-def _method(result: Result) -> tuple[Block, ...]:
-    method = registry.method(result.method)
-    return (
-        Paragraph(method.summary, f"{method.title}."),
-        *method.definition(result),
-        Paragraph(SCALES[result.scale], f"{str(result.sample.scale).capitalize()}."),
-        settings_table("Settings", method.settings, result.settings, result.seed),
-        *([Section("References", (Bullets(method.references),))] if method.references else []),
-    )
-
-
 def _commentary(study: Study, report: Report, subject: Subject) -> list[Section]:
     lines = [line.strip() for line in study.response(subject.dataset, subject.name).commentary.splitlines()]
     paragraphs = [Paragraph(line) for line in lines if line]
@@ -146,9 +149,9 @@ def _untold(notices: Iterable[Notice], told: Collection[str]) -> list[Notice]:
     return [replace(notice, remedy="") for notice in notices if notice.text not in told]
 
 
-def _chosen(blocks: Iterable[Block], report: Report) -> list[Block]:
+def _chosen(blocks: Iterable[Block], parts: Iterable[str]) -> list[Block]:
     leaves = list(_leaves(blocks, "details"))
-    return [block for part in report.parts for topic, block in leaves if topic == part]
+    return [block for part in parts for topic, block in leaves if topic == part]
 
 
 def _leaves(blocks: Iterable[Block], topic: str) -> Iterator[tuple[str, Block]]:

@@ -8,14 +8,14 @@ from sa_desktop.tables.dataset import Dataset
 _FIELDS = (Field("Check"), Field("Finding"))
 _SCOPE = (
     "The data were checked for missing cells and error values, failure codes, failures that depend on an "
-    "input, constant and duplicate columns, categories, point masses, dependent inputs, results among the "
-    "inputs, weights, too few runs, and variance dominated by a few runs."
+    "input, constant and duplicate columns, categories, point masses, dependent inputs and rows, "
+    "results among the inputs, weights, too few runs, and variance dominated by a few runs."
 )
 
 
 def check_blocks(dataset: Dataset) -> tuple[Block, ...]:
     """Findings only: the remedies are for the window, where they can be acted on."""
-    rows = tuple((each.topic, each.notice.text) for each in check(dataset))
+    rows = tuple((each.topic, each.notice.text) for each in check(dataset) if not each.is_routine)
     if not rows:
         return (Paragraph(f"{_SCOPE} None was found, and no row or column is left out."),)
     text = f"{_SCOPE} The table lists every finding. Missing values are not imputed."

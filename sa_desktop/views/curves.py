@@ -12,6 +12,7 @@ from sa_desktop.core.results import Result
 from sa_desktop.emulators.explanation import Curve, Explanation
 from sa_desktop.views.density import QUARTILES, Density, Placement, quartile_edges
 from sa_desktop.views.inputs import Input
+from sa_desktop.views.limits import CHANCE
 from sa_desktop.views.scatter import Cloud
 from sa_desktop.views.wording import number, percent
 
@@ -47,7 +48,7 @@ class Curves:
     def quantity(self) -> str:
         """What the height of a curve is."""
         if self.probability:
-            return "chance of exceeding the limit"
+            return f"{CHANCE[self.sample.scale.side].lower()} the limit"
         if self.result.settings.get("loss") == "absolute":
             return "fitted median"
         return {"log": "geometric mean", "rank": "value at the mean rank"}.get(self.result.scale, "mean")
@@ -193,7 +194,7 @@ class Curves:
             )
         else:
             front = (*[Area(curve.x, low, high, name="95% interval")] * bool(banded), *self._lines(curve, y))
-        label = "Exceeds the limit" if self.probability else panel.y.label
+        label = "Beyond the limit" if self.probability else panel.y.label
         return replace(
             panel, marks=(*behind, *front), y=replace(panel.y, label=label, percent=self.probability)
         )

@@ -9,6 +9,7 @@ from sa_desktop.blocks.realizations import Scattered
 from sa_desktop.core.arrays import Floats, effective_size, mean, quantiles, variance
 from sa_desktop.core.sample import Sample
 from sa_desktop.views.drawing import MOST_LEVELS, wants_log
+from sa_desktop.views.limits import BEYOND, share_beyond
 from sa_desktop.views.wording import digits_for, number, percent
 
 QUARTILES: dict[Colour, str] = {
@@ -108,15 +109,13 @@ def quartile_edges(sample: Sample) -> Floats:
     return np.array([-np.inf, *quantiles(sample.raw, (0.25, 0.5, 0.75), sample.weights), np.inf])
 
 
-def share_above(sample: Sample, limit: float) -> float:
-    return mean((sample.raw > limit).astype(float), sample.weights)
-
-
 def limit_marks(sample: Sample, place: Placement) -> list[Mark]:
     if sample.limit is None:
         return []
-    share = share_above(sample, sample.limit)
-    text = f"Limit {number(sample.limit, digits=6)}: {percent(share) if share else 'none'} above"
+    share = share_beyond(sample, sample.limit)
+    text = (
+        f"Limit {number(sample.limit, digits=6)}: {percent(share) if share else 'none'} {BEYOND[sample.side]}"
+    )
     return [Rule(float(place(np.array(sample.limit))), text=text)]
 
 

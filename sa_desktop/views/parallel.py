@@ -10,9 +10,10 @@ from sa_desktop.core.arrays import percentile_ranks
 from sa_desktop.core.sample import Sample
 from sa_desktop.views.drawing import thinned
 from sa_desktop.views.inputs import MOST_SETTINGS, Input
+from sa_desktop.views.limits import EXTREME
 
 MOST_LINES = 300
-HIGH = 0.9  # the percentile of the response from which a line is coloured
+TAIL = 0.1  # the share of the lines that is coloured, on the side that fails
 
 
 def parallel_figure(sample: Sample, names: Sequence[str]) -> Figure:
@@ -21,15 +22,22 @@ def parallel_figure(sample: Sample, names: Sequence[str]) -> Figure:
     ranks = np.column_stack([percentile_ranks(values, sample.weights) for values in columns])
     places = np.arange(len(columns), dtype=float)
     drawn = ranks[thinned(sample.raw, MOST_LINES)]
-    high = drawn[:, -1] >= HIGH
+    extreme = drawn[:, -1] >= 1 - TAIL if sample.side == "upper" else drawn[:, -1] <= TAIL
 
     def lines(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         broken = np.column_stack([rows, np.full(len(rows), np.nan)])
         return np.tile(np.append(places, np.nan), len(rows)), broken.ravel()
 
     marks: list[Mark] = [
-        Line(*lines(drawn[~high]), "muted", "Other realizations", 1, opacity=0.2, readable=False),
-        Line(*lines(drawn[high]), "accent", f"Highest {1 - HIGH:.0%}", 1, opacity=0.8, readable=False),
+        Line(*lines(drawn[~extreme]), "muted", "Other realizations", 1, opacity=0.2, readable=False),
+        Line(
+            *lines(drawn[extreme]),
+            "accent",
+            f"{EXTREME[sample.side].capitalize()} {TAIL:.0%}",
+            1,
+            opacity=0.8,
+            readable=False,
+        ),
         *(Rule(place, colour="ink") for place in places.tolist()),
     ]
     for place, name in enumerate(names):

@@ -1,6 +1,7 @@
 """A response as it was simulated: its statistics, its exceedance curve and its highest realizations."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 
 import numpy as np
 
@@ -8,14 +9,18 @@ from sa_desktop.blocks.document import Block
 from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points
 from sa_desktop.blocks.tables import Cell, Field, Precise, Table, digits_between
 from sa_desktop.core.arrays import Floats, mean, quantiles
+from sa_desktop.core.notices import Notice
 from sa_desktop.core.sample import Sample
-from sa_desktop.decisions.statistics import Runs
-from sa_desktop.views.density import Placement, density_panel, limit_marks, share_above, tally
+from sa_desktop.decisions.compliance import peak_of_mean
+from sa_desktop.decisions.remembered import attempted
+from sa_desktop.decisions.statistics import PERCENTILES, Runs, statistics_of
+from sa_desktop.views.density import Placement, density_panel, limit_marks, tally
 from sa_desktop.views.inputs import Input
-from sa_desktop.views.wording import counted, digits_for, number, percent
+from sa_desktop.views.limits import BEYOND, CHANCE, EXTREME, beyond_limit, share_beyond
+from sa_desktop.views.wording import counted, digits_for, number, ordinal, percent
 
 MOST_STEPS = 300
-HIGHEST_LISTED, HIGHEST_PRINTED = 25, 5
+EXTREMES_LISTED, EXTREMES_PRINTED = 25, 5
 
 _INTERVAL = "An end of the 95% confidence interval on the mean."
 _FIELDS = (
@@ -34,7 +39,7 @@ def distribution_blocks(sample: Sample) -> tuple[Block, ...]:
     density = Figure(
         f"Density of {sample.response.title}, coloured by quartile", (density_panel(sample),), height=2.4
     )
-    return statistics_table(sample), density, exceedance_figure(sample)
+    return exceedance_figure(sample), statistics_table(sample), percentile_table(sample), density
 
 
 def mean_interval(values: Floats, weights: Floats | None = None) -> tuple[float, float]:
@@ -59,25 +64,42 @@ def statistics_table(sample: Sample) -> Table:
         notes.append("The interval allows for the dependence between realizations.")
     if zeros := mean((raw == 0).astype(float), weights):
         notes.append(f"The response is exactly zero in {percent(zeros)} of them.")
-    notes += over_limit(sample)
+    notes += [*beyond_limit(sample), *peak_sentence(sample)]
     return Table(f"Statistics of {response.title_with_unit}, as simulated", _FIELDS, (row,), " ".join(notes))
 
 
-def over_limit(sample: Sample) -> list[str]:
-    """A sentence, if there is a limit."""
-    if sample.limit is None:
+def percentile_table(sample: Sample) -> Table:
+    """The percentiles and the chance beyond the limit, a column each, with their intervals."""
+    found, digits = statistics_of(sample.raw, Runs.of(sample), sample.requirement), digits_for(sample.raw)
+    fields = [Field("Figure"), *(Field(f"{ordinal(100 * p)}", "number") for p in PERCENTILES.values())]
+    if sample.limit is not None:
+        fields.append(Field(f"Chance {BEYOND[sample.side]} {number(sample.limit, '', 6)}", "percent"))
+    columns = [astuple(estimate) for name, estimate in found.items() if name != "mean"]
+    rows = tuple(
+        (title, *(Precise(value, digits) if np.isfinite(value) else None for value in values))
+        for title, *values in zip(("Estimate", "Low", "High"), *columns, strict=True)
+    )
+    note = " A dash stands where the realizations are too few to give one." * any(None in r for r in rows)
+    caption = f"Percentiles of {sample.response.title_with_unit}, with 95% intervals"
+    return Table(caption, tuple(fields), rows, note.strip())
+
+
+def peak_sentence(sample: Sample) -> list[str]:
+    """Where there is a history: the peak of its mean, or under a lower limit its lowest point."""
+    upper = sample.side == "upper"
+    found = attempted(lambda: peak_of_mean(sample, Runs.of(sample), 1 if upper else -1))
+    if sample.history is None or isinstance(found, Notice):
         return []
-    share, limit = share_above(sample, sample.limit), number(sample.limit, sample.response.unit, 6)
-    if not share:
-        return [f"No realization exceeds the limit of {limit}."]
-    among = "the realizations" + ", by weight" * (sample.weight is not None)
-    return [f"The limit of {limit} is exceeded in {percent(share)} of {among}."]
+    (peak, time), unit = found, sample.history.time_unit
+    value = number(peak.value, sample.response.unit, digits_for(sample.raw))
+    when = f"{'time ' * (not unit)}{number(time, unit, 6)}"
+    return [f"The mean history is {EXTREME[sample.side]} at {when}, where it is {value}."]
 
 
 def exceedance_figure(sample: Sample) -> Figure:
-    """A staircase, with every step kept in the upper tail."""
-    raw, place = sample.raw, Placement.of(sample.raw, sample.limit)
-    levels, shares = tally(raw, sample.weights)
+    """A staircase, with every step kept in the tail that fails."""
+    raw, place, lower = sample.raw, Placement.of(sample.raw, sample.limit), sample.side == "lower"
+    levels, shares = (each[:: -1 if lower else 1] for each in tally(raw, sample.weights))
     reached = np.minimum(np.cumsum(shares[::-1])[::-1], 1)
     drawn = (levels >= place.floor) & (reached > 0)
     levels, reached = levels[drawn], reached[drawn]
@@ -88,19 +110,18 @@ def exceedance_figure(sample: Sample) -> Figure:
     marks: list[Mark] = [Line(levels[steps].repeat(2), chances), *limit_marks(sample, place)]
     caption = f"Exceedance curve of {sample.response.title}, as simulated"
     if (centre := mean(raw, sample.weights)) >= place.floor:
-        at_mean = np.array([centre]), np.array([share_above(sample, centre)])
+        at_mean = np.array([centre]), np.array([share_beyond(sample, centre)])
         marks.append(Points(*at_mean, "contrast", size=8, opacity=1, labels=("Mean",)))
         caption += ". The dot marks the mean."
-    up = Axis("Chance of exceeding", log=len(raw) >= 100)
+    up = Axis(CHANCE[sample.side], log=len(raw) >= 100)
     panel = Panel(tuple(marks), Axis(sample.response.title_with_unit, place.log), up)
     return Figure(caption, (panel,), height=1.9)
 
 
 def highest_table(sample: Sample, names: Sequence[str]) -> Table:
-    """The highest realizations, and where each of these inputs stood in them."""
+    """The realizations furthest to the side that fails, and where each of these inputs stood in them."""
     raw = sample.raw
-    rows = np.flatnonzero(raw >= np.sort(raw)[-HIGHEST_LISTED:][0])
-    rows = rows[np.argsort(-raw[rows], kind="stable")[:HIGHEST_LISTED]]
+    rows = np.argsort(-raw if sample.side == "upper" else raw, kind="stable")[:EXTREMES_LISTED]
     digits = digits_for(raw) + 1
     columns: list[Sequence[Cell]] = [
         [sample.id(row) for row in rows.tolist()],
@@ -118,9 +139,10 @@ def highest_table(sample: Sample, names: Sequence[str]) -> Table:
             columns.append((np.cumsum(shares) - shares / 2)[np.searchsorted(levels, values[rows])].tolist())
             fields.append(Field(column.title, "percent", "The input's percentile in this realization."))
     return Table(
-        f"Highest realizations of {sample.response.title}"
+        f"{EXTREME[sample.side].capitalize()} realizations of {sample.response.title}"
         + ", with the leading inputs' percentiles" * bool(names),
         tuple(fields),
         tuple(zip(*columns, strict=True)),
-        printed=min(HIGHEST_PRINTED, len(rows)),
+        printed=min(EXTREMES_PRINTED, len(rows)),
+        runs=tuple(sample.rows[rows].tolist()),
     )

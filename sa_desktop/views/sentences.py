@@ -13,7 +13,7 @@ from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.inputs import Input
 from sa_desktop.views.ranking import entry_title, inputs_of, leaders, leading_inputs
-from sa_desktop.views.responses import over_limit
+from sa_desktop.views.responses import peak_sentence
 from sa_desktop.views.wording import has_products, listed, number, percent, span, survivors_only
 
 MOST_NAMED, MOST_DESCRIBED = 3, 2
@@ -22,11 +22,11 @@ SLIGHT_GAIN = 0.01  # of the variance: no input is singled out for less
 SIGNED = ("src", "srrc", "pcc", "prcc")  # headline statistics whose sign is the direction
 
 
-def particulars(result: Result, display: Display) -> list[Bullets]:
-    """All that there is to say after `brief`."""
+def particulars(result: Result, display: Display, gains: bool = True) -> list[Bullets]:
+    """All that there is to say after `brief`. The `gains` give way to the value of information."""
     return _bullets(
         *_directions(result, display),
-        *_gains(result, display),
+        *(_gains(result, display) if gains else _interaction(result, display.threshold)),
         *_unranked(result, display),
         *_second_scale(result, display),
     )
@@ -36,19 +36,14 @@ def overview(result: Result, display: Display) -> list[Bullets]:
     """For a summary: the drivers' direction and range, and what qualifies those."""
     return _bullets(
         *(notice.text for notice in result.sample.notices if notice.code == "history-peak"),
+        *peak_sentence(result.sample),
         *_directions(result, display),
         *_interaction(result, STRONG_PAIR),
         *_unranked(result, display),
         *_floor(result),
         *_second_scale(result, display),
-        *over_limit(result.sample),
         *stability.caveat(result),
     )
-
-
-def follow_up(result: Result, display: Display) -> str:
-    """For a reader who has seen the overview: the drivers again, and what knowing them would gain."""
-    return " ".join([brief(result, display), *_gains(result, display)])
 
 
 def _bullets(*items: str) -> list[Bullets]:
@@ -65,7 +60,8 @@ def brief(result: Result, display: Display) -> str:
 def drivers(result: Result, display: Display) -> str:
     ranking, field = result.ranking, statistic(result.ranking.by)
     limit = number(result.sample.scale.level, result.sample.response.unit, 6)
-    opening = f"For exceeding {limit}" if result.scale == "exceedance" else f"On the {result.scale} scale"
+    crossing = "exceeding" if result.sample.scale.side == "upper" else "falling below"
+    opening = f"For {crossing} {limit}" if result.scale == "exceedance" else f"On the {result.scale} scale"
     if survivors_only(result):
         opening += " and among successful runs"
     if not (names := _named(result, display)):

@@ -11,6 +11,7 @@ from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Points
 from sa_desktop.blocks.tables import Cell, Field, Table
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.results import POOR_FIT, Result
+from sa_desktop.decisions.more_runs import further_runs
 from sa_desktop.decisions.statistics import Runs
 from sa_desktop.emulators.explanation import Stability
 from sa_desktop.views.glossary import statistic
@@ -35,7 +36,8 @@ ANSWERS = (
     f"is wider than {NARROW}, and every replicate gives the same order.",
     "No, if half of the realizations give the leading inputs another order, or an emulator's R² is under "
     f"{POOR_FIT}.",
-    "Partly, otherwise.",
+    "Otherwise, the further realizations that would meet the first two conditions, if both figures shrink "
+    "with the root of their number; or “partly”, where no such number can be given.",
 )
 SQUARES = (
     "For a stepwise regression the index is the square of the standardized coefficient, with no interval."
@@ -78,6 +80,7 @@ class Verdict:
     width: float | None = None
     halves: float | None = None
     replicates: float | None = None
+    more_runs: int | None = None  # that would steady the indices, where that is all that they lack
 
 
 def judged(result: Result) -> bool:
@@ -116,23 +119,33 @@ def verdict(result: Result) -> Verdict:
     else:
         answer = YES if change <= CONVERGED and (width or 0) <= NARROW else PARTLY
         reason = " ".join(filter(None, (_order(result, stability), moved)))
+    growth = max(change / CONVERGED, (width or 0) / NARROW) ** 2  # both shrink with the root of the runs
+    more = further_runs(result.rows_used, growth) if growth > 1 and (result.r2 or 0) >= POOR_FIT else None
     agreement = concordance(replicates) if len(replicates) else None
-    return Verdict(answer, reason, change, width, concordance(stability.by_size[-2:]), agreement)
+    return Verdict(answer, reason, change, width, concordance(stability.by_size[-2:]), agreement, more)
 
 
 def caveat(result: Result) -> list[str]:
     """A sentence for a summary, unless there were enough realizations."""
-    answer = verdict(result).answer if judged(result) and result.ranking.significant else YES
+    if not (judged(result) and result.ranking.significant):
+        return []
+    found = verdict(result)
+    if found.answer == PARTLY and found.more_runs:
+        return [steadying(found.more_runs)]
     return {
         YES: [],
         PARTLY: ["The indices have not fully converged at this number of realizations."],
         NO: ["There were not enough realizations for stable indices."],
-    }[answer]
+    }[found.answer]
+
+
+def steadying(more: int) -> str:
+    return f"The indices have not fully converged: that would take about {more:,} more realizations."
 
 
 def result_blocks(result: Result) -> tuple[Block, ...]:
     found, title = verdict(result), result.sample.response.title
-    text = f"{found.answer.capitalize()}. {found.reason}"
+    text = f"{_answer(found).capitalize()}. {found.reason}"
     if _vague_mean(result):
         text += f" The mean itself is uncertain by more than {percent(VAGUE_MEAN)}."
     results = {title: result}
@@ -141,7 +154,8 @@ def result_blocks(result: Result) -> tuple[Block, ...]:
 
 def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
     """For results by the titles of their responses. It ends with the answer."""
-    answers = {title: verdict(result).answer for title, result in results.items()}
+    verdicts = {title: verdict(result) for title, result in results.items()}
+    answers = {title: _answer(found) for title, found in verdicts.items()}
     replicated = any(verdict(result).replicates is not None for result in results.values())
     parts = []
     for answer, opening in (
@@ -160,6 +174,8 @@ def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
     ):
         if titles := [title for title in answers if answers[title] == answer]:
             parts.append(opening.format(_which(titles, len(answers))))
+    if short := [f"{answers[t]} for {t}" for t, v in verdicts.items() if answers[t] != v.answer]:
+        parts.append(f"For the indices to converge it would take {listed(short)}.")
     if vague := [title for title, result in results.items() if _vague_mean(result)]:
         which = _which(vague, len(answers))
         parts.append(f"The mean itself is uncertain by more than {percent(VAGUE_MEAN)} for {which}.")
@@ -178,6 +194,10 @@ def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
         *_figures(results),
         Paragraph(" ".join(parts), QUESTION),
     )
+
+
+def _answer(found: Verdict) -> str:
+    return f"about {found.more_runs:,} more" if found.answer == PARTLY and found.more_runs else found.answer
 
 
 def _index(result: Result) -> str:
@@ -229,7 +249,16 @@ def _vague_mean(result: Result) -> bool:
 def _table(results: Mapping[str, Result]) -> Table:
     found = {title: verdict(result) for title, result in results.items()}
     rows: tuple[tuple[Cell, ...], ...] = tuple(
-        (title, results[title].scale, results[title].r2, v.change, v.width, v.halves, v.replicates, v.answer)
+        (
+            title,
+            results[title].scale,
+            results[title].r2,
+            v.change,
+            v.width,
+            v.halves,
+            v.replicates,
+            _answer(v),
+        )
         for title, v in found.items()
     )
     filled = [any(cell is not None for cell in column) for column in zip(*rows, strict=True)]

@@ -28,5 +28,5 @@ def response_label(result: Result, ranks: bool = False) -> str:
     if ranks or result.scale == "rank":
         return f"Rank of {response.title}"
     if result.scale == "exceedance":
-        return f"Exceedance by {response.title}"
+        return f"{'Exceedance' if result.sample.scale.side == 'upper' else 'Shortfall'} by {response.title}"
     return f"log₁₀ {response.title_with_unit}" if result.scale == "log" else response.title_with_unit

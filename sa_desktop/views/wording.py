@@ -13,6 +13,7 @@ __all__ = [
     "has_products",
     "listed",
     "number",
+    "ordinal",
     "percent",
     "span",
     "subject",
@@ -34,6 +35,13 @@ def span(start: float, end: float, unit: str = "", word: str = "to") -> str:
     """Two values, with the digits that it takes to tell them apart."""
     digits = digits_between(start, end)
     return f"{number(start, '', digits)} {word} {number(end, unit, digits)}"
+
+
+def ordinal(place: float) -> str:
+    """Such as "1st", "12th" or "99.9th"."""
+    text = f"{place:.10g}"
+    plain = "." in text or text[-2:-1] == "1"
+    return text + ("th" if plain else {"1": "st", "2": "nd", "3": "rd"}.get(text[-1], "th"))
 
 
 def percent(share: float) -> str:
