@@ -8,12 +8,13 @@ from sa_desktop.blocks.document import Block, Bullets, Facts, Paragraph, Section
 from sa_desktop.blocks.tables import Cell, Field, Table, formatted
 from sa_desktop.core.results import Result
 from sa_desktop.core.versions import versions
+from sa_desktop.decisions.remembered import named
 from sa_desktop.methods import registry
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Study
 from sa_desktop.report.contents import Subject
 from sa_desktop.tables.dataset import Dataset
-from sa_desktop.views import stability
+from sa_desktop.views import answer_methods, stability
 from sa_desktop.views.checks import check_blocks
 from sa_desktop.views.definitions import HALL, IMAN, MEAN, SCALES, TIMELINE, settings_table
 from sa_desktop.views.wording import counted, listed
@@ -68,6 +69,10 @@ def methods_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -
     if "timeline" in report.parts and followed:
         text = " ".join(text for key, text in TIMELINE.items() if key in followed)
         common.append(Paragraph(text, "Indices against time."))
+    for part in _answered(study, report, subjects):
+        lead, text = answer_methods.PASSAGES[part]
+        common.append(Paragraph(text, lead))
+        references |= dict.fromkeys(filter(None, [answer_methods.REFERENCES.get(part)]))
     if "stability" in report.chapters and any(map(stability.judged, every)):
         references[IMAN] = None
     cited = [Section("References", (Bullets(tuple(sorted(references))),))] if references else []
@@ -111,6 +116,19 @@ def record_chapter(study: Study, report: Report, subjects: Sequence[Subject]) ->
         Table("Analyses", tuple(map(Field, ("Analysis", "Method", "Seed", "Settings"))), tuple(analyses)),
         Table("Runs", fields, tuple(rows)),
     )
+
+
+def _answered(study: Study, report: Report, subjects: Sequence[Subject]) -> list[str]:
+    """The parts on the answers that follow a ranking, where the report has something under them."""
+    responses = [study.response(subject.dataset, subject.name) for subject in subjects]
+    emulated = any(subject.emulated for subject in subjects)
+    applies = {
+        "compliance": any(response.limit is not None for response in responses),
+        "cases": emulated and any(named(response.cases) for response in responses),
+        "more-runs": True,
+    }
+    printed = {*report.parts, *["compliance"] * ("summary" in report.chapters)}
+    return [part for part in answer_methods.PASSAGES if part in printed and applies.get(part, emulated)]
 
 
 def _dataset_blocks(dataset: Dataset, subjects: Sequence[Subject]) -> tuple[Block, ...]:

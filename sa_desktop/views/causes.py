@@ -90,7 +90,7 @@ def _value(sample: Sample, run: Causes, j: int) -> str:
 
 
 def _signed(value: float, unit: str = "") -> str:
-    return "+" * (value > 0) + number(value, unit)
+    return ("+" if value > 0 else "") + number(value, unit)
 
 
 def _sentence(sample: Sample, run: Causes) -> str:

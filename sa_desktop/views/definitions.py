@@ -22,8 +22,8 @@ SCALES = {
         "dominate. Curves show the value of the response at the mean percentile."
     ),
     "exceedance": (
-        "The response counts as 1 above the limit and 0 otherwise, so the indices show what decides whether "
-        "the limit is exceeded. Curves are the chance of exceeding it."
+        "The response counts as 1 beyond the limit, on the side that fails, and 0 otherwise. So the indices "
+        "show what decides whether it fails, and curves are the chance that it does."
     ),
 }
 MEAN = (

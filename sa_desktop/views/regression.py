@@ -7,6 +7,7 @@ import numpy as np
 
 from sa_desktop.blocks.document import Block, Equation, Facts, Paragraph, Section
 from sa_desktop.blocks.figures import Axis, Figure, Line, Panel, Points, Rule
+from sa_desktop.blocks.realizations import Scattered
 from sa_desktop.blocks.tables import Cell, Field, Table, formatted
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.catalogue import Statistic
@@ -262,12 +263,14 @@ def _residuals(result: Result) -> Figure:
                 fitted,
                 residual,
                 "Linearity",
+                realizations=Scattered(result.sample.rows, fit.fitted, fit.residuals),
             ),
             Panel(
                 (points(fit.fitted[shown], size[shown]), _trend(fit.fitted, size)),
                 fitted,
                 Axis("√|standardized residual|"),
                 "Constant variance",
+                realizations=Scattered(result.sample.rows, fit.fitted, size),
             ),
             Panel(
                 (Line(ends, ends, "muted", width=1, readable=False), points(normal, residuals)),

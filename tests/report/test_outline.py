@@ -96,7 +96,7 @@ def test_parts_responses_and_analyses_are_chosen_and_ordered(study):
         text.format(name)
         for name in ("Flux", "Dose")
         for text in (
-            "Highest realizations of {}, with the leading inputs' percentiles",
+            "Highest realizations of {}, with their causes",
             "Sensitivity indices for {} (raw scale)",
         )
     ]

@@ -9,6 +9,7 @@ from sa_desktop.core.notices import Notice
 from sa_desktop.core.scales import Scale
 from sa_desktop.emulators.explanation import Pair
 from sa_desktop.methods.analysis import analyze_sample
+from sa_desktop.views.compliance import verdict_sentence
 from sa_desktop.views.curves import shape
 from sa_desktop.views.display import Display
 from sa_desktop.views.sentences import brief, overview, particulars
@@ -48,8 +49,9 @@ def test_a_summary_warns_of_a_strong_interaction(index, told):
 
 def test_a_summary_tells_of_the_limit_and_of_too_few_realizations():
     sample = with_response(replace(plain_sample(), limit=150), np.arange(1.0, 201))
-    text = lines(overview(result_with({"x1": 0.2}, sample), Display()))
-    assert "The limit of 150 is exceeded in 25% of the realizations." in text
+    result = result_with({"x1": 0.2}, sample)
+    text = lines(overview(result, Display()))
+    assert "The limit of 150 is exceeded in 25% of the realizations." in verdict_sentence(result)
     assert "There were not enough realizations" in text
 
 
