@@ -5,7 +5,7 @@ import math
 import sys
 from typing import get_args
 
-from sa_desktop.cli import batch, importing, outputs
+from sa_desktop.cli import batch, importing, outputs, requirements
 from sa_desktop.cli.paths import check_paths
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import SILENT
@@ -15,6 +15,7 @@ from sa_desktop.methods import registry
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Analysis, Response, Study
 from sa_desktop.tables.dataset.sampling import import_notices
+from sa_desktop.tables.wording import quoted
 
 SEED = next(option for option in options(Analysis) if option.name == "seed")
 
@@ -33,6 +34,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--limit", type=number, metavar="X", help="the limit that each response is compared with"
     )
+    requirements.add_options(group)
     group.add_argument("--floor", type=number, metavar="X", help="on a log scale, lower values count as this")
     group.add_argument("--seed", default=SEED.default, metavar="N", help=SEED.help)
     outputs.add_options(parser)
@@ -45,11 +47,18 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     analyses = _analyses(args)
     check_paths(outputs.files(args), read=[*args.files, args.labels, args.template])
-    dataset = importing.dataset(args, SILENT)
-    responses = tuple(Response(dataset.name, name, args.limit, args.floor) for name in dataset.responses)
-    status = batch.complete(Study((dataset,), analyses, (Report(),), responses), args)
-    for notice in import_notices(dataset):  # last, so that a refusal stands alone
-        print(notice, file=sys.stderr)
+    datasets = importing.datasets(args, SILENT)
+    responses = tuple(
+        requirements.applied(Response(dataset.name, name, args.limit, args.floor), dataset, args)
+        for dataset in datasets
+        for name in dataset.responses
+    )
+    status = batch.complete(Study(datasets, analyses, (Report(),), responses), args)
+    told = [str(notice) for dataset in datasets for notice in import_notices(dataset)]
+    if len(datasets) > 1:
+        told.append(f"Analyzed as scenarios, each by itself: {quoted(each.name for each in datasets)}.")
+    for line in dict.fromkeys(told):  # last, so that a refusal stands alone
+        print(line, file=sys.stderr)
     return status
 
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import SILENT, Progress
+from sa_desktop.tables.combine.assembling import assembled
 from sa_desktop.tables.combine.ids import id_notices
-from sa_desktop.tables.combine.joining import combined
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.dataset.edits import aside_notices
 from sa_desktop.tables.dataset.parts import Source
@@ -21,10 +21,13 @@ from sa_desktop.tables.readers import workbooks
 from sa_desktop.tables.readers.reader import Reading, refusing
 from sa_desktop.tables.readers.registry import format_of, read_grid, read_table, related, sheets
 from sa_desktop.tables.request import Question, Request, Unanswered
+from sa_desktop.tables.scenarios import families
+from sa_desktop.tables.scenarios.grouping import Grouping, grouped
+from sa_desktop.tables.scenarios.samples import unlike_replicates
 from sa_desktop.tables.structure.invalid_rows import without_unsound_rows
-from sa_desktop.tables.structure.roles import with_proposed_roles, with_weights
+from sa_desktop.tables.structure.roles import with_proposed_roles, with_roles_of, with_weights
 
-__all__ = ["SUFFIXES", "Preview", "load", "preview", "sheets", "table_sheets"]
+__all__ = ["SUFFIXES", "Preview", "load", "load_scenarios", "preview", "sheets", "table_sheets"]
 
 SUFFIXES = (
     ".xlsx",
@@ -127,7 +130,14 @@ def table_sheets(path: str | Path) -> tuple[str, ...]:
 
 
 def load(requests: Sequence[Request], progress: Progress = SILENT) -> Dataset:
-    """Reads, joins and stacks the tables, and proposes a role for each column."""
+    """The tables as one data set: any with the same columns are pooled."""
+    return load_scenarios(requests, "pool", progress)[0][0]
+
+
+def load_scenarios(
+    requests: Sequence[Request], grouping: Grouping = "auto", progress: Progress = SILENT
+) -> tuple[tuple[Dataset, ...], dict[str, str]]:
+    """A data set for each scenario, with proposed roles; and the scenario that each table was taken for."""
     each = [one for request in requests for one in _by_sheet(request)]
     if not each:
         raise Refusal("no-table", "There is nothing to import.", "Choose a file.")
@@ -136,10 +146,19 @@ def load(requests: Sequence[Request], progress: Progress = SILENT) -> Dataset:
         for index, request in enumerate(each)
     ]
     progress(0.9, "Looking at the columns")
-    dataset = combined(related(tables))
-    name = Path(each[0].path).stem if each[0].path else "Pasted table"
-    dataset = replace(dataset, name=name, notices=(*dataset.notices, *aside_notices(dataset.aside)))
-    return with_proposed_roles(without_unsound_rows(dataset))
+    datasets, scenarios = grouped(assembled(related(tables)), grouping)
+    file = Path(each[0].path).stem if each[0].path else "Pasted table"
+    proposed: list[Dataset] = []
+    for dataset in datasets:
+        notices = (*dataset.notices, *aside_notices(dataset.aside))
+        dataset = with_proposed_roles(
+            without_unsound_rows(replace(dataset, name=dataset.scenario or file, notices=notices))
+        )
+        dataset = with_roles_of(dataset, proposed[0]) if proposed else dataset
+        if grouping == "auto" and len(datasets) < len(scenarios):
+            dataset = replace(dataset, notices=(*dataset.notices, *unlike_replicates(dataset)))
+        proposed.append(dataset)
+    return families.checked(proposed), scenarios
 
 
 def _by_sheet(request: Request) -> list[Request]:

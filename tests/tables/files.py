@@ -37,9 +37,14 @@ def loaded(*paths, **choices):
 
 
 def commanded(*words):
+    (dataset,) = scenarios_commanded(*words)
+    return dataset
+
+
+def scenarios_commanded(*words):
     parser = argparse.ArgumentParser()
     importing.add_options(parser)
-    return importing.dataset(parser.parse_intermixed_args([str(word) for word in words]), SILENT)
+    return importing.datasets(parser.parse_intermixed_args([str(word) for word in words]), SILENT)
 
 
 def written(path, text):

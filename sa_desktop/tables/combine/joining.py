@@ -1,50 +1,15 @@
-"""Several tables to one: joined side by side by realization, or stacked where they have the same columns."""
+"""Two tables side by side, joined by realization."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import replace
-from pathlib import PurePath
 
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.tables import limits
-from sa_desktop.tables.combine.ids import with_matching_ids
-from sa_desktop.tables.combine.stacking import stacked
 from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.layout.cells import is_unit
-from sa_desktop.tables.layout.headers import stated_unit
-from sa_desktop.tables.layout.ids import ID
 from sa_desktop.tables.wording import counted, free_name, listed, quoted
-
-
-def combined(tables: Sequence[Dataset]) -> Dataset:
-    """Tables with the same columns are replicates. Any other table is joined to each replicate."""
-    alike: dict[frozenset[str], list[Dataset]] = defaultdict(list)
-    for table in map(_with_unit_above_ids, with_matching_ids(tables)):
-        alike[frozenset(_quantities(table))].append(table)
-    kinds = list(alike.values())
-    most = max(kinds, key=len)
-    if odd := [kind for kind in kinds if len(kind) not in (1, len(most))]:
-        text = f"{len(most)} tables are like {most[0].name}, but {len(odd[0])} are like {odd[0][0].name}."
-        raise Refusal("cannot-combine", text, "Give each replicate the same tables, in the same order.")
-    kinds = [_paired(kind, most) for kind in kinds]
-    replicates = []
-    for index in range(len(most)):
-        whole, *others = (kind[index % len(kind)] for kind in kinds)
-        for other in others:
-            whole = joined(whole, other)
-        replicates.append(whole)
-    origins = [
-        [(s.sha256, s.sheet, s.request and s.request.first_cell) for s in r.sources] for r in replicates
-    ]
-    for index, origin in enumerate(origins):
-        if (first := origins.index(origin)) < index:
-            text = f"The same table is given twice: {most[first].name} and {most[index].name}."
-            raise Refusal("same-table", text, "Remove one.")
-    return replicates[0] if len(most) == 1 else stacked(replicates, _labels(most))
 
 
 def renamed(table: Dataset, names: dict[str, str]) -> Dataset:
@@ -67,64 +32,21 @@ def renamed(table: Dataset, names: dict[str, str]) -> Dataset:
     )
 
 
-def _with_unit_above_ids(table: Dataset) -> Dataset:
-    """GoldSim's table of one result has the result's unit, not a name, above the realization numbers."""
-    key, quantities = "".join(table.named("id")), _quantities(table)
-    if len(quantities) != 1 or not is_unit(key) or key == "N" or ID in table.roles:
-        return table
-    columns = (
-        replace(column, unit=column.unit or stated_unit(key)) if column.name in quantities else column
-        for column in table.columns
-    )
-    return renamed(replace(table, columns=tuple(columns)), {key: ID})
-
-
-def _quantities(table: Dataset) -> list[str]:
+def quantities(table: Dataset) -> list[str]:
     return [name for name, role in table.roles.items() if role not in ("id", "weight")]
-
-
-def _paired(tables: list[Dataset], partners: list[Dataset]) -> list[Dataset]:
-    """In the order of their partners, where the names tell: out_b.csv belongs to in_b.csv."""
-    if tables is partners or len(tables) < 2:
-        return tables
-    by_words, wanted = (
-        dict(zip(_distinguishing_words(tables), tables, strict=True)),
-        _distinguishing_words(partners),
-    )
-    return [by_words[words] for words in wanted] if Counter(wanted) == Counter(list(by_words)) else tables
-
-
-def _distinguishing_words(tables: Sequence[Dataset]) -> list[frozenset[str]]:
-    """The words and numbers of each table's label that not all the others have."""
-    words = [frozenset(re.findall(r"[1-9]\d*|[A-Z]?[a-z]+|[^\W\d_]", label)) for label in _labels(tables)]
-    return [frozenset(map(str.lower, each - frozenset.intersection(*words))) for each in words]
-
-
-def _labels(tables: Sequence[Dataset]) -> list[str]:
-    """The shortest names that tell the tables apart."""
-    sources = [(PurePath(table.sources[0].path or "pasted"), table.sources[0].sheet) for table in tables]
-    for labels in (
-        [path.stem for path, _ in sources],
-        [sheet for _, sheet in sources],
-        [path.parent.name for path, _ in sources],
-        [f"{path.name} {sheet}".strip() for path, sheet in sources],
-    ):
-        if len(set(labels) - {""}) == len(tables):
-            return labels
-    return [str(number + 1) for number in range(len(tables))]
 
 
 def joined(left: Dataset, right: Dataset) -> Dataset:
     """Every realization of either table is kept, with no values from a table that lacks it."""
     places, ids, notices = _matched(left, right)
     count = max(left.row_count, int(places.max()) + 1)
-    limits.check_table(left.name, count, len({*_quantities(left), *_quantities(right)}))
+    limits.check_table(left.name, count, len({*quantities(left), *quantities(right)}))
     left, right = _reindexed(left, np.arange(left.row_count), count), _reindexed(right, places, count)
     shared = [name for name in right.roles if name in left.roles]
     same = {name for name in shared if _agree(left, right, name)}
     clashing = [name for name in shared if name not in same and right.roles[name] != "id"]
-    if len(clashing) > max(1, len(_quantities(right)) / 2) or set(clashing) & set(right.named("weight")):
-        differing = sorted(set(_quantities(left)) ^ set(_quantities(right)))
+    if len(clashing) > max(1, len(quantities(right)) / 2) or set(clashing) & set(right.named("weight")):
+        differing = sorted(set(quantities(left)) ^ set(quantities(right)))
         raise Refusal(
             "cannot-combine",
             f"{left.name} and {right.name} cannot be joined, as they disagree on {quoted(clashing, 3)}"

@@ -1,4 +1,4 @@
-"""Replicates or scenarios, one below the other."""
+"""Replicates, one below the other."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,7 +9,9 @@ import numpy as np
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.tables import limits
+from sa_desktop.tables.combine.joining import quantities
 from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.dataset.histories import same_times
 from sa_desktop.tables.dataset.parts import Aside, Faults, as_category
 from sa_desktop.tables.wording import free_name, listed, quoted
 
@@ -24,6 +26,11 @@ def stacked(tables: Sequence[Dataset], labels: Sequence[str]) -> Dataset:
         name: role for name, role in first.roles.items() if all(name in table.roles for table in tables)
     }
     for table in tables:
+        if differing := sorted(set(quantities(first)) ^ set(quantities(table))):
+            text = f"{first.name} and {table.name} cannot be stacked, as only one has {quoted(differing, 5)}."
+            raise Refusal(
+                "cannot-combine", text, "Export the same columns to both, or take them as scenarios."
+            )
         if table.weight and table.weight.name not in common and np.ptp(table.weight.values) > 0:
             text = f"{table.name} has weights, but not all tables that it is stacked with do."
             raise Refusal("cannot-combine", text, "Export each with its weights.")
@@ -84,11 +91,7 @@ def _stacked_history(tables: Sequence[Dataset], first: History) -> History:
     parts, ragged = [], False
     for table in tables:
         history = table.history(first.name)
-        if (
-            history is None
-            or history.time_unit != first.time_unit
-            or not np.array_equal(history.times, first.times)
-        ):
+        if history is None or not same_times(history, first):
             text = f"“{first.name}” has other times in {table.name} than in {tables[0].name}."
             raise Refusal("cannot-combine", text, "Export both with the same time steps.")
         parts.append(history.values)

@@ -38,7 +38,7 @@ def unit_of(dataset: Realizations, derived: Derived) -> str:
     if len(units := {dataset.column(part).unit for part in derived.of} - {""}) > 1:
         text = f"The columns of this sum have different units: {quoted(sorted(units))}."
         raise Refusal("bad-sum", text, "Choose columns with one unit, or convert them in a formula.")
-    return "".join(units)
+    return derived.unit or "".join(units)
 
 
 def computed(dataset: Realizations, derived: Derived) -> Column | History:

@@ -76,7 +76,7 @@ def with_roles(dataset: Dataset, roles: Mapping[str, Role]) -> Dataset:
     changed = replace(dataset, roles=merged, reasons=reasons)
     if changed.named("id") != dataset.named("id"):
         changed = replace(changed, ids=next((texts(changed.column(n)) for n in changed.named("id")), ()))
-    return changed if changed.weight is dataset.weight else _rederived(changed)
+    return changed if changed.weight is dataset.weight else rederived(changed)
 
 
 def without_results(dataset: Dataset, names: Collection[str]) -> Dataset:
@@ -168,7 +168,7 @@ def with_filters(dataset: Dataset, filters: Iterable[Filter]) -> Dataset:
     _require(dataset, [rule.column for rule in filters])
     for rule in filters:
         rule.keeps(dataset.column(rule.column))
-    return _rederived(replace(dataset, filters=filters))
+    return rederived(replace(dataset, filters=filters))
 
 
 def with_derived(dataset: Dataset, derived: Derived) -> Dataset:
@@ -219,19 +219,19 @@ def with_code(dataset: Dataset, code: str, fails: bool) -> Dataset:
         except ValueError:
             raise Refusal("bad-code", f"“{code}” is not a failure code.", "Give a number, or text.") from None
         code = failures.HUGE if abs(number) >= 1e30 else spelled(number)
-    return _rederived(replace(dataset, codes=dataset.codes | {code: fails}))
+    return rederived(replace(dataset, codes=dataset.codes | {code: fails}))
 
 
 def excluding(dataset: Dataset, rows: Iterable[int], reason: str = BY_USER) -> Dataset:
     merged = tuple(sorted({*dataset.excluded.get(reason, ()), *map(int, rows)}))
-    return _rederived(replace(dataset, excluded=dataset.excluded | {reason: merged})) if merged else dataset
+    return rederived(replace(dataset, excluded=dataset.excluded | {reason: merged})) if merged else dataset
 
 
 def including(dataset: Dataset, rows: Iterable[int]) -> Dataset:
     """Puts excluded realizations back."""
     back = set(map(int, rows))
     left = {why: tuple(row for row in its if row not in back) for why, its in dataset.excluded.items()}
-    return _rederived(replace(dataset, excluded={why: its for why, its in left.items() if its}))
+    return rederived(replace(dataset, excluded={why: its for why, its in left.items() if its}))
 
 
 def restoring(dataset: Dataset, label: str) -> Dataset:
@@ -251,7 +251,7 @@ def restoring(dataset: Dataset, label: str) -> Dataset:
     aside = tuple(row for row in dataset.aside if row.label != label)
     notices = (*(old for old in dataset.notices if old.code != "statistics-rows"), *aside_notices(aside))
     changed = replace(dataset, columns=columns, histories=over_time, ids=ids, aside=aside, notices=notices)
-    return _rederived(changed)
+    return rederived(changed)
 
 
 def aside_notices(aside: Collection[Aside]) -> tuple[Notice, ...]:
@@ -287,7 +287,7 @@ def _require(dataset: Dataset, names: Iterable[str]) -> None:
             raise unknown(dataset, name)
 
 
-def _rederived(dataset: Dataset) -> Dataset:
+def rederived(dataset: Dataset) -> Dataset:
     """Derived responses follow the failure codes, and the peak of the mean the rows and weights."""
     for derived in dataset.derived:
         old = dataset.column(derived.name)

@@ -126,7 +126,7 @@ class Derived:
     start: float | None = None
     end: float | None = None
     formula: str = ""
-    unit: str = ""  # of a formula, where the user gave one
+    unit: str = ""  # of a formula or a sum, where the user gave one
 
 
 def as_numbers(column: Column) -> Column:

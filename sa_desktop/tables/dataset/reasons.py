@@ -43,6 +43,7 @@ _OF_ROWS = {
 _WORDS = _OF_COLUMNS | _OF_ROWS | {"text": "{}"}
 
 STATED, NAMED_INPUT, BY_USER = "stated", "named-input", "by-user"
+IDLE = EMPTY, SPARSE, EVEN, IDLE_RESULT = "empty", "sparse", "equal-weights", "idle-result"
 OF_RESULTS = frozenset(
     {"result-name", "function", "copy", "among-results", "results-table", "idle-result", "other-result"}
     | {"unused-result", "part-of"}

@@ -10,6 +10,7 @@ from sa_desktop.core.notices import Refusal
 from sa_desktop.core.sample import Sample
 from sa_desktop.designs.recognition import recognize
 from sa_desktop.tables.dataset import Dataset, reasons
+from sa_desktop.tables.dataset.parts import RESULT_ROLES
 from sa_desktop.tables.structure import boundary, naming
 from sa_desktop.tables.structure.column_fits import RankedColumns, varied
 from sa_desktop.tables.structure.dependent_rows import clusters_of
@@ -83,7 +84,7 @@ def sided(dataset: Dataset) -> list[str]:
     """The file's own inputs and responses, in its order."""
     derived = {each.name for each in dataset.derived}
     names = (column.name for column in dataset.columns if column.name not in derived)
-    return [name for name in names if dataset.roles[name] in ("input", "response")]
+    return [name for name in names if dataset.roles[name] in ("input", *RESULT_ROLES)]
 
 
 def _named(dataset: Dataset, names: list[str]) -> tuple[set[str], set[str]]:

@@ -11,16 +11,15 @@ import numpy as np
 from sa_desktop.core.columns import Column
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.dataset.edits import with_roles
-from sa_desktop.tables.dataset.parts import Role
-from sa_desktop.tables.dataset.reasons import STATED
+from sa_desktop.tables.dataset.parts import RESULT_ROLES, Role
+from sa_desktop.tables.dataset.reasons import EMPTY, EVEN, IDLE_RESULT, SPARSE, STATED
 from sa_desktop.tables.dataset.sampling import FEWEST_ROWS, MOST_LEVELS, only_code, varies
 from sa_desktop.tables.structure.naming import is_bookkeeping, is_plain_y
 from sa_desktop.tables.structure.results import results_among, sided
 from sa_desktop.tables.vocabulary import ID_NAME, REPLICATE_NAME, WEIGHT_NAME
 
-IDLE = _EMPTY, _SPARSE, _EVEN = "empty", "sparse", "equal-weights"
 _IN_RESULTS = "results-table"
-_IDLE_RESULT: tuple[Role, str] = "ignored", "idle-result"
+_IDLE_RESULT: tuple[Role, str] = "ignored", IDLE_RESULT
 _COUNTER = re.compile(r".*[ _.](id|index)", re.IGNORECASE)
 _RESULTS_FILE = re.compile(r"result|respon|outp|outc|(?<![a-z])(obs|out|y)(?![a-z])", re.IGNORECASE)
 _INPUTS_FILE = re.compile(r"input|param|experiment|sample|(?<![a-z])(par|inp?|x)(?![a-z])", re.IGNORECASE)
@@ -42,7 +41,7 @@ def with_weights(table: Dataset) -> Dataset:
 
 def with_proposed_roles(dataset: Dataset) -> Dataset:
     if (weight := dataset.weight) is not None and not varies(weight, dataset.usable(weight.name)):
-        dataset = _proposing(dataset, {weight.name: ("ignored", _EVEN)})
+        dataset = _proposing(dataset, {weight.name: ("ignored", EVEN)})
     counts = _usual_counts(dataset)
     evident = {name: _evident(dataset, name, counts.get(name, 0)) for name in dataset.inputs}
     dataset = _proposing(dataset, {name: proposal for name, proposal in evident.items() if proposal})
@@ -61,10 +60,25 @@ def with_proposed_roles(dataset: Dataset) -> Dataset:
     return dataset
 
 
+def with_roles_of(dataset: Dataset, first: Dataset) -> Dataset:
+    """A column is on the same side in every scenario, whatever was proposed for each."""
+    sides = ("input", "response")
+    names = [
+        name
+        for name, role in dataset.roles.items()
+        if role in sides and first.roles.get(name, role) in sides and first.roles.get(name, role) != role
+    ]
+    reasons = {name: why for name, why in dataset.reasons.items() if name not in names}
+    reasons |= {name: first.reasons[name] for name in names if name in first.reasons}
+    return replace(
+        dataset, roles=dataset.roles | {name: first.roles[name] for name in names}, reasons=reasons
+    )
+
+
 def settled(dataset: Dataset, chosen: dict[str, Role], only_these_inputs: bool) -> Dataset:
     """The roles as chosen, with no other responses. Of joined tables, a response's own supplies no inputs."""
     parts = {part for derived in dataset.derived for part in derived.of} - set(dataset.inputs)
-    results = parts | {name for name, role in chosen.items() if role == "response"}
+    results = parts | {name for name, role in chosen.items() if role in RESULT_ROLES}
     tables = [set(source.names) for source in dataset.sources]
     of_results = {name for names in tables if names & results for name in names}
     rest = [name for name in (*dataset.inputs, *dataset.responses) if name not in chosen]
@@ -100,10 +114,10 @@ class BoundaryMove(NamedTuple):
 
 def boundary_moves(dataset: Dataset) -> dict[str, BoundaryMove]:
     """For each column, the move of the nearest boundary past it. With no boundary, the nearer end serves."""
-    runs = [list(run) for _, run in groupby(sided(dataset), dataset.roles.get)]
+    runs = [list(run) for _, run in groupby(sided(dataset), lambda name: dataset.roles[name] == "input")]
     moves = {}
     for run in runs:
-        role: Role = "input" if dataset.roles[run[0]] == "response" else "response"
+        role: Role = "response" if dataset.roles[run[0]] == "input" else "input"
         is_first, is_last = run is runs[0], run is runs[-1]
         for place, name in enumerate(run):
             onward = 2 * place + 1 >= len(run) if is_first == is_last else is_first
@@ -138,9 +152,9 @@ def _evident(dataset: Dataset, name: str, usual_count: float) -> tuple[Role, str
         return None
     known = np.isfinite(column.values)
     if not known.any():
-        return "ignored", _EMPTY
+        return "ignored", EMPTY
     if not known.all() and _is_remark(column, usual_count):
-        return "ignored", _SPARSE
+        return "ignored", SPARSE
     if is_bookkeeping(name, dataset.roles):
         return "ignored", "bookkeeping"
     if REPLICATE_NAME.fullmatch(name) and dataset.replicate is None and _few_levels(column):

@@ -22,7 +22,7 @@ FIELDS = {  # each heading's width and help
     "Response": (80, "A result to be explained, such as a dose."),
     "Ignored": (68, "Kept with the data, but not analyzed."),
     "Boundary": (128, "Moves the boundary between the inputs and the results past this column."),
-    "Other": (70, "The realization's id, its weight, or the replicate that it belongs to."),
+    "Other": (96, "An id, weight, replicate or scenario; an intermediate result, a contributor or aleatory."),
     "Category": (76, "The values name kinds, such as cover types 1, 2 and 3, and have no order."),
     "Report label": (150, "What figures and tables call it. Double-click or type to change it."),
     "Unit": (76, "Double-click or type to change it. Values are never converted."),
@@ -47,6 +47,7 @@ class ColumnModel(QAbstractTableModel):
         self.dataset = dataset
         self.names: Sequence[str] = ()
         self._groups: dict[str, str] = {}
+        self._totals: dict[str, str] = {}
         self._moves: dict[str, BoundaryMove] | None = None
         self._starts: set[str] = set()
 
@@ -54,8 +55,10 @@ class ColumnModel(QAbstractTableModel):
         """With the same names as before, the selection and the scroll position stay."""
         self._groups = {member: group for group, members in dataset.groups.items() for member in members}
         self._moves = None
-        sides = [name for name in names if dataset.roles[name] in ("input", "response")]
-        self._starts = {new for old, new in pairwise(sides) if dataset.roles[old] != dataset.roles[new]}
+        self._totals = {part: total for total, parts in dataset.contributors.items() for part in parts}
+        sides = dict.fromkeys(dataset.inputs, 0) | dict.fromkeys(dataset.responses, 1)
+        sided = pairwise(name for name in names if name in sides)
+        self._starts = {new for old, new in sided if sides[old] != sides[new]}
         if names == self.names:
             self.dataset = dataset
             self.dataChanged.emit(self.index(0, 0), self.index(len(names) - 1, len(FIELDS) - 1))
@@ -120,7 +123,7 @@ class ColumnModel(QAbstractTableModel):
         if heading == "Category":
             return bool(self.dataset.column(name).levels) if role == "input" else None
         if heading == "Other":
-            return False if role in USUAL_ROLES.values() else None
+            return None if self._text(name, heading) else False
         return role == USUAL_ROLES[heading] if heading in USUAL_ROLES else None
 
     def _text(self, name: str, heading: str) -> str:
@@ -133,6 +136,10 @@ class ColumnModel(QAbstractTableModel):
                 return f"{side} {'from' if move.onward else 'up to'} here"
             case "Other" if role not in USUAL_ROLES.values():
                 return role.capitalize()
+            case "Other" if role == "input" and name in self.dataset.aleatory:
+                return "Aleatory"
+            case "Other" if name in self._totals:
+                return "Contributor"
             case "Report label":
                 return column.label
             case "Unit":
@@ -143,6 +150,8 @@ class ColumnModel(QAbstractTableModel):
                 return f"history of {len(history.times):,} times"
             case "Values":
                 return extent(column, self.dataset.usable(name))
+            case "Note" if total := self._totals.get(name):
+                return f"It contributes to “{total}”."
             case "Note" if reason := self.dataset.reasons.get(name):
                 return f"It {in_words(reason)}."
         return ""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from heapq import nlargest
 
@@ -9,8 +10,11 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QPushButton, QTableView
 
-from sa_desktop.tables.dataset import Role, edits
+from sa_desktop.core.notices import Refusal
+from sa_desktop.tables.dataset import Dataset, Role, edits
+from sa_desktop.tables.scenarios.levels import scenario_levels
 from sa_desktop.tables.wording import counted
+from sa_desktop.ui import messages
 from sa_desktop.ui.data.column_model import (
     FIELDS,
     HEADINGS,
@@ -27,9 +31,11 @@ from sa_desktop.ui.widgets import Choice, button, column, label, row
 
 SHOWN = {"": "All columns", "input": "Inputs", "response": "Responses", "ignored": "Ignored"}
 OTHER_ROLES: dict[Role, str] = {
+    "intermediate": "Inter&mediate result: may also explain a later one",
     "id": "&Id: names each realization",
     "weight": "&Weight: from importance sampling",
     "replicate": "&Replicate: the seed or batch of each realization",
+    "scenario": "&Scenario: each value is analyzed by itself",
 }
 
 
@@ -67,7 +73,7 @@ class Columns(Pane):
     def redraw(self) -> None:
         if self.dataset.groups:
             self.table.showColumn(HEADINGS.index("Group"))
-        counts = Counter(self.dataset.roles.values()) | Counter({"": len(self.dataset.roles)})
+        counts = Counter(map(self._kind, self.dataset.roles)) | Counter({"": len(self.dataset.roles)})
         for place, (role, text) in enumerate(SHOWN.items()):
             self.shown.setItemText(place, f"{text} ({counts[role]:,})")
         if self._known == tuple(self.dataset.roles):  # a line stays under the pointer when its role changes
@@ -79,7 +85,7 @@ class Columns(Pane):
 
     def show_boundary(self) -> None:
         """Scrolls to the first response, with the inputs before it in view."""
-        lines = (line for line, name in enumerate(self.model.names) if self.dataset.roles[name] == "response")
+        lines = (line for line, name in enumerate(self.model.names) if self._kind(name) == "response")
         self.table.scrollTo(self.model.index(next(lines, 0), 0), QTableView.ScrollHint.PositionAtCenter)
 
     def stretch(self, heading: str) -> None:
@@ -87,6 +93,9 @@ class Columns(Pane):
         self.table.horizontalHeader().setSectionResizeMode(
             HEADINGS.index(heading), QHeaderView.ResizeMode.Stretch
         )
+
+    def _kind(self, name: str) -> Role:
+        return "response" if (role := self.dataset.roles[name]) == "intermediate" else role
 
     def _widen(self, heading: str, texts: Iterable[str], widest: int) -> None:
         needed = max(map(self.table.fontMetrics().horizontalAdvance, nlargest(5, texts, key=len))) + 20
@@ -125,15 +134,21 @@ class Columns(Pane):
         menu.addSeparator()
         menu.addAction("Rank as one &group…", self._ask_group)
         menu.addAction("Take &out of their groups", partial(self._group, ""))
+        menu.addSeparator()
+        menu.addAction("Mark as &aleatory: chance that cannot be measured", partial(self._mark, True))
+        menu.addAction("Mark as &epistemic", partial(self._mark, False))
+        menu.addSeparator()
+        menu.addAction("Make them the contributors to a &total…", self._ask_total)
+        menu.addAction("&Find these totals' contributors automatically", self._forget_contributors)
         return menu
 
     def _refill(self) -> None:
         role, self._known = self.shown.currentData(), tuple(self.dataset.roles)
         found = edits.searching(self.dataset, self.search.text())
         if self.table.isColumnHidden(HEADINGS.index("Boundary")):  # a boundary needs the file's own order
-            found = tuple(sorted(found, key=lambda name: self.dataset.roles[name] != "response"))
+            found = tuple(sorted(found, key=lambda name: self._kind(name) != "response"))
         self.table.clearSelection()
-        self.model.show(self.dataset, [name for name in found if role in ("", self.dataset.roles[name])])
+        self.model.show(self.dataset, [name for name in found if role in ("", self._kind(name))])
         self._show_target()
 
     def _targets(self) -> Sequence[str]:
@@ -173,7 +188,30 @@ class Columns(Pane):
 
     def _give(self, role: Role, names: Sequence[str] = ()) -> None:
         roles = dict.fromkeys(names or self._targets(), role)
-        self.draft.change("change roles", partial(edits.with_roles, roles=roles))
+        self.draft.change("change roles", partial(_with_roles, roles=roles))
+
+    def _mark(self, aleatory: bool) -> None:
+        edit = partial(edits.with_aleatory, names=self._targets(), aleatory=aleatory)
+        self.draft.change("change aleatory inputs", edit)
+
+    def _ask_total(self) -> None:
+        dataset, parts = self.dataset, self._targets()
+        over_time = bool(dataset.history(parts[0]))
+        totals = [n for n in dataset.responses if n not in parts and bool(dataset.history(n)) == over_time]
+        with messages.refusals(self):
+            if not totals:
+                text = f"No other {'history' if over_time else 'column'} is a response, to be their total."
+                raise Refusal("no-total", text, "Select the parts alone, or add them up under Formulas.")
+            question = f"The total of {counted(len(parts), 'contributor')}:"
+            total, agreed = QInputDialog.getItem(self, "Contributors", question, totals, 0, False)
+            if agreed:
+                edit = partial(edits.with_contributors, total=total, parts=parts)
+                self.draft.change("change contributors", edit)
+
+    def _forget_contributors(self) -> None:
+        chosen = set(self._targets())
+        kept = {total: its for total, its in self.dataset.contributors.items() if not chosen & {total, *its}}
+        self.draft.change("change contributors", partial(replace, contributors=kept))
 
     def _categorize(self, category: bool, names: Sequence[str] = ()) -> None:
         edit = partial(edits.with_category, names=names or self._targets(), category=category)
@@ -197,3 +235,9 @@ class Columns(Pane):
             self.draft.change("change unit", partial(edits.with_labels, units={name: text}))
         else:
             self.draft.change("change label", partial(edits.with_labels, labels={name: text}))
+
+
+def _with_roles(dataset: Dataset, roles: dict[str, Role]) -> Dataset:
+    dataset = edits.with_roles(dataset, roles)
+    scenario_levels(dataset)  # refuses now a column that could not be split later
+    return dataset

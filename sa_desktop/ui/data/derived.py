@@ -1,4 +1,4 @@
-"""Responses made from other columns: sums, and summaries of time histories."""
+"""Making a response from others, and from a time history in particular."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,16 +10,15 @@ from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import Progress
 from sa_desktop.tables.dataset import edits, histories
 from sa_desktop.tables.dataset.parts import Derived
-from sa_desktop.tables.wording import counted, listed
 from sa_desktop.ui import messages
 from sa_desktop.ui.data.draft import Draft, Pane
-from sa_desktop.ui.data.figures import Computed, plotted, scale_choice, weighted_rows
-from sa_desktop.ui.data.parts import NameChoice, Picker, Stack, named
+from sa_desktop.ui.data.figures import Computed, scale_choice, weighted_rows
+from sa_desktop.ui.data.parts import NameChoice, Stack, named
 from sa_desktop.ui.widgets import Choice, button, card, column, holding, label, row
 from sa_desktop.views.histories import history_figure
 
 
-class _Deriving(Pane):
+class Deriving(Pane):
     def __init__(self, draft: Draft, placeholder: str) -> None:
         super().__init__(draft)
         self.name = named(QLineEdit(placeholderText=placeholder), "Name of the new response")
@@ -31,6 +30,9 @@ class _Deriving(Pane):
     def recipe(self) -> Derived:
         raise NotImplementedError
 
+    def added(self) -> None:
+        self.name.clear()
+
     def show_made(self, made: Sequence[Derived], remarks: Sequence[str]) -> None:
         self._listed = made
         self.made.show_removable(zip((each.name for each in made), remarks, strict=True), self._remove)
@@ -38,43 +40,13 @@ class _Deriving(Pane):
     def _add(self) -> None:
         with messages.refusals(self):
             if self.draft.change("add response", partial(edits.with_derived, derived=self.recipe())):
-                self.name.clear()
+                self.added()
 
     def _remove(self, place: int) -> None:
         self.draft.change("remove response", partial(edits.without_derived, name=self._listed[place].name))
 
 
-class Sums(_Deriving):
-    def __init__(self, draft: Draft) -> None:
-        super().__init__(draft, "A name, such as Total dose")
-        self.picker, self._parts = Picker("Columns to add up"), label(role="muted", wrap=True)
-        self._parts.setMinimumWidth(1)
-        self.picker.picked.connect(self._describe)
-        form = card(label("A new response as a sum", "heading"), self._parts, row(self.name, self.add))
-        self.setLayout(row(self.picker, column(form, self.made, spacing=12), spacing=16))
-
-    def redraw(self) -> None:
-        dataset = self.dataset
-        numbers = (name for name in plotted(dataset) if not dataset.column(name).levels)
-        self.picker.offer(dataset, [name for name in numbers if not dataset.history(name)])
-        sums = [each for each in dataset.derived if each.recipe == "sum"]
-        self.show_made(sums, [f"The sum of {listed(each.of, 4)}" for each in sums])
-        self._describe()
-
-    def recipe(self) -> Derived:
-        return Derived(self.name.text(), "sum", tuple(self.picker.chosen))
-
-    def _describe(self) -> None:
-        names = self.picker.chosen
-        self.add.setEnabled(len(names) > 1)
-        self._parts.setText(
-            f"The sum of {counted(len(names), 'column')}: {listed(names, 8)}."
-            if len(names) > 1
-            else "Select two or more columns on the left, such as the dose from each radionuclide."
-        )
-
-
-class Histories(_Deriving):
+class Histories(Deriving):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Name (optional)")
         self.history, self.scale = NameChoice("Time history"), scale_choice(self._draw)
@@ -98,7 +70,7 @@ class Histories(_Deriving):
 
     def redraw(self) -> None:
         self.history.show_columns(self.dataset, [history.name for history in self.dataset.histories])
-        made = [each for each in self.dataset.derived if each.recipe != "sum"]
+        made = [each for each in self.dataset.derived if each.recipe in histories.RECIPES]
         self.show_made(made, [""] * len(made))
         self._draw()
 

@@ -22,9 +22,9 @@ from sa_desktop.views import data
 MOST_PANELS = 6
 AXES = {"Log where it helps": None, "Linear": False, "Logarithmic": True}
 CORRELATED: dict[str, tuple[Role, ...]] = {
-    "Inputs and responses": ("response", "input"),
+    "Inputs and responses": ("response", "intermediate", "input"),
     "Inputs": ("input",),
-    "Responses": ("response",),
+    "Responses": ("response", "intermediate"),
 }
 
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import (
     QAbstractItemModel,
     QItemSelection,
     QItemSelectionModel,
+    QModelIndex,
     QStringListModel,
     Qt,
     Signal,
@@ -85,7 +86,9 @@ def selected_lines(view: QTableView | QListView) -> list[int]:
 
 
 def responses_first(dataset: Dataset, names: Iterable[str]) -> list[str]:
-    return sorted(names, key=lambda name: {"response": 0, "input": 1}.get(dataset.roles[name], 2))
+    return sorted(
+        names, key=lambda name: {"response": 0, "intermediate": 0, "input": 1}.get(dataset.roles[name], 2)
+    )
 
 
 class NameChoice(Choice):
@@ -140,6 +143,9 @@ class Picker(QWidget):
         self._dataset, self._names, offered = dataset, names, set(names)
         self.chosen = [name for name in self.chosen if name in offered] or list(otherwise)
         self._fill()
+
+    def name_at(self, index: QModelIndex) -> str:
+        return self._shown[index.row()]
 
     def _fill(self) -> None:
         found, chosen = set(edits.searching(self._dataset, self.search.text())), set(self.chosen)

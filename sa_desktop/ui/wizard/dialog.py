@@ -1,10 +1,10 @@
 """The wizard's frame: three steps, and what happens between them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from textwrap import shorten
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut
@@ -16,7 +16,12 @@ from sa_desktop.core.workers import Workers
 from sa_desktop.tables import loading
 from sa_desktop.tables.combine.replacing import replaced
 from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.dataset.following import following
 from sa_desktop.tables.request import Request
+from sa_desktop.tables.scenarios import families
+from sa_desktop.tables.scenarios.grouping import Grouping
+from sa_desktop.tables.scenarios.levels import own_level
+from sa_desktop.tables.wording import free_name
 from sa_desktop.ui import manual, tasks
 from sa_desktop.ui.clipboard import local_files
 from sa_desktop.ui.data.columns import Columns
@@ -25,6 +30,7 @@ from sa_desktop.ui.messages import Banner, ask
 from sa_desktop.ui.session import Session
 from sa_desktop.ui.widgets import Line, button, column, finish_typing, holding, label, row
 from sa_desktop.ui.wizard.entries import Entry, entries_of
+from sa_desktop.ui.wizard.grouping import GroupingChoice, how_combined
 from sa_desktop.ui.wizard.summary import SummaryStep
 from sa_desktop.ui.wizard.tables import TablesStep
 from sa_desktop.ui.wizard.trail import Trail
@@ -40,12 +46,11 @@ STEPS = (
     ("Roles", "Mark the responses", "Responses are the results to explain. Inputs are what was sampled."),
     ("Summary", "Review the data checks", "All of this can be changed later, on the data set's page."),
 )
-JOINING = ("joined", "joined-by-position", "stacked", "missing-ids", "unmatched-ids")  # codes of notices
 SIZE = QSize(1120, 680)
 
 
 class ImportWizard(QDialog):
-    """Once it is accepted, `dataset` is the outcome.
+    """Once it is accepted, `datasets` is the outcome: one for each scenario.
 
     With `replacing`, it starts from that data set's tables, with the files of `swaps` in their places.
     """
@@ -63,12 +68,16 @@ class ImportWizard(QDialog):
         self._session = session
         self._replacing = replacing
         self._edit: Dataset | None = None  # the last, which carries over when the tables are read again
-        self._undos: list[Dataset] = []
+        self._undos: list[tuple[Dataset, ...]] = []
+        self.datasets: tuple[Dataset, ...] = ()
+        self._grouping: Grouping = "auto"
+        self._scenarios: Mapping[str, str] = {}  # of each table
+        self._relative: Dataset | None = None
         self._steps = QStackedWidget()
         self.tables = TablesStep()
         self._steps.addWidget(self.tables)
         self._frame()
-        self.tables.changed.connect(self.banner.hide)
+        self.tables.changed.connect(self._start_afresh)
         self.tables.refused.connect(self.banner.show_notice)
         self.tables.add(entries_of(replacing, swaps or {}) if replacing else [])
         self.tables.add([Entry(Request(text=pasted))] if pasted else [])
@@ -81,19 +90,14 @@ class ImportWizard(QDialog):
 
     @property
     def dataset(self) -> Dataset:
+        """The one in view."""
         return self.draft.dataset
 
     def advance(self) -> None:
         finish_typing()
-        try:
-            obstacle = (self._load, self._check_roles, self._name)[self.step]()
-        except Cancelled:
+        if not self._passes((self._load, self._check_roles, self._name)[self.step]):
             return
-        except Refusal as refusal:
-            obstacle = refusal.notice
-        if obstacle:
-            self.banner.show_notice(obstacle)
-        elif self.step == SUMMARY:
+        if self.step == SUMMARY:
             self.accept()
         else:
             self._go(self.step + 1)
@@ -141,6 +145,21 @@ class ImportWizard(QDialog):
         QShortcut(QKeySequence.StandardKey.Undo, self, self._undo)
         manual.on_f1(self, "data.md")
 
+    def _passes(self, step: Callable[[], Notice | None]) -> bool:
+        try:
+            obstacle = step()
+        except Cancelled:
+            return False
+        except Refusal as refusal:
+            obstacle = refusal.notice
+        if obstacle:
+            self.banner.show_notice(obstacle)
+        return not obstacle
+
+    def _start_afresh(self) -> None:
+        self.banner.hide()
+        self._grouping = "auto"
+
     def _go(self, step: int) -> None:
         self._steps.setCurrentIndex(step)
         self._trail.show_step(step)
@@ -158,27 +177,46 @@ class ImportWizard(QDialog):
         self.banner.show_notice(lack and replace(lack, level="info"))
         self._overview.setText(overview(self.dataset) if self.step == ROLES else "")
 
-    def _load(self) -> Notice | None:
+    def _load(self, grouping: Grouping | None = None) -> Notice | None:
         """Reads anew each time, since the user may have gone back to correct a file."""
         if obstacle := self.tables.obstacle():
             return obstacle
         requests, old, edited = self.tables.requests, self._replacing, self._edit
         busy = self._session.queue.busy  # a process of its own need not wait for an analysis to end
         pool = Workers(1) if busy else nullcontext(self._session.workers)
+        chosen, earlier = grouping or self._grouping, self._session.study.datasets
+        if old:
+            chosen = {"*": old.scenario} if old.scenario and not old.named("scenario") else "pool"
 
-        def read(progress: Progress) -> Dataset:
+        def carried(new: Dataset, relative: Dataset | None) -> Dataset:
+            if old:
+                new = own_level(new, old)
+            fresh = replaced(old, new) if old else following(new, relative) if relative else new
+            if edited and len(self.datasets) == 1 and not new.assessment:
+                return replace(replaced(edited, new), name=fresh.name, notices=fresh.notices)
+            return following(fresh, edited) if edited else fresh
+
+        def read(progress: Progress) -> tuple[Sequence[Dataset], Mapping[str, str], Dataset | None]:
             with pool as workers:
-                new = workers.run(loading.load, requests, progress=progress)
-            fresh = replaced(old, new) if old else new
-            return replace(replaced(edited, new), name=fresh.name, notices=fresh.notices) if edited else fresh
+                datasets, scenarios = workers.run(loading.load_scenarios, requests, chosen, progress=progress)
+            relative = None if old else families.relative(earlier, datasets[0])
+            return [carried(each, relative) for each in datasets], scenarios, relative
 
-        dataset = tasks.wait_for(self, "Reading the realizations", read)
+        datasets, self._scenarios, self._relative = tasks.wait_for(self, "Reading the realizations", read)
         if self._steps.count() == 1:
-            self._add_steps(dataset)
+            self._add_steps(datasets[0])
         self._undos.clear()
-        self.draft.become(dataset)
-        self.joined.show_notice(_joining(dataset))
+        self._grouping = chosen
+        self.grouping.show_grouping(chosen, {} if old else self._scenarios)
+        self._become(datasets, 0)
         return None
+
+    def _become(self, datasets: Sequence[Dataset], shown: int | None = None) -> None:
+        shown = self.datasets.index(self.dataset) if shown is None else shown
+        self.datasets = tuple(datasets)
+        self.draft.become(datasets[shown])
+        self.summary.show_scenarios([each.name for each in datasets])
+        self.joined.show_notice(how_combined(datasets, self._scenarios, self._relative))
 
     def _add_steps(self, dataset: Dataset) -> None:
         self.draft = Draft(dataset, self)
@@ -187,9 +225,13 @@ class ImportWizard(QDialog):
         hint = "Click under Boundary to move the green line, or a circle to change one column. Ctrl+Z undoes."
         self.roles = Columns(self.draft, ["Report label", "Group"], hint)
         self.roles.stretch("Note")
-        self.joined = Banner()
+        self.joined, self.grouping = Banner(), GroupingChoice()
+        self.grouping.chosen.connect(lambda grouping: self._passes(partial(self._load, grouping)))
+        top = row(self.joined, self.grouping)
+        top.setStretch(0, 1)
         self.summary = SummaryStep(self.draft, renaming=self._replacing is None)
-        self._steps.addWidget(holding(column(self.joined, self.roles)))
+        self.summary.scenario.activated.connect(lambda place: self._become(self._named(), place))
+        self._steps.addWidget(holding(column(top, self.roles)))
         self._steps.addWidget(self.summary)
 
     def _check_roles(self) -> Notice | None:
@@ -202,24 +244,25 @@ class ImportWizard(QDialog):
         return None
 
     def _name(self) -> Notice | None:
-        named = replace(self.dataset, name=self.summary.name.text().strip() or self.dataset.name)
-        self.draft.dataset = tasks.wait_for(self, "Importing", lambda progress: hashed(named, progress))
+        named = self._named()
+        self._become(tasks.wait_for(self, "Importing", lambda go: [hashed(each, go) for each in named]))
         return self._check_roles()
 
+    def _named(self) -> list[Dataset]:
+        """The data sets, with the name that was typed for the one in view."""
+        shown, field = self.dataset, self.summary.name
+        taken = {each.name for each in self.datasets if each is not shown}
+        name = free_name(field.text().strip() or shown.name, taken)
+        field.setModified(False)
+        new = shown if name == shown.name else replace(shown, name=name, scenario=shown.scenario and name)
+        return [new if each is shown else each for each in self.datasets]
+
     def _edited(self, dataset: Dataset) -> None:
-        self._undos.append(self.dataset)
+        self._undos.append(self.datasets)
         self._edit = dataset
-        self.draft.become(dataset)
+        self._become(families.updated(self.datasets, dataset))
 
     def _undo(self) -> None:
         if self._undos and self.step != TABLES:
-            self._edit = self._undos.pop()
-            self.draft.become(self._edit)
-
-
-def _joining(dataset: Dataset) -> Notice | None:
-    """How the tables were put together, in short. The summary has it all."""
-    if not (told := [notice for notice in dataset.notices if notice.code in JOINING]):
-        return None
-    text = shorten(" ".join(notice.text for notice in told), 420, placeholder=" … (more in the summary)")
-    return Notice("joining", text, level="warning" if any(n.level != "info" for n in told) else "info")
+            self._become(self._undos.pop())
+            self._edit = self.dataset

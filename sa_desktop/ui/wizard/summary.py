@@ -8,11 +8,16 @@ from sa_desktop.tables.dataset import Role
 from sa_desktop.tables.wording import counted
 from sa_desktop.ui.data.checks import Checks
 from sa_desktop.ui.data.draft import Draft, Pane
-from sa_desktop.ui.data.parts import Stack
-from sa_desktop.ui.widgets import Line, card, column, holding, label, row
+from sa_desktop.ui.data.parts import Stack, named
+from sa_desktop.ui.widgets import Choice, Line, card, column, holding, label, row
 
 LISTED = 3
-NOUNS: dict[Role, str] = {"response": "response", "input": "input", "ignored": "ignored column"}
+NOUNS: dict[Role, str] = {
+    "response": "response",
+    "intermediate": "intermediate result",
+    "input": "input",
+    "ignored": "ignored column",
+}
 
 
 class SummaryStep(Pane):
@@ -20,9 +25,15 @@ class SummaryStep(Pane):
         super().__init__(draft)
         self.name, self.facts, self.checks = QLineEdit(readOnly=not renaming), Stack(), Checks(draft)
         self.name.setAccessibleName("Name of the data set")
-        side = holding(column(label("Name of the data set", "heading"), self.name, 2, self.facts))
+        self.scenario, self._heading = named(Choice(), "Scenario shown"), label(role="heading")
+        side = holding(column(self._heading, self.scenario, self.name, 2, self.facts))
         side.setFixedWidth(340)
         self.setLayout(row(side, column(label("Data checks", "heading"), self.checks, spacing=0), spacing=18))
+
+    def show_scenarios(self, names: Sequence[str]) -> None:
+        self.scenario.offer(names, self.dataset.name)
+        self.scenario.setVisible(len(names) > 1)
+        self._heading.setText(f"{len(names)} scenarios" if len(names) > 1 else "Name of the data set")
 
     def redraw(self) -> None:
         dataset = self.dataset

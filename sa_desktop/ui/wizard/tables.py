@@ -23,7 +23,7 @@ from sa_desktop.ui.wizard.layout import LayoutForm, Messages
 ONE = "Are the inputs and the results in separate files? Add both."
 SEVERAL = (
     "Tables with different columns are joined side by side, by realization id. "
-    "Tables with the same columns are stacked, as replicates."
+    "Tables with the same columns are scenarios or replicates; the next step says which."
 )
 
 
