@@ -156,7 +156,7 @@ def test_a_filter_is_added_and_removed(qtbot, page, user):
 
 
 def test_a_sum_of_the_columns_found_becomes_a_response(qtbot, page):
-    sums = page.tab("Sums")
+    sums = page.tab("Formulas")
     qtbot.keyClicks(sums.picker.search, "dose")
     click(sums, "Select all")
     qtbot.keyClicks(sums.name, "Total\r")

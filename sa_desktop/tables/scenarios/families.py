@@ -15,6 +15,14 @@ def family(datasets: Sequence[Dataset], dataset: Dataset) -> tuple[Dataset, ...]
     return tuple(other for other in datasets if other.assessment == dataset.assessment)
 
 
+def sharing(datasets: Sequence[Dataset], dataset: Dataset, name: str) -> list[Dataset]:
+    """The other scenarios that have this result in the same unit, and so share its limit."""
+    others = (each for each in family(datasets, dataset) if each is not dataset and name in dataset.roles)
+    return [
+        each for each in others if name in each.roles and each.column(name).unit == dataset.column(name).unit
+    ]
+
+
 def updated(datasets: Sequence[Dataset], new: Dataset) -> tuple[Dataset, ...]:
     """With `new` in the place of its namesake, and what was changed in it changed in its scenarios too."""
     old = next((each for each in datasets if each.name == new.name), new)
