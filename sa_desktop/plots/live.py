@@ -28,7 +28,7 @@ class LivePanel(pg.ViewBox):
     """
 
     moved = Signal(object, object)  # the range asked for on x and on y, or None where it stays
-    brushed = Signal(object)  # the rows in a region that was dragged with Shift held
+    brushed = Signal(object)  # the rows in a region that was dragged to select
 
     def __init__(self, scene: QGraphicsScene, placed: Placed, theme: Theme) -> None:
         super().__init__(enableMenu=False, defaultPadding=0)
@@ -37,6 +37,7 @@ class LivePanel(pg.ViewBox):
         self._highlight: Canvas | None = None
         self._selection: Flags | None = None
         self._brushing = False
+        self.selecting = False  # whether a drag selects even without Shift
         scene.addItem(self)
         self.setZValue(3)
         self.rbScaleBox.setPen(pg.mkPen(theme.colour("selected")))
@@ -71,7 +72,7 @@ class LivePanel(pg.ViewBox):
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
         realizations = self.frame.panel.realizations
         if event.isStart():
-            self._brushing = bool(realizations and event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self._brushing = self.selecting or bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if not (self._brushing and realizations):
             super().mouseDragEvent(event, axis)
             return

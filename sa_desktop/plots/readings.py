@@ -6,11 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from sa_desktop.blocks.figures import Bars, Heatmap, Labels, Line, Mark, Points
+from sa_desktop.blocks.realizations import Scattered, Traced
 from sa_desktop.blocks.tables import Precise, digits_between, formatted
 from sa_desktop.plots.frame import Frame
 from sa_desktop.plots.rulers import Ruler
 
 REACH = 18  # pixels
+TOUCH = 5  # pixels from a realization, within which a click opens it
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,29 @@ def read(frame: Frame, at: QPointF) -> Reading | None:
     """The nearest mark within reach. A row of bars can also be read from its name."""
     readings = [_read(frame, mark, at) for mark in reversed(frame.panel.marks)]
     return min((r for r in readings if r and r.distance <= REACH), key=lambda r: r.distance, default=None)
+
+
+def run_at(frame: Frame, at: QPointF) -> int | None:
+    """The row in the data set of the realization whose point or line is here."""
+    if not frame.area.contains(at):
+        return None
+    match frame.panel.realizations:
+        case Scattered(rows, x, np.ndarray() as y):
+            reading = read(frame, at)  # of the points that are drawn, which may be only some
+            if not (reading and reading.point and reading.distance <= TOUCH):
+                return None
+            distances = np.hypot(frame.x(x) - reading.point.x(), frame.y(y) - reading.point.y())
+            reach = 1e-6
+        case Traced(rows, x, values) if len(x) > 1:
+            across = frame.x(x, pinned=True)
+            step = int(np.clip(np.searchsorted(across, at.x()), 1, len(x) - 1))
+            share = np.interp(at.x(), across[step - 1 : step + 1], (0, 1))
+            distances = np.abs(frame.y(values[:, step - 1 : step + 1]) @ [1 - share, share] - at.y())
+            reach = TOUCH
+        case _:
+            return None
+    near = np.flatnonzero(distances <= reach)
+    return int(rows[near[distances[near].argmin()]]) if len(near) else None
 
 
 def _read(frame: Frame, mark: Mark, at: QPointF) -> Reading | None:

@@ -7,18 +7,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
+from sa_desktop.core.arrays import Ints
+from sa_desktop.core.notices import Refusal
 from sa_desktop.methods import registry
 from sa_desktop.project.reports import Report
-from sa_desktop.project.study import Analysis, Response, Study
+from sa_desktop.project.study import Analysis, Study
 from sa_desktop.tables.dataset import Dataset, edits
 from sa_desktop.ui import messages, places, preload, tasks
 from sa_desktop.ui.clipboard import copied_table, local_files
 from sa_desktop.ui.method_dialog import MethodDialog
 from sa_desktop.ui.outline import SUMMARY, Place
 from sa_desktop.ui.session import Session, hashed
+from sa_desktop.views.wording import counted
 
 
 class Commands(QObject):
@@ -107,6 +111,17 @@ class Commands(QObject):
         self._edit(study, f"deletion of {name}")
         self.session.said.emit(f"Deleted “{name}”. Edit > Undo brings it back.")
 
+    def leave_out(self, dataset: Dataset, rows: Ints) -> bool:
+        """Whether it was done."""
+        what = counted(len(rows), "realization")
+        with messages.refusals(self._window):
+            if np.isin(dataset.rows, rows).all():
+                raise Refusal("no-rows", "That would leave no realization.", "Select others.")
+            self._edit(self.session.study.update(edits.excluding(dataset, rows)), f"leaving out of {what}")
+            self.session.said.emit(f"Left out {what}. Edit > Undo brings them back.")
+            return True
+        return False
+
     def export(self, suffix: str, place: Place = SUMMARY) -> None:
         """The report in view, or else the first."""
         preload.wait()
@@ -117,11 +132,15 @@ class Commands(QObject):
         name = place.name if place.kind == "report" else self.session.study.reports[0].name
         export_report(self.session, name, self._window, suffix)
 
-    def plan(self) -> None:
+    def plan(self, like: Dataset | None = None, runs: int = 0) -> None:
+        """With `like`, for so many more runs of that data set."""
         preload.wait()
         from sa_desktop.ui.planning import PlanningDialog
 
-        _accepted(PlanningDialog(self.session.study.datasets, self._window))
+        dialog = PlanningDialog(self.session.study.datasets, self._window)
+        if like:
+            dialog.continue_from(like, runs)
+        _accepted(dialog)
 
     def verify(self) -> None:
         preload.wait()
@@ -144,13 +163,13 @@ class Commands(QObject):
 
 
 def _with_limits(study: Study) -> Study:
-    """The last data set's responses take the limit, scale and floor of their namesakes in the same unit."""
+    """The last data set's responses take the limit, scale and cases of their namesakes in the same unit."""
     *earlier, new = study.datasets
     for old in earlier:
         for name in new.responses:
             if name in old.responses and old.column(name).unit == new.column(name).unit:
                 said = study.response(old.name, name)
-                study = study.with_response(Response(new.name, name, said.limit, said.floor, said.scale))
+                study = study.with_response(replace(said, dataset=new.name, commentary="", commented_on={}))
     return study
 
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QMenu, QPushBu
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.settings import configure
 from sa_desktop.designs.distributions import SAMPLED, Definition, Marginal
-from sa_desktop.designs.plans import PLANS, Plan, Seeded, count_runs
+from sa_desktop.designs.plans import MOST_RUNS, PLANS, Plan, Seeded, count_runs
 from sa_desktop.report.planfile import write_definitions, write_plan
 from sa_desktop.report.targets import check_not_source
 from sa_desktop.tables import definitions
@@ -29,6 +29,7 @@ KINDS = "CSV (*.csv);;Excel workbook (*.xlsx)"
 WELCOME = Notice(
     "no-inputs", "Give each input a distribution and its parameters, or take the inputs from a data set."
 )
+FEWEST_RUNS = 10
 REMEMBERED = "planned_inputs"
 WIDTHS = {0: 150, 1: 124, 3: 104, 4: 90, 5: 58, 6: 68, 7: 68, 8: 68}
 
@@ -40,6 +41,7 @@ class PlanningDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Plan Runs for the Simulator")
         self._datasets, self.model = datasets, InputsModel(self)
+        self._remembers = True
         self.table = self._table()
         self.kind = Choice()
         self.kind.setAccessibleName("Kind of plan")
@@ -86,6 +88,18 @@ class PlanningDialog(QDialog):
     def take_sample(self, dataset: Dataset) -> None:
         self._merge(definitions.sampled(dataset))
 
+    def continue_from(self, dataset: Dataset, runs: int) -> None:
+        """A Latin hypercube of the data set's inputs, with a new seed each time that it has grown."""
+        self._remembers = False
+        self.model.show_inputs(definitions.sampled(dataset))
+        self.forms["lhs"].set_values({"runs": min(max(runs, FEWEST_RUNS), MOST_RUNS)})
+        self.seed.set_values({"seed": dataset.row_count})
+        self._refresh()
+        text = "This plan draws each input independently, so it does not keep any correlation between them."
+        remedy = "If the model has some, run the simulator's own sampling with a new seed instead."
+        if self.exporter.isEnabled():
+            self.banner.show_notice(Notice("independent", text, remedy, "warning"))
+
     def load(self) -> None:
         if path := places.choose_file(self, "Load Inputs", "Tables (*.csv *.xlsx *.txt)"):
             self._read(Request(str(path)))
@@ -116,7 +130,8 @@ class PlanningDialog(QDialog):
     def done(self, outcome: int) -> None:
         finish_typing()
         typed = [each for each in self.model.definitions if each.kind != SAMPLED]
-        preferences().setValue(REMEMBERED, json.dumps(definitions.as_rows(typed)[1:]))
+        if self._remembers:
+            preferences().setValue(REMEMBERED, json.dumps(definitions.as_rows(typed)[1:]))
         super().done(outcome)
 
     def _read(self, request: Request) -> None:

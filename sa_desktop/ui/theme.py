@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from sa_desktop.core.files import bundled
+from sa_desktop.plots import theme as plots
 from sa_desktop.plots.theme import FAMILY, load_fonts
 from sa_desktop.ui.home import preferences
 
@@ -56,6 +57,7 @@ class Colours:
     info_ground: str
     warning_ground: str
     error_ground: str
+    lit: str  # selected realizations, as in the figures
 
 
 LIGHT = Colours(
@@ -77,6 +79,7 @@ LIGHT = Colours(
     info_ground="#eaf2fd",
     warning_ground="#fdf3dc",
     error_ground="#fdeaea",
+    lit=plots.LIGHT.selected,
 )
 DARK = Colours(
     surface="#1e2127",
@@ -97,6 +100,7 @@ DARK = Colours(
     info_ground="#202f45",
     warning_ground="#3a3120",
     error_ground="#402528",
+    lit=plots.DARK.selected,
 )
 
 
@@ -151,6 +155,14 @@ def sign(name: str) -> QIcon:
     """The icon of a notice's level in that level's colour, or any other in the colour of a link."""
     now = colours()
     return icon(name, {"warning": now.warning, "error": now.error}.get(name, now.link))
+
+
+def verdict_sign(verdict: str | None) -> QIcon:
+    return (
+        icon("check", colours().good)
+        if verdict == "meets"
+        else sign("error" if verdict == "fails" else "warning")
+    )
 
 
 def _font(system: QFont) -> QFont:

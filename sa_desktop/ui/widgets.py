@@ -68,6 +68,13 @@ def holding(layout: QLayout, role: theme.Role = "") -> QFrame:
     return theme.styled(frame, role)
 
 
+def empty(layout: QLayout) -> None:
+    """Of a layout that holds only widgets. One of them may be in the middle of a click."""
+    while (item := layout.takeAt(0)) and (widget := item.widget()):
+        widget.hide()
+        widget.deleteLater()
+
+
 def card(*parts: Part) -> QFrame:
     return holding(column(*parts, margins=(16, 14, 16, 14)), "card")
 
@@ -94,8 +101,9 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
-def cycle_on_ctrl_tab(bar: QTabBar) -> None:
-    for keys, by in (("Ctrl+Tab", 1), ("Ctrl+Shift+Tab", -1)):
+def cycle_on_ctrl_tab(bar: QTabBar, both: tuple[str, str] = ("Ctrl+Tab", "Ctrl+Shift+Tab")) -> None:
+    """Or on `both` of these keys, for the next tab and the previous."""
+    for keys, by in zip(both, (1, -1), strict=True):
         turn = partial(lambda by: bar.setCurrentIndex((bar.currentIndex() + by) % max(bar.count(), 1)), by)
         QShortcut(QKeySequence(keys), bar, turn)
 
@@ -153,6 +161,9 @@ class Choice(QComboBox):
             self.clear()
             self.addItems(texts)
         self.setCurrentText(current)
+
+    def allow(self, data: object, allowed: bool) -> None:
+        self.model().item(self.findData(data)).setEnabled(allowed)  # type: ignore[attr-defined]
 
     def choose(self, data: object) -> None:
         self.setCurrentIndex(self.findData(data))

@@ -12,11 +12,13 @@ from sa_desktop.ui.clipboard import local_files
 from sa_desktop.ui.commands import Commands
 from sa_desktop.ui.files import ProjectFiles
 from sa_desktop.ui.home import preferences
+from sa_desktop.ui.link import Link
 from sa_desktop.ui.menus import Menus
 from sa_desktop.ui.outline import SUMMARY, WELCOME, Place, entries
 from sa_desktop.ui.pages.parts import Viewing
 from sa_desktop.ui.pages.welcome import WelcomePage
 from sa_desktop.ui.runbar import RunBar
+from sa_desktop.ui.selection_bar import SelectionBar
 from sa_desktop.ui.session import Session
 from sa_desktop.ui.sidebar import Sidebar
 from sa_desktop.ui.widgets import column, finish_typing, holding
@@ -33,7 +35,10 @@ class MainWindow(QMainWindow):
         self.files, self.commands = ProjectFiles(session, self), Commands(session, self)
         self.sidebar, self.runbar, self.page = Sidebar(), RunBar(session), QWidget()
         self._viewing = Viewing()
-        self._main = column(self.page)
+        self.link = Link(self)
+        self.selection = SelectionBar(self.link, self.commands)
+        self._main = column(self.page, self.selection, spacing=0)
+        self._main.setStretch(0, 1)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._splitter.addWidget(self.sidebar)
         self._splitter.addWidget(holding(self._main))
@@ -52,6 +57,7 @@ class MainWindow(QMainWindow):
         session.moved.connect(self._refresh)
         session.said.connect(self._say)
         self.commands.visit.connect(self.visit)
+        self.link.run_chosen.connect(self.open_run)
         self.sidebar.chosen.connect(self.visit)
         self.sidebar.adding.connect(self.commands.add)
         self.sidebar.renamed.connect(self._renamed)
@@ -77,6 +83,15 @@ class MainWindow(QMainWindow):
         if place != self.place:
             finish_typing()
             self._show(place)
+
+    def open_run(self, row: int) -> None:
+        """Beside the response in view, or else beside the data set's response that was last in view."""
+        if (dataset := self.link.dataset) and dataset.responses:
+            last = self.selection.response
+            self.visit(
+                Place("response", dataset.name, last if last in dataset.responses else dataset.responses[0])
+            )
+            self.page.open_run(row)  # type: ignore[attr-defined]
 
     def step(self, by: int) -> None:
         places = [place for place in self.sidebar.places if place]
@@ -125,6 +140,7 @@ class MainWindow(QMainWindow):
 
     def _start_over(self) -> None:
         self._viewing = Viewing()
+        self.link.forget()
         self.statusBar().clearMessage()
         self._show(self._front_page())
         if self.place != WELCOME:
@@ -165,6 +181,8 @@ class MainWindow(QMainWindow):
 
     def _dress(self) -> None:
         """Brings everything around the page into line with it."""
+        self.selection.response = self.place.response or self.selection.response
+        self.link.follow(pages.linked(self.place, self.session.study, self._viewing))
         self.sidebar.select(self.place)
         self.sidebar.setVisible(self.place != WELCOME)
         self.menus.toolbar.setVisible(self.place != WELCOME or bool(self.session.undos or self.session.redos))

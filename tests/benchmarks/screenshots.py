@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
 from sa_desktop.core.files import bundled
@@ -17,7 +18,7 @@ from sa_desktop.project.example import example_dataset
 from sa_desktop.tables.dataset.edits import texts
 from sa_desktop.ui import app, preload, theme
 from sa_desktop.ui.wizard import ImportWizard
-from tests.ui.driving import click, finish_run, mark_responses, settle, spin, until, visit
+from tests.ui.driving import ask, click, drag, finish_run, mark_responses, settle, spin, until, visit
 
 SIZE = 1366, 840
 
@@ -74,9 +75,12 @@ def main():
         window.sidebar.setFocus()
         save(window, "results")
         click(window.page, "Input curve")
-        tabs = visit(window, "Peak groundwater dose").tabs
-        tabs.bar.setCurrentIndex(tabs.titles.index("Sheet"))
+        ask(page := visit(window, "Peak groundwater dose"), "drivers", "sheet")
         save(window, "sheet")
+        ask(page, "what-if")
+        start = page.what_if.handles.places()["high"]
+        drag(page.what_if.handles, start, QPointF(page.what_if.handles.places()["middle"].x(), start.y()))
+        save(window, "what-if")
         preview = visit(window, "Appendix").preview
         until(lambda: not preview.busy)
         save(window, "report")

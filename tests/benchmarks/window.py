@@ -1,6 +1,6 @@
 """How quickly the window appears, switches, keeps up during a run and cancels, and whether it leaks.
 
-python -m tests.benchmarks.window [start] [views] [cycles] [--size ROWS INPUTS]
+python -m tests.benchmarks.window [start] [views] [answers] [selecting] [cycles] [--size ROWS INPUTS]
 
 Each time is given by the clock and as processor time of the GUI thread, which a busy machine leaves alone.
 """
@@ -18,20 +18,23 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, QPointF, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabBar
 
 from sa_desktop.core.columns import Column
 from sa_desktop.project import storage
 from sa_desktop.project.reports import Report
-from sa_desktop.project.study import Analysis, Study
+from sa_desktop.project.study import Analysis, Response, Study
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.ui import app, preload
+from sa_desktop.ui.blocks.plot import Plot
 from sa_desktop.ui.outline import Place
 from sa_desktop.ui.session import hashed
-from tests.ui.driving import finish_run, settle, small_study, spin, until
+from sa_desktop.ui.tasks import Task
+from tests.ui.driving import LEFT, ask, finish_run, move, settle, small_study, spin, until
 
-TABBED = (Place("summary"), Place("data", "Site"), Place("response", "Site", "Dose 0"))
+TABBED = (Place("summary"), Place("data", "Site"))
 REPORT = "import os, time; print(time.time(), time.thread_time(), flush=True); os._exit(0)"
 BARE = """
 from PySide6.QtWidgets import QApplication
@@ -101,8 +104,8 @@ def switch(window, what, act):
     QApplication.processEvents()
     first = clock.lap()
     settle(window)
-    whole = np.array([first[0] + clock.lap()[0], time.process_time() - begun])
-    report(what, [first], "; complete in {:4.0f} and {:4.0f}".format(*1000 * whole))
+    complete = np.array([first[0] + clock.lap()[0], time.process_time() - begun])
+    report(what, [first], "; complete in {:4.0f} and {:4.0f}".format(*1000 * complete))
 
 
 def views(window, rows, inputs):
@@ -126,6 +129,73 @@ def views(window, rows, inputs):
     session.cancel()
     until(lambda: not any(thread.name == "runner" for thread in threading.enumerate()))
     report("Cancel, until the workers have stopped", [clock.lap()])
+
+
+def whole(window, act):
+    """By the clock and on all threads, until the outcome is drawn."""
+    begun = time.perf_counter(), time.process_time()
+    act()
+    settle(window)
+    return time.perf_counter() - begun[0], time.process_time() - begun[1]
+
+
+def report_median(what, laps):
+    report(
+        what, [np.median(laps, axis=0)], "; at worst {:4.0f} and {:4.0f}".format(*1000 * np.max(laps, axis=0))
+    )
+
+
+def answers(window, rows, inputs):
+    """The longest stall in opening each view after a change of limit, then drags and explanations."""
+    session = window.session
+    session.open(hashed(study_of(rows, inputs, 1)))
+    session.run()
+    finish_run(window, 3600)
+    session.edit(session.study.with_response(Response("Site", "Dose 0", 6.0)), "limit")
+    report(
+        "Opening the response",
+        stalls(lambda: (window.visit(Place("response", "Site", "Dose 0")), drawn(window))),
+    )
+    page = window.page
+    for question in page.tabs.questions:
+        for view in question.views:
+            laps = stalls(lambda keys=(question.key, view.key): (page.tabs.open(*keys), drawn(window)))
+            report(f"    {question.title} {view.title}", laps)
+    ask(page, "what-if", "try")
+    handles = page.what_if.handles
+    QTest.mousePress(handles, LEFT, pos=(start := handles.places()["high"]).toPoint())
+    steps = [partial(move, handles, start - QPointF(8 * step, 0)) for step in range(1, 21)]
+    report_median("A step of a what-if drag", [whole(window, step) for step in steps])
+    report("Its end", [whole(window, partial(QTest.mouseRelease, handles, LEFT))])
+    ask(page, "runs", "extremes")
+    report_median(
+        "Opening a realization", [whole(window, partial(window.open_run, row)) for row in range(15)]
+    )
+
+
+def drawn(window):
+    """As `settle`, but leaving each figure to be drawn in turns of the event loop, as it is in use."""
+    for _ in range(2):
+        until(lambda: not any(task.busy for task in window.findChildren(Task)))
+        spin(0.3)
+
+
+def selecting(window, rows=100_000):
+    """From the end of a drag until every figure in sight shows the selection."""
+    window.session.open(hashed(study_of(rows, 20, 1)))
+    window.visit(Place("data", "Site"))
+    tabs, random = window.page.tabs, np.random.default_rng(0)
+    for title in ("Scatter plots", "Histograms"):
+        tabs.setCurrentIndex([tabs.tabText(n) for n in range(tabs.count())].index(title))
+        drawn(window)
+        plot, laps = tabs.currentWidget().findChild(Plot), []
+        for share in np.linspace(0.05, 0.95, 15):
+            chosen, clock = np.flatnonzero(random.random(rows) < share), Clock()
+            plot.select(chosen)
+            QApplication.processEvents()
+            laps.append(clock.lap())
+            drawn(window)
+        report_median(f"Selecting in {title.lower()}", laps)
 
 
 def census():
@@ -159,7 +229,7 @@ def cycles(window, folder, count=50):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["start", "views", "cycles"])
+    parser.add_argument("parts", nargs="*", default=["start", "views", "answers", "selecting", "cycles"])
     parser.add_argument("--size", nargs=2, type=int, default=(1000, 200))
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -171,6 +241,10 @@ def main():
         report("Longest stall while the libraries load", stalls(lambda: until(lambda: not preload.busy())))
         if "views" in args.parts:
             views(window, *args.size)
+        if "answers" in args.parts:
+            answers(window, *args.size)
+        if "selecting" in args.parts:
+            selecting(window)
         if "cycles" in args.parts:
             cycles(window, Path(folder))
         app.finish(window)

@@ -3,10 +3,10 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QMainWindow
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMainWindow
 
 from sa_desktop.core.columns import Column
 from sa_desktop.project.reports import Report
@@ -15,6 +15,8 @@ from sa_desktop.tables.dataset import Dataset
 from sa_desktop.ui.blocks.figure import Plot
 from sa_desktop.ui.data.column_model import HEADINGS
 from sa_desktop.ui.tasks import Task
+
+LEFT = Qt.MouseButton.LeftButton
 
 
 def realizations(rows=200, seed=0):
@@ -48,6 +50,57 @@ def click(parent, text):
 def click_line(view, row):
     point = view.visualItemRect(view.item(row)).center()
     QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=point)
+
+
+def words(widget):
+    return " ".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
+
+
+def type_in(field, text):
+    assert field.isVisible()
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClicks(field, text)
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    settle(field.window())
+
+
+def choose(choice, text):
+    choice.setCurrentIndex([choice.itemText(n) for n in range(choice.count())].index(text))
+    choice.activated.emit(choice.currentIndex())
+    settle(choice.window())
+
+
+def move(widget, to):
+    """With the button down."""
+    keys = Qt.KeyboardModifier.NoModifier
+    event = QMouseEvent(
+        QEvent.Type.MouseMove, to, widget.mapToGlobal(to), Qt.MouseButton.NoButton, LEFT, keys
+    )
+    QApplication.sendEvent(widget, event)
+
+
+def drag(widget, start, end, release=True):
+    QTest.mousePress(widget, LEFT, pos=start.toPoint())
+    for place in ((start + end) / 2, end):
+        spin(0.015)  # pyqtgraph drops moves that come faster
+        move(widget, place)
+    if release:
+        QTest.mouseRelease(widget, LEFT, pos=end.toPoint())
+
+
+def ask(page, question, view=""):
+    """Clicks a question's tab on a response's page, and then one of its views, by their keys."""
+    tabs = page.tabs
+    QTest.mouseClick(
+        tabs.bar, LEFT, pos=tabs.bar.tabRect([q.key for q in tabs.questions].index(question)).center()
+    )
+    settle(page.window())
+    if view and view != tabs.view.key:
+        index = [each.key for each in tabs.question.views].index(view)
+        QTest.mouseClick(tabs.views, LEFT, pos=tabs.views.tabRect(index).center())
+        settle(page.window())
+        assert tabs.view.key == view
 
 
 def in_dialog(kind, act):

@@ -21,7 +21,7 @@ from sa_desktop.ui.outline import WELCOME
 from sa_desktop.ui.planning import PlanningDialog
 from sa_desktop.ui.session import Session
 from sa_desktop.ui.window import MainWindow
-from tests.ui.driving import click, finish_run, press, realizations, small_study, spin, until, visit
+from tests.ui.driving import ask, click, finish_run, press, realizations, small_study, spin, until, visit
 
 
 @pytest.fixture
@@ -73,6 +73,7 @@ def test_saving_takes_what_is_still_being_typed(window, qtbot, project):
     click(page, "Commentary")
     qtbot.keyClicks(page.commentary.text, "Kd leads.")
     press("Ctrl+S")
+    ask(page, "comply")
     page.limits.limit.setFocus()
     qtbot.keyClicks(page.limits.limit, "2.5")
     press("Ctrl+S")
@@ -309,6 +310,6 @@ def test_a_project_or_a_figure_never_takes_the_name_of_another_kind_of_file(wind
     window.session.open(small_study())
     user.files += [source] * 2
     window.files.save_as()
-    visit(window, "Dose").findChild(FigureView).save()
+    visit(window, "Dose").tabs.content.findChild(FigureView).save()
     assert source.read_text() == "a,b"
     assert {path.name for path in tmp_path.iterdir()} == {"runs.csv", "runs.csv.saproj", "runs.csv.png"}

@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
 
 from sa_desktop.project.study import Analysis, Job, Response
 from sa_desktop.ui.outline import Place
-from sa_desktop.ui.pages.response import COMPARISON
+from sa_desktop.ui.pages.questions import COMPARISON
 from tests.ui.driving import (
+    ask,
+    choose,
     click,
     click_line,
     finish_run,
@@ -17,7 +18,9 @@ from tests.ui.driving import (
     small_dataset,
     small_study,
     spin,
+    type_in,
     visit,
+    words,
 )
 
 DOSE = Job("Site", "Dose", "Fit")
@@ -29,17 +32,6 @@ def analyzed(window):
     press("F5")
     finish_run(window)
     return window
-
-
-def words(widget):
-    return " ".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
-
-
-def type_in(qtbot, field, text):
-    field.setFocus()
-    field.selectAll()
-    qtbot.keyClicks(field, text)
-    qtbot.keyClick(field, Qt.Key.Key_Return)
 
 
 def test_the_summary_says_what_to_do_next(window):
@@ -61,7 +53,7 @@ def test_a_provisional_ranking_is_marked_and_then_replaced(window):
     finish_run(window)
     assert any(code == "provisional" and "R²" in text for code, text in seen)
     assert page.banner.notice is None
-    assert "Sheet" in page.tabs.titles
+    assert "Sheet" in [view.title for view in page.tabs.question.views]
 
 
 def test_a_failure_shows_in_place_and_stops_nothing_else(window):
@@ -88,7 +80,7 @@ def test_cancel_leaves_the_rest_to_be_run(window):
 
 def test_choosing_an_input_shows_its_curve(analyzed):
     page = visit(analyzed, "Dose")
-    page.tabs.view.input_chosen.emit("Rain")
+    page.tabs.content.view.input_chosen.emit("Rain")
     spin(0.02)
     assert page.input.isVisible()
     assert page.input.choice.currentText() == "Rain"
@@ -96,13 +88,17 @@ def test_choosing_an_input_shows_its_curve(analyzed):
     assert visit(analyzed, "Flux").input.choice.currentText() == "Cover"
 
 
-def test_a_new_limit_dates_the_result_and_a_new_result_the_commentary(analyzed, qtbot, user):
+def test_a_new_limit_or_a_new_result_dates_the_commentary(analyzed, qtbot, user):
     page = visit(analyzed, "Dose")
     click(page, "Commentary")
     qtbot.keyClicks(page.commentary.text, "Kd leads.")
-    type_in(qtbot, page.limits.limit, "1,5")
+    ask(page, "comply")
+    type_in(page.limits.limit, "1,5")
     assert "cannot be “1,5”" in user.told[0]
-    type_in(qtbot, page.limits.limit, "1.5")
+    type_in(page.limits.limit, "1.5")
+    assert page.banner.notice is None
+    click(page, "Still right")
+    choose(page.scaling.scale, "Rank")
     assert page.banner.notice.code == "out-of-date"
     click(page, "Run again")
     finish_run(analyzed)
@@ -114,18 +110,21 @@ def test_a_new_limit_dates_the_result_and_a_new_result_the_commentary(analyzed, 
 
 def test_two_analyses_can_be_compared(analyzed):
     session, page = analyzed.session, visit(analyzed, "Dose")
-    assert COMPARISON not in page.tabs.titles
+    press("Ctrl+Shift+Tab")
+    press("Ctrl+Shift+Tab")
+    assert COMPARISON not in [view.title for view in page.tabs.question.views]
     session.edit(session.study.add(Analysis("Line", "regression")), "analysis")
     press("F5")
     finish_run(analyzed)
-    press("Ctrl+Shift+Tab")
-    assert page.tabs.bar.tabText(page.tabs.bar.currentIndex()) == COMPARISON
+    press("Alt+Left")
+    press("Alt+Left")
+    assert page.tabs.view.title == COMPARISON
 
 
-def test_an_analysis_is_set_up_on_its_page(analyzed, qtbot):
+def test_an_analysis_is_set_up_on_its_page(analyzed):
     page, session = visit(analyzed, "Fit"), analyzed.session
     page.responses.item(1).setCheckState(Qt.CheckState.Unchecked)
-    type_in(qtbot, page.common.editor("seed"), "5")
+    type_in(page.common.editor("seed"), "5")
     assert session.pending == (DOSE,)
     click(page, "Restore the defaults")
     assert (session.pending, page.common.editor("seed").text()) == ((), "0")

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QMenu, QWidget
 
 from sa_desktop.blocks.axes import FigureAxes, adjustable
@@ -15,6 +15,7 @@ from sa_desktop.plots import paper
 from sa_desktop.report.writers.numbering import file_name
 from sa_desktop.ui import messages, places
 from sa_desktop.ui.blocks.plot import Plot
+from sa_desktop.ui.link import Link
 from sa_desktop.ui.widgets import button, column, label, literal, row
 
 NARROW = 560  # pixels: under this, the caption stands below the buttons
@@ -24,10 +25,15 @@ GESTURES = (
     "Reset\tDouble-click",
 )
 SELECTING = "Select realizations\tShift and drag"
+HINT = "Ctrl and the wheel zoom, a drag pans, and a double-click resets."
+SELECTING_HINT = " Shift and a drag select realizations, and a click on one opens it."
 
 
 class FigureView(QWidget):
-    """The signals tell what the user did, and are not emitted by `show_axes` or `highlight`."""
+    """The signals tell what the user did, and are not emitted by `show_axes` or `highlight`.
+
+    In a window with a `Link`, it shares its selection with the other figures.
+    """
 
     input_chosen = Signal(str)  # by a click on a bar or a panel
     axes_changed = Signal(FigureAxes)  # at every step of a zoom or a drag
@@ -39,6 +45,7 @@ class FigureView(QWidget):
         """With `fill` it takes the height that it is given, and otherwise the height that it needs."""
         super().__init__(parent)
         self.plot = Plot(fill)
+        self._link: Link | None = None
         self.plot.input_chosen.connect(self.input_chosen)
         self.plot.axes_changed.connect(self._offer_reset)
         self.plot.axes_changed.connect(self.axes_changed)
@@ -49,9 +56,16 @@ class FigureView(QWidget):
         self._reset = button("Reset", self.plot.reset, "link")
         self._axes = button("Axes", self._open_axes_menu, "link")
         self._axes.setToolTip("Zoom, pan, and linear or log scales")
+        self._select = button("Select", self._toggle_selecting, "link")
+        self._select.setCheckable(True)
+        self._select.setToolTip(
+            "Drag over realizations to light them up in every view. Shift and a drag do the same."
+        )
         self._buttons = button("Copy", self.copy, "link"), button("Save…", self.save, "link")
         self._foot = row(
-            self._caption, row(None, self._reset, self._axes, *self._buttons, spacing=2), spacing=2
+            self._caption,
+            row(None, self._reset, self._select, self._axes, *self._buttons, spacing=2),
+            spacing=2,
         )
         self._foot.setStretch(0, 1)
         policy = self._reset.sizePolicy()
@@ -72,7 +86,11 @@ class FigureView(QWidget):
             each.setEnabled(figure is not None)
         self.plot.setAccessibleName(self._caption.text())
         self.plot.show_figure(figure)
-        self._axes.setVisible(any(map(_explorable, figure.panels if figure else ())))
+        panels = figure.panels if figure else ()
+        explorable, selectable = any(map(_explorable, panels)), any(panel.realizations for panel in panels)
+        self._axes.setVisible(explorable)
+        self._select.setVisible(selectable)
+        self.plot.setStatusTip(HINT * explorable + SELECTING_HINT * selectable)
         self._offer_reset()
 
     def show_axes(self, axes: FigureAxes) -> None:
@@ -123,9 +141,25 @@ class FigureView(QWidget):
             menu.addAction(gesture).setEnabled(False)
         return menu
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._link is None and (link := Link.of(self)):
+            self._link = link
+            link.changed.connect(self._follow_link)
+            self.plot.selected.connect(link.select)
+            self.plot.run_chosen.connect(link.run_chosen)
+        self._follow_link()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         ways = QBoxLayout.Direction
         self._foot.setDirection(ways.BottomToTop if self.width() < NARROW else ways.LeftToRight)
+
+    def _follow_link(self) -> None:
+        if self._link and self.isVisible():
+            self.plot.opens_runs = self._link.dataset is not None
+            self.highlight(self._link.rows)
+
+    def _toggle_selecting(self) -> None:
+        self.plot.selecting = self._select.isChecked()
 
     def _offer_reset(self) -> None:
         self._reset.setVisible(bool(self.plot.axes.choices))

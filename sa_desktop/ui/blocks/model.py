@@ -3,8 +3,10 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtWidgets import QApplication
 
 from sa_desktop.blocks.tables import Table, aligned_right, formatted, stored
+from sa_desktop.plots.theme import theme_of
 from sa_desktop.ui.items import TOP, Data, Index
 from sa_desktop.ui.widgets import tooltip
 
@@ -16,13 +18,13 @@ DISPLAY, TOOLTIP, ALIGNMENT = (
 
 
 class TableModel(QAbstractTableModel):
-    """`shown` holds the positions of the rows in view, in order."""
+    """`shown` holds the positions of the rows in view, in order, and `lit` those of selected realizations."""
 
     def __init__(self, table: Table, parent: Any) -> None:
         super().__init__(parent)
         self.table = table
         self._order = self.shown = list(range(len(table.rows)))
-        self._wanted = ""
+        self._wanted, self.lit = "", set[int]()
         sides = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
         self._alignments = [sides[right] | Qt.AlignmentFlag.AlignVCenter for right in aligned_right(table)]
 
@@ -35,6 +37,8 @@ class TableModel(QAbstractTableModel):
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role == ALIGNMENT:
             return self._alignments[index.column()]
+        if self.lit and role == Data.ForegroundRole and self.shown[index.row()] in self.lit:
+            return theme_of(QApplication.palette()).colour("selected")
         if role not in (DISPLAY, TOOLTIP):
             return None
         value = self.table.rows[self.shown[index.row()]][index.column()]

@@ -16,7 +16,7 @@ from sa_desktop.plots.canvas import Canvas
 from sa_desktop.plots.drawing import EMS_PER_INCH, Drawing, Placed
 from sa_desktop.plots.frame import Frame
 from sa_desktop.plots.live import LivePanel
-from sa_desktop.plots.readings import Reading, read
+from sa_desktop.plots.readings import Reading, read, run_at
 from sa_desktop.plots.theme import theme_of
 from sa_desktop.ui.widgets import tooltip
 
@@ -29,6 +29,7 @@ class Plot(pg.GraphicsView):
     """Draws nothing until it is painted, and then one panel in each turn of the event loop."""
 
     input_chosen = Signal(str)
+    run_chosen = Signal(int)
     axes_changed = Signal(FigureAxes)
     selected = Signal(object)
 
@@ -36,12 +37,15 @@ class Plot(pg.GraphicsView):
         super().__init__(background=None)
         self.axes = FigureAxes()
         self.selection: Flags | None = None
+        self._highlighted: Ints | None = None
+        self.selecting = False  # whether a drag selects, where otherwise it pans
+        self.opens_runs = False  # whether anything answers `run_chosen`
         self._panels: list[LivePanel] = []
         self._active: LivePanel | None = None  # clicked, and not left since: it has the wheel
         self._pressed: QPointF | None = None  # where the button went down, until it is dragged
-        self._clicked = ""
+        self._clicked: str | int = ""  # an input, or a realization
         self._click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
-        self._click.timeout.connect(self._choose_input)
+        self._click.timeout.connect(self._choose)
         self._figure: Figure | None = None
         self._fill, self._stale = fill, False
         self._canvas: Canvas | None = None
@@ -79,7 +83,9 @@ class Plot(pg.GraphicsView):
                 live.show_panel(panel)
 
     def highlight(self, rows: Ints | None) -> None:
-        self.selection = None
+        if rows is self._highlighted:
+            return
+        self.selection, self._highlighted = None, rows
         if rows is not None and len(rows):
             self.selection = np.zeros(rows.max() + 2, bool)
             self.selection[rows] = True
@@ -162,15 +168,16 @@ class Plot(pg.GraphicsView):
         self._mark(reading)
         text = tooltip("\n".join(reading.lines)).replace("pre-wrap", "pre") if reading else ""
         QToolTip.showText(event.globalPosition().toPoint(), text, self)
-        chooses = self._input_at(at, reading)
-        self.viewport().setCursor(
-            Qt.CursorShape.PointingHandCursor if chooses else Qt.CursorShape.ArrowCursor
-        )
+        plain = Qt.CursorShape.CrossCursor if self.selecting else Qt.CursorShape.ArrowCursor
+        chooses = not self.selecting and self._chosen_at(at, reading) != ""
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if chooses else plain)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._pressed = at = event.position()
             self._activate(next((p for p in self._panels if p.frame.area.contains(at)), None))
+            for panel in self._panels:
+                panel.selecting = self.selecting
             super().mousePressEvent(event)
         event.accept()
 
@@ -179,10 +186,10 @@ class Plot(pg.GraphicsView):
             return
         super().mouseReleaseEvent(event)
         clicked, self._pressed = self._pressed is not None, None
-        self._clicked = self._input_at(event.position(), self.reading(event.position()))
-        if clicked and self._clicked:
+        self._clicked = self._chosen_at(event.position(), self.reading(event.position()))
+        if clicked and self._clicked != "":
             # Where there is something to reset, the click may be the first of two.
-            self._click.start() if self.axes.choices else self._choose_input()
+            self._click.start() if self.axes.choices else self._choose()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._click.stop()
@@ -213,8 +220,8 @@ class Plot(pg.GraphicsView):
                 each.outline(each is panel)
         self._active = panel
 
-    def _choose_input(self) -> None:
-        self.input_chosen.emit(self._clicked)
+    def _choose(self) -> None:
+        (self.input_chosen if isinstance(self._clicked, str) else self.run_chosen).emit(self._clicked)
 
     def _move(self, across: Span | None, up: Span | None) -> None:
         assert self._figure
@@ -230,9 +237,12 @@ class Plot(pg.GraphicsView):
             self.show_axes(axes)
             self.axes_changed.emit(axes)
 
-    def _input_at(self, at: QPointF, reading: Reading | None) -> str:
-        panels = (frame.panel.input for frame in self.frames if frame.cell.contains(at))
-        return (reading and reading.input) or next(panels, "")
+    def _chosen_at(self, at: QPointF, reading: Reading | None) -> str | int:
+        if (index := self.panel_at(at)) is None:
+            return ""
+        if self.opens_runs and (run := run_at(self.frames[index], at)) is not None:
+            return run
+        return (reading and reading.input) or self.frames[index].panel.input
 
     def _mark(self, reading: Reading | None) -> None:
         for each in (self._reading, reading):

@@ -1,12 +1,14 @@
 """A table on screen, which can be sorted, searched and copied into a spreadsheet."""
 
+import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy, QTableView, QWidget
 
 from sa_desktop.blocks.tables import Table, aligned_right, fitted_widths, formatted
 from sa_desktop.ui.blocks.model import TableModel
 from sa_desktop.ui.clipboard import clipping
+from sa_desktop.ui.link import Link
 from sa_desktop.ui.widgets import button, column, label, row
 
 MOST_ROWS = 15  # in sight at once
@@ -15,13 +17,14 @@ PADDING = 22
 
 
 class TableView(QWidget):
-    """A click or Enter on a row emits the input that it stands for."""
+    """A click or Enter on a row emits the input that it stands for, or opens its realization."""
 
     input_chosen = Signal(str)
 
     def __init__(self, table: Table, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.table = table
+        self._link: Link | None = None
         self.model = TableModel(table, self)
         self.grid = _Grid(self.model)
         self.grid.setAccessibleName(table.caption)
@@ -61,9 +64,26 @@ class TableView(QWidget):
         cells = [[self.table.rows[self.model.shown[row]][column] for column in columns] for row in rows]
         return QApplication.clipboard().setMimeData(clipping(cells))
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.table.runs and self._link is None and (link := Link.of(self)):
+            self._link = link
+            link.changed.connect(self._follow_link)
+            self.grid.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+            self.grid.setStatusTip("A click on a row opens that realization.")
+            self._follow_link()
+
+    def _follow_link(self) -> None:
+        assert self._link
+        self.model.lit = set(np.flatnonzero(np.isin(self.table.runs, self._link.rows)).tolist())
+        self.grid.viewport().update()
+
     def _choose(self, index: QModelIndex) -> None:
-        selecting = QApplication.keyboardModifiers() != Qt.KeyboardModifier.NoModifier
-        if not selecting and self.table.inputs and (name := self.table.inputs[self.model.shown[index.row()]]):
+        if QApplication.keyboardModifiers() != Qt.KeyboardModifier.NoModifier:  # selecting cells
+            return
+        position = self.model.shown[index.row()]
+        if self._link:
+            self._link.run_chosen.emit(int(self.table.runs[position]))
+        elif self.table.inputs and (name := self.table.inputs[position]):
             self.input_chosen.emit(name)
 
 

@@ -58,9 +58,13 @@ class BlocksView(QScrollArea):
         self._position = position
         self._restore_position()
 
+    def to_top(self) -> None:
+        self._forget_position()
+        self.verticalScrollBar().setValue(0)
+
     def _add_batch(self) -> None:
         for _ in range(min(BATCH, len(self._waiting))):
-            widget = _widget(self._waiting.popleft())
+            widget = widget_for(self._waiting.popleft())
             if isinstance(widget, FigureView | TableView):
                 widget.input_chosen.connect(self.input_chosen)
             self._column.insertWidget(self._column.count() - 1, widget)
@@ -85,7 +89,7 @@ def _flattened(blocks: Iterable[Block]) -> Iterator[Block]:
             yield from _flattened(block.blocks)
 
 
-def _widget(block: Block) -> QWidget:
+def widget_for(block: Block) -> QWidget:
     match block:
         case Section():
             heading = _text(block.title, "heading")

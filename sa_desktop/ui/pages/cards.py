@@ -14,6 +14,7 @@ from sa_desktop.ui.items import Index
 from sa_desktop.ui.session import Session
 from sa_desktop.ui.widgets import tooltip
 from sa_desktop.views.glossary import statistic
+from sa_desktop.views.ranking import entry_title
 from sa_desktop.views.wording import counted
 
 FEWEST, MOST = 4, 10  # inputs on a card
@@ -138,7 +139,7 @@ class _Card(QStyledItemDelegate):
         names, number = round(0.57 * body.width()), painter.fontMetrics().horizontalAdvance(widest)
         for row, name in enumerate(ranking.significant[: self._cards.leaders]):
             top, value = body.top() + row * line, float(values[row])
-            title = dataset.column(name).title if name in dataset.roles else name
+            title = dataset.column(name).title if name in dataset.roles else entry_title(result, name)
             _write(
                 painter,
                 QRect(body.left(), top, names - 8, line),

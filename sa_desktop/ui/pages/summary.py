@@ -16,6 +16,7 @@ from sa_desktop.ui.outline import Place
 from sa_desktop.ui.pages import status
 from sa_desktop.ui.pages.cards import Cards
 from sa_desktop.ui.pages.parts import Viewing, heading
+from sa_desktop.ui.pages.verdicts import Verdicts
 from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import Choice, Line, column, cycle_on_ctrl_tab, divider, holding, labelled, row
 from sa_desktop.views.wording import counted
@@ -31,12 +32,15 @@ class SummaryPage(QWidget):
             Cards(self._session),
             BlocksView(),
         )
-        self.analysis = Choice()
+        self.analysis, self.verdicts = Choice(), Verdicts(self._session)
+        first = column(self.verdicts, column(self.cards, margins=(18, 10, 6, 0)), spacing=0)
+        first.setStretch(0, 3)
+        first.setStretch(1, 2)
         self._chooser = labelled("Analysis", self.analysis)
         self._drawn: object = None
         self.tabs, self._views = QTabBar(expanding=False), QStackedWidget()
         for title, view in (
-            ("Responses", holding(column(self.cards, margins=(18, 10, 6, 0)))),
+            ("Responses", holding(first)),
             ("Map and findings", self.words),
         ):
             self.tabs.addTab(title)
@@ -61,6 +65,7 @@ class SummaryPage(QWidget):
         jobs = [job for job in study.jobs if job.analysis == self.analysis.currentText()]
         self._facts.setText(self._contents())
         self._advise()
+        self.verdicts.show_jobs(jobs)
         self.cards.show_jobs(jobs)
         self._views.setCurrentIndex(self.tabs.currentIndex())
         if self._views.currentWidget() is self.words:
@@ -69,7 +74,12 @@ class SummaryPage(QWidget):
     def _show_words(self, jobs: list[Job]) -> None:
         study, display = self._session.study, self._session.display
         if (
-            basis := (study.datasets, display, [(study.run(job), self._session.state(job)) for job in jobs])
+            basis := (
+                study.datasets,
+                study.responses,
+                display,
+                [(study.run(job), self._session.state(job)) for job in jobs],
+            )
         ) != self._drawn:
             self._drawn = basis
             report = Report(analyses=(self.analysis.currentText(),), threshold=display.threshold)
@@ -115,7 +125,7 @@ class SummaryPage(QWidget):
                 Notice("failed", text, level="warning"), "See why", partial(self._visit, failed[0])
             )
         else:
-            text = "All results are up to date. Click a response to look closer, or export the appendix."
+            text = "All results are up to date. Click a response to look closer or to give it a limit."
             advise(text, "Export PDF…", partial(commands.export, ".pdf"))
 
     def _choose_analysis(self) -> None:
