@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from sa_desktop.blocks.figures import Area, Axis, Figure, Heatmap, Line, Mark, Panel
+from sa_desktop.blocks.figures import Area, Axis, Figure, Heatmap, Line, Mark, Panel, Rule
 from sa_desktop.blocks.realizations import Traced
 from sa_desktop.core.arrays import Floats, Ints, mean, quantiles
 from sa_desktop.core.columns import History
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.views.drawing import wants_log
+from sa_desktop.views.wording import number
 
 MOST_SEGMENTS = 18_000  # more would be slow to draw and a solid blot: they are shaded by their number
 GRID = (160, 320)  # cells of that shading, up and across
-DECADES = 10  # shown below the highest value on a log axis
+DECADES, MOST_DECADES = 3, 10  # on a log axis: below the peak of a typical curve, and below the highest value
 SHARES = (0.05, 0.25, 0.5, 0.75, 0.95)
 
 
@@ -23,6 +24,8 @@ def history_figure(
     log_time: bool = False,
     progress: Progress = SILENT,
     each: bool = True,
+    limit: float | None = None,
+    scenario: str = "",
 ) -> Figure:
     """These realizations, with the mean, the median and two bands. `weights` go with `rows`.
 
@@ -35,9 +38,9 @@ def history_figure(
         log = wants_log(values[:: max(1, len(values) // 500)].ravel())
     highest = float(np.nanmax(values, initial=0))
     log = log and highest > 0
-    floor = max(float(values[values > 0].min()), highest / 10**DECADES) if log else -np.inf
-
     summary = bands(values, weights, progress.part(0, 0.5))
+    typical = np.nanmax(summary[2], initial=0) or np.nanmax(summary[-1], initial=0)
+    floor = lowest_shown(values, float(typical), limit) if log else -np.inf
     low, lower, median, upper, high, average = np.where(summary >= floor, summary, np.nan)
     marks: tuple[Mark, ...]
     if not each or values.size <= MOST_SEGMENTS or len(times) < 2 or not np.isfinite(values).any():
@@ -59,13 +62,30 @@ def history_figure(
         )
     title = history.label or history.name
     panel = Panel(
-        (*marks, Line(times, average, "contrast", "Mean")),
-        Axis(f"Time ({history.time_unit})" if history.time_unit else "Time", log=log_time),
+        (*marks, Line(times, average, "contrast", "Mean"), *limit_rules(limit)),
+        time_axis(history, log_time),
         Axis(f"{title} ({history.unit})" if history.unit else title, log=log),
         subtitle=f"Values under {floor:.3g} are off the log axis" if (values < floor).any() else "",
         realizations=Traced(rows, times, values) if each and len(times) else None,
     )
-    return Figure(f"{title} over time in {len(rows):,} realizations", (panel,), height=3.4)
+    caption = f"{title} over time in {len(rows):,} realizations" + f" of {scenario}" * bool(scenario)
+    return Figure(caption, (panel,), height=3.4)
+
+
+def lowest_shown(values: Floats, peak: float, limit: float | None, decades: int = DECADES) -> float:
+    """Where a log axis starts: some whole decades under a typical curve's `peak`, or under a lower limit."""
+    positive = values[values > 0]
+    limit = limit if limit and limit > 0 else np.inf
+    mark = min(max(peak, float(positive.max()) / 10 ** (MOST_DECADES - decades)), limit)
+    return float(max(10 ** (np.floor(np.log10(mark)) - decades), min(positive.min(), limit / 2)))
+
+
+def time_axis(history: History, log: bool = False) -> Axis:
+    return Axis(f"Time ({history.time_unit})" if history.time_unit else "Time", log=log)
+
+
+def limit_rules(limit: float | None) -> list[Rule]:
+    return [] if limit is None else [Rule(limit, False, f"Limit {number(limit, digits=6)}")]
 
 
 def bands(values: Floats, weights: Floats | None = None, progress: Progress = SILENT) -> Floats:

@@ -1,0 +1,1 @@
+"""What a whole assessment adds: scenarios compared, contributors, barriers and nested loops."""
