@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QWidget
 from sa_desktop.core.arrays import Ints
 from sa_desktop.core.notices import Refusal
 from sa_desktop.methods import registry
+from sa_desktop.project import scenarios
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Analysis, Study
 from sa_desktop.tables.dataset import Dataset, edits
@@ -49,17 +50,18 @@ class Commands(QObject):
         with messages.refusals(self._window):
             self._import(ImportWizard(self.session, parent=self._window, pasted=copied_table()))
 
-    def add_dataset(self, dataset: Dataset) -> None:
+    def add_dataset(self, *datasets: Dataset) -> None:
         """Also adds what the study still lacks for an appendix, and starts the run."""
-        study = _with_limits(self.session.study.add(dataset))
+        before, dataset = self.session.study, datasets[0]
+        study = tasks.wait_for(self._window, "Importing", lambda _: scenarios.added(before, datasets))
         if not study.analyses:
             study = study.add(Analysis())
         if not study.reports:
             study = study.add(Report())
-        self._edit(study, f"import of {dataset.name}")
-        name = study.datasets[-1].name
-        self.session.run(job for job in self.session.pending if job.dataset == name)
-        self.visit.emit(SUMMARY if dataset.responses else Place("data", name))
+        self._edit(study, f"import of {dataset.assessment or dataset.name}")
+        names = [each.name for each in study.datasets[len(before.datasets) :]]
+        self.session.run(job for job in self.session.pending if job.dataset in names)
+        self.visit.emit(SUMMARY if dataset.responses else Place("data", names[0]))
 
     def add(self, kind: str) -> None:
         {"data": self.import_files, "analysis": self.add_analysis, "report": self.add_report}[kind]()
@@ -151,7 +153,7 @@ class Commands(QObject):
     def _import(self, wizard: QDialog) -> None:
         if _accepted(wizard):
             with messages.refusals(self._window):
-                self.add_dataset(wizard.dataset)  # type: ignore[attr-defined]
+                self.add_dataset(*wizard.datasets)  # type: ignore[attr-defined]
 
     def _edit(self, study: Study, text: str) -> None:
         self.session.edit(tasks.wait_for(self._window, "Updating the project", lambda _: hashed(study)), text)
@@ -160,17 +162,6 @@ class Commands(QObject):
         self._edit(study, f"addition of {place.name}")
         self.visit.emit(place)
         return place
-
-
-def _with_limits(study: Study) -> Study:
-    """The last data set's responses take the limit, scale and cases of their namesakes in the same unit."""
-    *earlier, new = study.datasets
-    for old in earlier:
-        for name in new.responses:
-            if name in old.responses and old.column(name).unit == new.column(name).unit:
-                said = study.response(old.name, name)
-                study = study.with_response(replace(said, dataset=new.name, commentary="", commented_on={}))
-    return study
 
 
 def _accepted(dialog: QDialog) -> bool:
