@@ -136,7 +136,10 @@ class Marginal:
 
 @dataclass(frozen=True, eq=False)
 class Definition:
-    """An input as it was typed, or with the `column` and `weights` of a sample that it follows."""
+    """An input as it was typed, or with the `column` and `weights` of a sample that it follows.
+
+    The `dependent` ones follow the same sample, and a Latin hypercube keeps the way that they move together.
+    """
 
     name: str
     kind: str = "uniform"
@@ -146,6 +149,7 @@ class Definition:
     unit: str = ""
     column: Column | None = None
     weights: Floats | None = None
+    dependent: bool = False
 
     def marginal(self) -> Marginal:
         """Refuses whatever does not define a distribution."""

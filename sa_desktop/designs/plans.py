@@ -13,7 +13,7 @@ from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.core.settings import setting
 from sa_desktop.designs import points
-from sa_desktop.designs.distributions import Definition, Marginal
+from sa_desktop.designs.distributions import SAMPLED, Definition, Marginal
 
 ID = "Realization"
 MOST_RUNS, MOST_INPUTS, MOST_CELLS = 200_000, 5_000, 50_000_000  # as much as can be imported again
@@ -180,7 +180,9 @@ def make(
     """A column for each input, and a row for each run."""
     inputs = [definition.marginal() for definition in progress.each(definitions, "Making the plan")]
     count_runs(plan, inputs)
-    table = plan.table(inputs, np.random.default_rng(seed))
+    table = plan.table(inputs, rng := np.random.default_rng(seed))
+    if isinstance(plan, LatinHypercube):
+        _shuffle(table, definitions, rng)
     for marginal, values in zip(inputs, table.T, strict=True):
         if not np.isfinite(values).all():
             text = f"“{marginal.name}”: the distribution gives values too large to write."
@@ -189,6 +191,23 @@ def make(
         Column(m.name, values, unit=m.unit, levels=m.levels)
         for m, values in zip(inputs, table.T, strict=True)
     )
+
+
+def _shuffle(table: Floats, definitions: Sequence[Definition], rng: np.random.Generator) -> None:
+    """Gives the dependent inputs' values the ranks that they have in realizations drawn from their sample.
+
+    This is the Schaake shuffle (Clark et al., 2004, Journal of Hydrometeorology 5, 243–262).
+    """
+    dependent = {
+        j: (each.column.values, each.weights)
+        for j, each in enumerate(definitions)
+        if each.dependent and each.kind == SAMPLED and each.column and each.weights is not None
+    }
+    if dependent:
+        mass = np.min([np.nan_to_num(weights) for _, weights in dependent.values()], axis=0)
+        rows = rng.choice(len(mass), len(table), p=mass / mass.sum())
+        for j, (values, _) in dependent.items():
+            table[np.argsort(values[rows], kind="stable"), j] = np.sort(table[:, j])
 
 
 def _through(inputs: Sequence[Marginal], cube: Floats) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QMenu, QPushButton, QTableView, QWidget
@@ -18,7 +19,8 @@ from sa_desktop.report.targets import check_not_source
 from sa_desktop.tables import definitions
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.request import Request
-from sa_desktop.tables.wording import free_name
+from sa_desktop.tables.structure.dependent_inputs import dependent_sets
+from sa_desktop.tables.wording import free_name, quoted
 from sa_desktop.ui import manual, messages, places, tasks
 from sa_desktop.ui.forms import SettingsForm
 from sa_desktop.ui.home import preferences
@@ -52,6 +54,7 @@ class PlanningDialog(QDialog):
             label(role="title"),
             messages.Banner(),
         )
+        self._advice = label(role="muted", wrap=True)
         self.exporter = button("Export plan…", self.export, "primary")
         self._lay_out(datasets)
 
@@ -91,14 +94,11 @@ class PlanningDialog(QDialog):
     def continue_from(self, dataset: Dataset, runs: int) -> None:
         """A Latin hypercube of the data set's inputs, with a new seed each time that it has grown."""
         self._remembers = False
-        self.model.show_inputs(definitions.sampled(dataset))
+        with messages.refusals(self):
+            self.model.show_inputs(tasks.wait_for(self, "Reading the inputs", lambda _: _as_sampled(dataset)))
         self.forms["lhs"].set_values({"runs": min(max(runs, FEWEST_RUNS), MOST_RUNS)})
         self.seed.set_values({"seed": dataset.row_count})
         self._refresh()
-        text = "This plan draws each input independently, so it does not keep any correlation between them."
-        remedy = "If the model has some, run the simulator's own sampling with a new seed instead."
-        if self.exporter.isEnabled():
-            self.banner.show_notice(Notice("independent", text, remedy, "warning"))
 
     def load(self) -> None:
         if path := places.choose_file(self, "Load Inputs", "Tables (*.csv *.xlsx *.txt)"):
@@ -151,6 +151,12 @@ class PlanningDialog(QDialog):
             form.setVisible(name == chosen)
         self.seed.setVisible(chosen != "oat")
         self.purpose.setText(PLANS[chosen].purpose)
+        tied = [each.name for each in self.model.definitions if each.dependent and each.kind == SAMPLED]
+        drawn = "Inputs are drawn independently"
+        drawn += f", but {quoted(tied)} keep the dependence that they have in the sample" * (
+            len(tied) > 1 and chosen == "lhs"
+        )
+        self._advice.setText(f"Double-click a cell to edit it, or paste rows from Excel. {drawn}.")
         outcomes = self.model.outcomes
         problem = next((each for each in outcomes if isinstance(each, Notice)), None)
         try:
@@ -200,8 +206,7 @@ class PlanningDialog(QDialog):
             button("&Load…", self.load),
             button("&Save…", self.save),
         )
-        advice = "Double-click a cell to edit it, or paste rows from Excel. Inputs are drawn independently."
-        inputs = column(label("Inputs", "heading"), self.table, tools, label(advice, "muted", wrap=True))
+        inputs = column(label("Inputs", "heading"), self.table, tools, self._advice)
         choices = card(
             label("Plan", "heading"),
             self.kind,
@@ -219,3 +224,15 @@ class PlanningDialog(QDialog):
                 row(inputs, choices, spacing=16), self.banner, ending, spacing=12, margins=(18, 16, 18, 16)
             )
         )
+
+
+def _as_sampled(dataset: Dataset) -> list[Definition]:
+    """With those marked that depend on others."""
+    inputs = definitions.sampled(dataset)
+    rows = np.flatnonzero(
+        np.logical_and.reduce([each.weights > 0 for each in inputs if each.weights is not None])
+    )
+    x = np.array([dataset.column(each.name).values[rows] for each in inputs]).T
+    weights = dataset.weight.values[rows] if dataset.weight else None
+    dependent = {j for members in dependent_sets(x, weights) for j in members} if inputs else set()
+    return [replace(each, dependent=j in dependent) for j, each in enumerate(inputs)]

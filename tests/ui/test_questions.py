@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from sa_desktop.core.columns import Column
 from sa_desktop.decisions.changes import quantile_of
+from sa_desktop.designs.plans import make
 from sa_desktop.project.study import Job, Response
 from sa_desktop.report.outline import appendix
 from sa_desktop.ui.blocks import FigureView, TableView
@@ -25,6 +26,7 @@ from tests.ui.driving import (
     press,
     realizations,
     settle,
+    small_dataset,
     small_study,
     type_in,
     visit,
@@ -108,6 +110,16 @@ def test_a_close_verdict_offers_a_plan_for_more_runs(page, window):
     click(page, planner.text())
     assert f"About {seen[0]:,} more" in words(page)
     assert seen[1] == 4
+
+
+def test_more_runs_keep_the_dependence_between_inputs(qtbot):
+    dataset = small_dataset(Rain=RUNS["Kd"] + 0.3 * RUNS["Rain"])
+    qtbot.addWidget(dialog := PlanningDialog([dataset]))
+    dialog.continue_from(dataset, 2000)
+    planned = np.corrcoef([column.values for column in make(dialog.plan, dialog.model.definitions)])
+    sampled = np.corrcoef([dataset.column(name).values for name in dataset.inputs])
+    assert planned[0, 1] == pytest.approx(sampled[0, 1], abs=0.02)
+    assert np.abs(planned[:2, 2:]).max() < 0.08
 
 
 def test_handles_reshape_an_input_and_undo_takes_each_drag_back(page, window):
