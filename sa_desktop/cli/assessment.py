@@ -32,18 +32,14 @@ def comparisons(study: Study, ranked: Ranked) -> list[Json]:
 def sources_of(study: Study, job: Job, result: Result, ranked: Ranked) -> Json:
     """The keys that apply to this result."""
     entry: Json = {}
-    if job.response in assessment.contributors(study.dataset(job.dataset)):
-        if isinstance(found := sources.shares(study, job.dataset, job.response), Notice):
-            entry["contributors"] = {"error": str(found)}
-        else:
-            parts = found[1]
-            shares = [
-                {"name": s.name, "share": asdict(s.share), "mean": asdict(s.mean)} for s in parts.shares
-            ]
-            entry["contributors"] = {"time": parts.time, "total": asdict(parts.total), "parts": shares}
-    if (
-        barriers := sources.barriers_job(study, job.dataset, job.response)
-    ) and barriers.analysis == job.analysis:
+    if isinstance(found := sources.shares(study, job.dataset, job.response), Notice):
+        entry["contributors"] = {"error": str(found)}
+    elif found:
+        parts = found[1]
+        shares = [{"name": s.name, "share": asdict(s.share), "mean": asdict(s.mean)} for s in parts.shares]
+        entry["contributors"] = {"time": parts.time, "total": asdict(parts.total), "parts": shares}
+    barriers = sources.barriers_job(study, job.dataset, job.response)
+    if barriers and barriers.analysis == job.analysis:
         entry["barriers"] = _analysis(scenarios.outcome(study, barriers), ranked)
     if loops.is_nested(result.sample):
         split = loops.split(result.sample)
@@ -58,12 +54,12 @@ def sources_of(study: Study, job: Job, result: Result, ranked: Ranked) -> Json:
 
 def as_text(study: Study) -> Iterator[str]:
     for dataset in study.datasets:
-        for name in assessment.contributors(dataset):
-            if not isinstance(found := sources.shares(study, dataset.name, name), Notice):
-                yield f"{name} in {dataset.name}: {contributor_sentences(*found)}"
+        for name in dataset.responses:
+            if isinstance(found := sources.shares(study, dataset.name, name), tuple):
+                yield f"{found[0].response.title}: {contributor_sentences(*found)}"
     for each in scenarios.gathered(study, study.comparisons):
         if assessment.is_total(study.dataset(each.base), each.response):
-            blocks = each.findings(Display())
+            blocks = each.findings(Display(), f"{each.title}, compared:")
             yield "\n  ".join(
                 f"{b.lead} {b.text}".strip() if isinstance(b, Paragraph) else f"Note: {b}" for b in blocks
             )

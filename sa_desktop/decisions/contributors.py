@@ -12,6 +12,7 @@ from sa_desktop.core.arrays import Floats
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.sample import Sample
+from sa_desktop.decisions.compliance import peak_of_mean
 from sa_desktop.decisions.differences import ratio_of_means
 from sa_desktop.decisions.statistics import Estimate, Runs, require_random
 
@@ -40,7 +41,6 @@ class Contributions:
     shares: tuple[Share, ...]
     runs: int
     time: float | None = None  # of the peak of the total's mean
-    times: Floats | None = None
     history: Floats | None = None  # the total's mean
 
     @property
@@ -128,8 +128,10 @@ def contributions(sample: Sample, parts: Sequence[Column | History]) -> Contribu
         history = None if whole is None else mass @ own
         shares.append(Share(part.name, part.label or part.name, runs.mean(own[:, peak]), share, history))
     shares.sort(key=lambda each: -each.share.value)
-    found = Contributions(runs.mean(total[:, peak]), tuple(shares), len(rows))
-    return replace(found, time=float(whole.times[peak]), times=whole.times, history=means) if whole else found
+    if whole is None:
+        return Contributions(runs.mean(total[:, 0]), tuple(shares), len(rows))
+    highest, time = peak_of_mean(replace(sample, rows=rows), runs)
+    return Contributions(highest, tuple(shares), len(rows), time, means)
 
 
 def _at_times(part: Column | History, total: History | None) -> Floats:

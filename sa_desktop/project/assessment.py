@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -64,7 +65,7 @@ def pairing_of(base: Dataset, other: Dataset) -> Pairing:
 
 
 def contributors(dataset: Dataset) -> dict[str, tuple[str, ...]]:
-    """The parts of each response that has any: as the user says, as it was derived, or as they sum."""
+    """The parts of each result that has any: as the user says, as it was derived, or as they sum."""
 
     def find() -> dict[str, tuple[str, ...]]:
         names = [
@@ -77,17 +78,32 @@ def contributors(dataset: Dataset) -> dict[str, tuple[str, ...]]:
         )
         found = _remembered(key, lambda: sums([_cleaned(dataset, name) for name in names]))
         found = found | {each.name: each.of for each in dataset.derived if each.recipe == "sum"}
-        return {
-            name: its
-            for name, its in (found | dataset.contributors).items()
-            if its and name in dataset.responses
-        }
+        return {name: its for name, its in (found | dataset.contributors).items() if its}
 
     return _once(dataset, "contributors", find)
 
 
-def parts_of(dataset: Dataset, total: str) -> list[Column | History]:
+def parts_of(dataset: Dataset, response: str) -> list[Column | History]:
+    """Its contributors. A column of peaks has those of its history, unless that is a response too."""
+    history = history_behind(dataset, response)
+    total = response if response in contributors(dataset) or history in dataset.responses else history
     return [_cleaned(dataset, name) for name in contributors(dataset).get(total, ())]
+
+
+def history_behind(dataset: Dataset, response: str) -> str:
+    """The history, analyzed or not, whose peaks this column holds; or else the response itself."""
+    names = (history.name for history in dataset.histories)
+    return next((name for name in names if peak_column(dataset, name) == response), response)
+
+
+def with_history(dataset: Dataset, sample: Sample) -> Sample:
+    """A column of peaks with the history that it sums up, if that is known in all its runs."""
+    name = history_behind(dataset, sample.response.name)
+    if sample.history or not (history := dataset.history(name)) or dataset.failed(name)[sample.rows].any():
+        return sample
+    return replace(
+        sample, history=histories.common_times(histories.cleaned(history, dataset.codes), sample.rows)
+    )
 
 
 def peak_column(dataset: Dataset, response: str) -> str:
@@ -107,10 +123,12 @@ def peak_column(dataset: Dataset, response: str) -> str:
 
 
 def is_total(dataset: Dataset, response: str) -> bool:
-    """Whether it is an end in itself: neither an intermediate result nor part of a sum."""
-    return response not in dataset.intermediates and not any(
-        response in p for p in contributors(dataset).values()
-    )
+    """Whether it is an end in itself: neither an intermediate result nor part of another response."""
+
+    def find() -> set[str]:
+        return {part.name for total in dataset.responses for part in parts_of(dataset, total)}
+
+    return response not in dataset.intermediates and response not in _once(dataset, "parts", find)
 
 
 def analyzed_as(base: Dataset, other: Dataset, response: str) -> str:

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from sa_desktop.blocks.document import Block, Paragraph, Section
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
@@ -50,11 +48,11 @@ class SideBySide:
         """By scenario, or why it cannot be compared."""
         return {other: self._contrast(other) for other in self.others}
 
-    def findings(self, display: Display) -> list[Block]:
+    def findings(self, display: Display, lead: str = "") -> list[Block]:
         """The verdicts and the differences in words, and the cautions that go with them."""
         blocks: list[Block] = []
         if self._standings and (text := overlays.standing_sentences(self._samples, self._standings)):
-            blocks.append(Paragraph(text, f"{self.title}."))
+            blocks.append(Paragraph(text, lead))
         for found in self.contrasts.values():
             if isinstance(found, Notice):
                 blocks.append(replace(found, level="warning"))
@@ -136,14 +134,9 @@ class SideBySide:
         return attempted(find)
 
     def _sample(self, name: str) -> Sample:
-        """A column of peaks is shown with the history that it sums up."""
         dataset = self.study.dataset(name)
-        sample = self.study.response(name, self.response).judging(dataset.sample(self.response))
-        for each in dataset.responses:
-            repeats = each != self.response == assessment.peak_column(dataset, each)
-            if repeats and np.array_equal(dataset.usable(each), dataset.usable(self.response)):
-                return replace(sample, history=dataset.selection(each).history)
-        return sample
+        sample = assessment.with_history(dataset, dataset.sample(self.response))
+        return self.study.response(name, self.response).judging(sample)
 
     def _jobs(self, other: str) -> list[Job]:
         study = self.study
@@ -207,7 +200,7 @@ def summary(study: Study, report: Report, subjects: Sequence[Subject]) -> list[B
     return [
         block
         for each in printed(study, report, subjects)[0]
-        for block in _plain(each.findings(report.display))
+        for block in _plain(each.findings(report.display, f"{each.title}, compared."))
     ]
 
 

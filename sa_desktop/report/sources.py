@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from sa_desktop.blocks.document import Block, Paragraph
+from sa_desktop.core.columns import History
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
@@ -27,8 +28,8 @@ from sa_desktop.views.display import Display
 def source_views(study: Study, dataset: str, result: Result, display: Display) -> Iterator[View]:
     """Those that apply to this result of the data set. Each key is a part of a report."""
     name, title = result.sample.response.name, result.sample.response.title
-    if name in assessment.contributors(study.dataset(dataset)):
-        yield View("contributors", "Contributors", partial(_contributors, study, dataset, name, title))
+    if assessment.parts_of(study.dataset(dataset), name):
+        yield View("contributors", "Contributors", partial(_contributors, study, dataset, name))
     if job := barriers_job(study, dataset, name):
         yield View("barriers", "Barriers", partial(_barriers, study, job, title, display))
     if loops.is_nested(result.sample):
@@ -38,9 +39,8 @@ def source_views(study: Study, dataset: str, result: Result, display: Display) -
 def summary(study: Study, report: Report, subjects: Sequence[Subject]) -> Iterator[Paragraph]:
     """The largest shares of each total."""
     for subject in subjects if "contributors" in report.parts else ():
-        has_parts = subject.name in assessment.contributors(study.dataset(subject.dataset))
-        if has_parts and not isinstance(found := shares(study, subject.dataset, subject.name), Notice):
-            yield Paragraph(contributor_sentences(*found), f"Contributors to {subject.title}.")
+        if isinstance(found := shares(study, subject.dataset, subject.name), tuple):
+            yield Paragraph(contributor_sentences(*found), f"Contributors to {found[0].response.title}.")
 
 
 def definitions(study: Study, report: Report, subjects: Sequence[Subject]) -> list[Definition]:
@@ -53,13 +53,19 @@ def definitions(study: Study, report: Report, subjects: Sequence[Subject]) -> li
     return [definition for key, definition in DEFINITIONS.items() if key in keys]
 
 
-def shares(study: Study, dataset: str, name: str) -> tuple[Sample, Contributions] | Notice:
-    """From today's data."""
+def shares(study: Study, dataset: str, name: str) -> tuple[Sample, Contributions] | Notice | None:
+    """From today's data, under the title of the total and its scenario. None if it has no contributors."""
     data = study.dataset(dataset)
+    if not (parts := assessment.parts_of(data, name)):
+        return None
 
     def find() -> tuple[Sample, Contributions]:
         sample = study.response(dataset, name).judging(data.sample(name))
-        return sample, contributions(sample, assessment.parts_of(data, name))
+        sample = assessment.with_history(data, sample) if isinstance(parts[0], History) else sample
+        total = data.column(sample.history.name if sample.history else name)
+        title = total.title + f" in {dataset}" * (len(study.datasets) > 1)
+        sample = replace(sample, response=replace(sample.response, label=title))
+        return sample, contributions(sample, parts)
 
     return attempted(find)
 
@@ -68,11 +74,9 @@ def barriers_job(study: Study, dataset: str, name: str) -> Job | None:
     return next((job for job in study.follow_ups if job[:2] == (dataset, name) and not job.base), None)
 
 
-def _contributors(study: Study, dataset: str, name: str, title: str) -> tuple[Block, ...]:
-    if isinstance(found := shares(study, dataset, name), Notice):
-        return (found,)
-    sample, parts = found
-    return contributor_blocks(replace(sample, response=replace(sample.response, label=title)), parts)
+def _contributors(study: Study, dataset: str, name: str) -> tuple[Block, ...]:
+    found = shares(study, dataset, name)
+    return contributor_blocks(*found) if isinstance(found, tuple) else (found,) if found else ()
 
 
 def _barriers(study: Study, job: Job, title: str, display: Display) -> tuple[Block, ...]:

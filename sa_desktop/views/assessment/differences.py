@@ -118,9 +118,7 @@ def pairs_figure(contrast: Contrast, title: str) -> Figure:
     marks = Points(x, y, size=3.5, opacity=0.4), Line(ends, ends, "ink", width=1, dashed=True, readable=False)
     unit = compared.other.response.unit
     across, up = (replace(axis, label=name + f" ({unit})" * bool(unit)) for name in (base, other))
-    caption = (
-        f"{title} in each pair of runs, {other} against {base}. Under the dashed line, {other} is lower."
-    )
+    caption = f"{title} in each pair of runs, {other} against {base}, as simulated. Under the dashed line, {other} is lower."
     if len(drawn) < len(before):
         caption += f" Of the {len(before):,} pairs, {len(drawn):,} are drawn."
     caption += " Values below the axes stand at their edge." * bool(min(before.min(), after.min()) < ends[0])
