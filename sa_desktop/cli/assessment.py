@@ -8,7 +8,7 @@ from sa_desktop.blocks.document import Paragraph
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
 from sa_desktop.decisions import loops, remembered
-from sa_desktop.decisions.information import Information
+from sa_desktop.decisions.differences import reversed_shares
 from sa_desktop.project import assessment
 from sa_desktop.project.study import Job, Study
 from sa_desktop.report import scenarios, sources
@@ -71,7 +71,6 @@ def _contrast(contrast: Contrast | Notice, ranked: Ranked) -> Json:
         return {"error": str(contrast), **empty, "inputs": [], "notices": [str(contrast)]}
     found, difference, ratio = contrast.difference, *map(contrast.analyses.get, ("difference", "ratio"))
     own = _analysis(difference, ranked) if difference else {}
-    worth = remembered.information(difference) if isinstance(difference, Result) else None
     return {
         "paired": bool(found.pairs),
         "pairs": found.pairs,
@@ -82,18 +81,23 @@ def _contrast(contrast: Contrast | Notice, ranked: Ranked) -> Json:
         "r2": own.get("r2"),
         "inputs": own.get("inputs", []),
         "log_ratio": ratio and _analysis(ratio, ranked),
-        "could_change_choice": [
-            {
-                "name": w.names[0],
-                "reversal": w.reversal and asdict(w.reversal),
-                "evppi": w.evppi and asdict(w.evppi),
-            }
-            for w in reversing(contrast, worth)
-        ]
-        if isinstance(worth, Information)
-        else None,
+        "could_change_choice": _reversing(contrast, difference) if isinstance(difference, Result) else None,
         "notices": [*map(str, found.notices), *own.get("notices", [])],
     }
+
+
+def _reversing(contrast: Contrast, difference: Result) -> list[Json]:
+    if isinstance(information := remembered.information(difference), Notice):
+        shares = reversed_shares(difference.sample)
+        return [{"name": name, "reversal": {"value": share}, "evppi": None} for name, share in shares.items()]
+    return [
+        {
+            "name": w.names[0],
+            "reversal": w.reversal and asdict(w.reversal),
+            "evppi": w.evppi and asdict(w.evppi),
+        }
+        for w in reversing(contrast, information)
+    ]
 
 
 def _analysis(found: Result | Notice, ranked: Ranked) -> Json:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, mean
+from sa_desktop.core.arrays import Floats, mean, percentile_ranks
 from sa_desktop.core.columns import Column
 from sa_desktop.core.limits import MEAN
 from sa_desktop.core.notices import Notice, Refusal
@@ -21,6 +21,8 @@ from sa_desktop.decisions.pairing import Pairing, unpaired
 from sa_desktop.decisions.statistics import Estimate, Runs, require_random
 from sa_desktop.tables.dataset.sampling import FEWEST_ROWS, varies
 from sa_desktop.tables.wording import counted
+
+SLICES = 10
 
 
 @dataclass(frozen=True)
@@ -163,6 +165,32 @@ class Compared:
         )
         text = "The times do not match: {}, and {}. Each peak is taken over its own times.".format(*spans)
         return [Notice("times-differ", text, "Export both at the same times.", "warning")]
+
+
+def reversed_shares(difference: Sample) -> dict[str, float]:
+    """For each input, the share of its range where the mean difference surely has the other sign; most first.
+
+    It needs no emulator. A range is cut into its levels or its tenths, and all are tested together at 5%.
+    """
+    from scipy.special import stdtr
+
+    runs, rows = Runs.of(difference), len(difference.rows)
+    against = -np.sign(mean(difference.raw, runs.weights)) * difference.raw / np.abs(difference.raw).max()
+    inner = difference.clusters.inner if difference.clusters and difference.clusters.kind == "nested" else ()
+    names, found = [name for name in difference.names if name not in (*difference.aleatory, *inner)], {}
+    for name in names:
+        values = difference.values(name)
+        if not difference.column(name).levels:
+            values = np.floor(SLICES * percentile_ranks(values, runs.weights))
+        part = np.unique(values, return_inverse=True)[1]
+        mass = np.bincount(part, runs.weights)
+        means, count = np.bincount(part, runs.weights * against) / mass, mass * runs.size / rows
+        spread = np.sqrt(np.bincount(part, runs.weights * (against - means[part]) ** 2) / mass)
+        freedom = np.maximum(count - 1, 1)
+        p = stdtr(freedom, -means * np.sqrt(freedom) / np.maximum(spread, 1e-12))
+        if (sure := (count >= FEWEST_ROWS) & (p < 0.05 / len(mass) / len(names))).any():
+            found[name] = float(mass[sure].sum() / rows)
+    return dict(sorted(found.items(), key=lambda item: -item[1]))
 
 
 def ratio_of_means(top: Floats, bottom: Floats, runs: Runs) -> Estimate:

@@ -1,6 +1,6 @@
 """The chain from the inputs, through intermediate results, to a later result."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -32,8 +32,13 @@ def barrier_blocks(later: Result, middle: Mapping[str, Result], display: Display
     said = [notice.text for notice in later.sample.notices if notice.code == "intermediates"]
     yield Paragraph(" ".join([*said, brief(later, display)]), "Barriers.")
     into_end, into_middle = links(later, middle, display)
-    if into_end and later.ranking.by == "si":
-        yield _diagram(later, into_end, into_middle, {_entry_of(later, name) for name in middle})
+    if into_end and into_middle and later.ranking.by == "si":
+        yield _diagram(
+            later,
+            into_end,
+            into_middle,
+            {_entry_of(later, name) for name in middle if name in later.sample.names},
+        )
     by, caption = later.ranking.by, "Ranking of intermediate results and remaining inputs"
     yield ranking_table(later, display, (by, f"{by}_low", f"{by}_high"), caption=caption)
     if into_middle:
@@ -47,13 +52,14 @@ def barrier_blocks(later: Result, middle: Mapping[str, Result], display: Display
 def links(later: Result, middle: Mapping[str, Result], display: Display) -> tuple[list[Link], list[Link]]:
     """Those into the later result, and those into the intermediate ones."""
 
-    def into(result: Result, target: str) -> list[Link]:
-        names = leaders(result, display.threshold)[:MOST_LINKS]
+    def into(result: Result, target: str, always: Collection[str] = ()) -> list[Link]:
+        leading = leaders(result, display.threshold)[:MOST_LINKS]
+        names = [n for n in result.ranking.significant if n in leading or entry_title(result, n) in always]
         return [Link(entry_title(result, n), target, result.ranking[n][result.ranking.by]) for n in names]
 
     known = {name: result for name, result in middle.items() if name in later.sample.names}
     before = [link for name, result in known.items() for link in into(result, later.sample.title(name))]
-    return into(later, later.sample.response.title), before
+    return into(later, later.sample.response.title, [_entry_of(later, name)[1] for name in known]), before
 
 
 def _entry_of(later: Result, name: str) -> tuple[str, str]:

@@ -16,7 +16,8 @@ DEFINITIONS = {
         "the interval on the ratio of the means follows from that on the mean of the residuals. For unpaired "
         "runs, the two means' intervals are combined as those of independent samples. The inputs are ranked "
         "on the pairs' differences and on the logarithms of their ratios, as on any response. An input could "
-        "change the choice where the emulator's mean difference changes sign over its range.",
+        "change the choice where the emulator's mean difference changes sign over its range. Without a "
+        "good emulator, the mean difference is tested in each tenth of each input's range, at 5% in all.",
         "Zou, G. Y. and Donner, A. (2008). Construction of confidence limits about effect measures: a "
         "general approach. Statistics in Medicine 27, 1693–1702.",
     ),

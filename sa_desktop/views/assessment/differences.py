@@ -10,8 +10,9 @@ from sa_desktop.blocks.figures import Figure, Line, Panel, Points
 from sa_desktop.blocks.tables import Cell, Field, Table, formatted
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import POOR_FIT, Result
+from sa_desktop.core.sample import Sample
 from sa_desktop.decisions import remembered
-from sa_desktop.decisions.differences import Compared, Difference
+from sa_desktop.decisions.differences import Compared, Difference, reversed_shares
 from sa_desktop.decisions.information import Information, Worth
 from sa_desktop.views.assessment.overlays import response_axis
 from sa_desktop.views.assessment.phrases import amount, cells, estimate_fields, portion
@@ -118,7 +119,8 @@ def pairs_figure(contrast: Contrast, title: str) -> Figure:
     marks = Points(x, y, size=3.5, opacity=0.4), Line(ends, ends, "ink", width=1, dashed=True, readable=False)
     unit = compared.other.response.unit
     across, up = (replace(axis, label=name + f" ({unit})" * bool(unit)) for name in (base, other))
-    caption = f"{title} in each pair of runs, {other} against {base}, as simulated. Under the dashed line, {other} is lower."
+    caption = f"{title} in each pair of runs, {other} against {base}, as simulated."
+    caption += f" Under the dashed line, {other} is lower."
     if len(drawn) < len(before):
         caption += f" Of the {len(before):,} pairs, {len(drawn):,} are drawn."
     caption += " Values below the axes stand at their edge." * bool(min(before.min(), after.min()) < ends[0])
@@ -133,6 +135,7 @@ def driver_blocks(contrast: Contrast, title: str, display: Display) -> Iterator[
         "difference": f"{title} in {other} less that in {base}",
     }
     short = replace(display, table_rows=min(display.table_rows, MOST_LISTED))
+    told: set[str] = set()
     for aspect, label in labels.items():
         found = contrast.analyses.get(aspect)
         if isinstance(found, Result):
@@ -143,7 +146,8 @@ def driver_blocks(contrast: Contrast, title: str, display: Display) -> Iterator[
             yield ranking_table(
                 result, short, list(dict.fromkeys((by, f"{by}_low", f"{by}_high", "first", "total")))
             )
-            yield from result.notices
+            yield from (notice for notice in result.notices if notice.text not in told)
+            told |= {notice.text for notice in result.notices}
     if isinstance(found := contrast.analyses.get("difference"), Result):
         worth = remembered.information(found)
         if isinstance(worth, Information) and reversing(contrast, worth):
@@ -165,9 +169,7 @@ def reversing(contrast: Contrast, information: Information) -> list[Worth]:
 def _choice(contrast: Contrast, difference: Result) -> str:
     information = remembered.information(difference)
     if isinstance(information, Notice):
-        if information.code == "no-emulator":
-            return "An analysis by an emulator is needed to say which inputs could change it."
-        return "The difference is not fitted well enough to say which inputs could change it."
+        return _choice_by_runs(difference.sample)
     left_out = ""
     if information.aleatory:
         left_out = f" This leaves out {counted(len(information.aleatory), 'aleatory input')}."
@@ -183,6 +185,15 @@ def _choice(contrast: Contrast, difference: Result) -> str:
         "Knowing one input could reverse which of the two has the lower mean, with a chance of "
         f"{listed(chances, 3)}.{left_out}"
     )
+
+
+def _choice_by_runs(difference: Sample) -> str:
+    """Where there is no emulator that fits the difference well."""
+    opening = "Judged by the runs alone, in each tenth of each input's range, "
+    if not (shares := reversed_shares(difference)):
+        return opening + "no input surely reverses which of the two has the lower mean."
+    ranges = [f"{percent(share)} of the range of {difference.title(name)}" for name, share in shares.items()]
+    return f"{opening}which of the two has the lower mean is reversed over at least {listed(ranges, 3)}."
 
 
 def _choice_table(difference: Result, worths: list[Worth], between: str) -> Table:

@@ -9,6 +9,7 @@ from sa_desktop.blocks.figures import Axis, Bars, Figure, Panel
 from sa_desktop.blocks.tables import Field, Table
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
+from sa_desktop.views.assessment.phrases import estimate_fields
 from sa_desktop.views.display import Display
 from sa_desktop.views.ranking import entry_title, unexplained
 from sa_desktop.views.wording import listed, subject
@@ -151,14 +152,16 @@ def _figure(result: Result, found: list[Change], names: tuple[str, str]) -> Figu
 
 def _table(result: Result, found: list[Change], names: tuple[str, str], display: Display) -> Table:
     fields = [Field("Input")]
-    for when, name in zip(("Base", "Other"), names, strict=True):
-        fields.append(Field(f"{when} SI", "index", f"The SI in {name}."))
-        fields += [Field(f"{when} {end}", "index", "An end of its 95% interval.") for end in ("low", "high")]
+    for name in names:
+        fields += estimate_fields(name, "index", f"The SI in {name}.")
     fields.append(Field("Change", help="An SI rose or fell where its two intervals do not overlap."))
     rows = tuple(
         (c.title, *(v for e in (c.earlier, c.later) for v in (astuple(e) if e else (None,) * 3)), c.kind)
         for c in found
     )
-    note = f"The base is {names[0]}, and the other is {names[1]}. Inputs that neither ranks are not listed."
+    moved = sum(change.kind in (ROSE, FELL) for change in found)
+    note = "Low and high bound the 95% interval on each SI. Inputs that neither ranks are not listed."
     caption = f"Changes in SI from {names[0]} to {names[1]} for {subject(result)}"
-    return Table(caption, tuple(fields), rows, note, min(len(rows), display.table_rows))
+    return Table(
+        caption, tuple(fields), rows, note, min(len(rows), display.table_rows, max(moved, MOST_BARS))
+    )
