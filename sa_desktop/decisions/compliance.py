@@ -63,7 +63,7 @@ def criterion_of(sample: Sample, runs: Runs, limit: Limit, confidence: float = T
             return runs.chance(limit.beyond(sample.raw), confidence)
         case "peak":
             return peak_of_mean(sample, runs, limit.sign, confidence)[0]
-    return runs.mean(sample.raw, confidence)
+    return runs.mean_with_tail(sample.raw, confidence)
 
 
 def verdict_of(bounds: Estimate, limit: Limit) -> Verdict:
@@ -84,7 +84,9 @@ def peak_of_mean(
     means = shares @ values
     peak, unit = int(np.argmax(sign * means)), np.ptp(values) or 1.0
     reach = sign * means + 3 * unit * np.sqrt(shares**2 @ ((values - means) / unit) ** 2)
-    own, *rivals = (runs.mean(values[:, t], confidence) for t in (peak, *np.argsort(-reach)[:_RIVAL_TIMES]))
+    own, *rivals = (
+        runs.mean_with_tail(values[:, t], confidence) for t in (peak, *np.argsort(-reach)[:_RIVAL_TIMES])
+    )
     low = own.low if sign > 0 else min(each.low for each in (own, *rivals))
     high = own.high if sign < 0 else max(each.high for each in (own, *rivals))
     return Estimate(own.value, low, high), float(times[peak])

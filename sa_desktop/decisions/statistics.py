@@ -2,6 +2,7 @@
 
 Mean: Hall (1992), "On the removal of skewness by transformation", on the totals of the independent sets.
 We add Satterthwaite's degrees of freedom, since a long tail also makes the standard error uncertain.
+A sample that misses the far tail still gives too low an upper end, so we also extrapolate that tail.
 Chance: Clopper and Pearson's interval at the effective size, after Korn and Graubard (1998).
 Percentile: the order statistics of Wilks (1941) at the effective size, after Woodruff (1952).
 """
@@ -26,6 +27,8 @@ from sa_desktop.designs.recognition import recognize
 TWO_SIDED, ONE_SIDED = 0.975, 0.95  # the confidence of each end, for 95% in all
 NORMAL_95, NORMAL_90 = 1.96, 1.645  # their normal scores
 PERCENTILES = {"p05": 0.05, "p50": 0.5, "p95": 0.95, "p99": 0.99}
+_FEWEST_IN_TAIL = 4
+_WIDEST_TAIL = 3.0  # in natural logarithms: a wider spread marks the onset of a release, not its tail
 
 
 @record("estimate")
@@ -71,6 +74,30 @@ class Runs:
             t = 3 * (np.cbrt(1 + skew * (t - skew / 6)) - 1) / skew
         low, high = centre - error * t
         return Estimate(centre, float(max(low, 0) if values.min() >= 0 else low), float(high))
+
+    def mean_with_tail(self, values: Floats, confidence: float = TWO_SIDED) -> Estimate:
+        """The upper end is also at least that of a log-normal tail, fitted to the √n highest values."""
+        from scipy.special import ndtr, ndtri
+
+        own, start = (
+            self.mean(values, confidence),
+            float(quantiles(values, 1 - self.size**-0.5, self.weights)),
+        )
+        top = (values > start) & (self.weights > 0)
+        if start <= 0 or not _FEWEST_IN_TAIL <= len(np.unique(values[top])) < len(values) / 2:
+            return own
+        share, score = mean(top.astype(float), self.weights), ndtri(confidence)
+        z = -ndtri(share)
+        excess = mean(np.log(values[top]) - math.log(start), self.weights[top])
+        sigma = excess / (math.exp(-z * z / 2) / math.sqrt(2 * math.pi) / share - z)
+        # The excesses of a normal tail vary by about 0.9 of their mean.
+        sigmas = np.minimum(
+            sigma * np.array([1, 1 + 0.9 * score / (share * self.size_for(top)) ** 0.5]), _WIDEST_TAIL
+        )
+        tail, wider = start * np.exp(sigmas**2 / 2 - sigmas * z) * ndtr(sigmas - z) / share
+        levelled = self.mean(np.where(top, tail, values), confidence)
+        high = levelled.value + math.hypot(levelled.high - levelled.value, share * (wider - tail))
+        return Estimate(own.value, own.low, max(own.high, float(high)))
 
     def chance(self, flags: Flags, confidence: float = TWO_SIDED) -> Estimate:
         from scipy.special import betaincinv
@@ -129,7 +156,7 @@ def statistics(result: Result, limit: Limit | None = None) -> dict[str, Estimate
 
 
 def statistics_of(values: Floats, runs: Runs, limit: Limit | None) -> dict[str, Estimate]:
-    found = {"mean": runs.mean(values)}
+    found = {"mean": runs.mean_with_tail(values)}
     found |= {name: runs.percentile(values, share) for name, share in PERCENTILES.items()}
     return found | ({"exceedance": runs.chance(limit.beyond(values))} if limit else {})
 

@@ -29,8 +29,9 @@ SCALES = {
 MEAN = (
     "The 95% confidence interval on a mean is Student's, corrected for skewness as Hall (1992) describes. "
     "It uses Satterthwaite's degrees of freedom and, where realizations depend on each other, the totals "
-    "of their independent sets. It is conservative for a Latin hypercube, and does not account for a tail "
-    "beyond the sampled values."
+    "of their independent sets. Its upper end is at least that given by a log-normal tail, fitted to the √n "
+    "highest of the n values. It is conservative for a Latin hypercube, and cannot allow for a rare event "
+    "that no realization shows."
 )
 TIMELINE = {
     "prcc": (

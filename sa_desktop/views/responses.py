@@ -53,7 +53,7 @@ def statistics_table(sample: Sample) -> Table:
     centre, size = mean(raw, weights), float(np.ptp(raw))
     deviation = size * (mean(((raw - centre) / size) ** 2, weights) * len(raw) / (len(raw) - 1)) ** 0.5
     percentiles = quantiles(raw, (0.05, 0.5, 0.95, 0.99), weights).tolist()
-    estimate = Runs.of(sample).mean(raw)
+    estimate = Runs.of(sample).mean_with_tail(raw)
     interval = estimate.low, estimate.high
     digits = max(digits_for(raw), digits_between(*interval))
     means = (Precise(value, digits) for value in (centre, *interval))

@@ -182,8 +182,8 @@ def coverage(rows, sigma):
     runs, law = Runs(np.ones(rows), np.arange(rows)), stats.lognorm(sigma)
     mean, p95, samples = law.mean(), law.ppf(0.95), law.rvs((2000, rows), np.random.default_rng(0))
     return {
-        "mean": np.mean([e.low < mean < e.high for e in map(runs.mean, samples)]),
-        "upper limit": np.mean([runs.mean(y, ONE_SIDED).high > mean for y in samples]),
+        "mean": np.mean([e.low < mean < e.high for e in map(runs.mean_with_tail, samples)]),
+        "upper limit": np.mean([runs.mean_with_tail(y, ONE_SIDED).high > mean for y in samples]),
         "p95": np.mean([e.low < p95 < e.high for e in (runs.percentile(y, 0.95) for y in samples)]),
     }
 

@@ -151,3 +151,16 @@ def test_a_lower_limit_mirrors_an_upper_one(values, unit, criterion, seed):
     if criterion in ("mean", "chance 20%"):  # ties and uneven weights leave a percentile's own place open
         assert upper.verdict == lower.verdict
         assert upper.margin == pytest.approx(lower.margin, abs=1e-9 * unit)
+
+
+def test_the_upper_limit_on_a_mean_allows_for_a_tail_that_the_runs_missed():
+    runs, samples = Runs(np.ones(100), np.arange(100)), np.random.default_rng(3).lognormal(0, 2, (600, 100))
+    plain, tailed = (
+        np.mean([of(y, 0.95).high > np.exp(2) for y in samples]) for of in (runs.mean, runs.mean_with_tail)
+    )
+    assert plain < 0.9 < 0.92 < tailed < 0.98
+
+
+def test_the_onset_of_a_release_is_not_taken_for_a_tail():
+    runs, y = Runs(np.ones(100), np.arange(100)), np.geomspace(1e-200, 1, 100)
+    assert runs.mean_with_tail(y).high == runs.mean(y).high
