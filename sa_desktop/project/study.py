@@ -21,6 +21,7 @@ from sa_desktop.project.assessment import Aspect, Comparison
 from sa_desktop.project.keys import Recipe
 from sa_desktop.project.reports import Report
 from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.scenarios import families
 from sa_desktop.tables.wording import free_name
 
 Status = Literal["not run", "current", "out of date", "failed"]
@@ -235,10 +236,14 @@ class Study:
         """Appends the item, numbering its name if that is taken. Adding one again duplicates it."""
         shelf = self._shelf(item)
         name = free_name(item.name, {other.name for other in shelf}, "{} {}")
+        if isinstance(item, Dataset) and item in shelf:  # a duplicate is made to be treated differently
+            item = replace(item, assessment="", scenario="")
         return self._shelved(item, (*shelf, replace(item, name=name)))
 
     def update(self, item: Item) -> Study:
-        """Puts the item in the place of the one with its name."""
+        """Puts the item in the place of the one with its name. A data set's scenarios follow its changes."""
+        if isinstance(item, Dataset):
+            return replace(self, datasets=families.updated(self.datasets, item))
         return self._shelved(item, tuple(item if old.name == item.name else old for old in self._shelf(item)))
 
     def rename(self, item: Item, name: str) -> Study:
@@ -258,10 +263,16 @@ class Study:
         return self._shelved(item, kept)._redirected(item, None)
 
     def with_response(self, response: Response) -> Study:
-        others = (
-            old for old in self.responses if (old.dataset, old.name) != (response.dataset, response.name)
-        )
-        return replace(self, responses=(*others, response))
+        """It holds for its namesakes in the other scenarios too, but for the commentary."""
+        new = {response.dataset: response}
+        for own in (each for each in self.datasets if each.name == response.dataset):
+            for other in families.sharing(self.datasets, own, response.name):
+                old = self.response(other.name, response.name)
+                new[other.name] = replace(
+                    response, dataset=other.name, commentary=old.commentary, commented_on=old.commented_on
+                )
+        others = (old for old in self.responses if old.name != response.name or old.dataset not in new)
+        return replace(self, responses=(*others, *new.values()))
 
     def with_commentary(self, dataset: str, name: str, text: str) -> Study:
         """Keeps the text as written about the results as they stand."""
