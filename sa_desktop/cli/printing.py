@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sa_desktop.blocks.tables import formatted
-from sa_desktop.cli import answers
+from sa_desktop.cli import answers, assessment
 from sa_desktop.core.results import Ranking, Result, Timeline
 from sa_desktop.methods import registry
 from sa_desktop.project.study import Study
@@ -23,6 +23,7 @@ def as_json(study: Study) -> dict[str, Any]:
     for job in study.jobs:
         if result := study.result(job):
             entry = _result(result) | answers.as_json(result, study.response(*job[:2]).cases)
+            entry |= assessment.sources_of(study, job, result, _result)
         else:
             run = study.run(job)
             reason = str(run and run.problem)
@@ -32,7 +33,7 @@ def as_json(study: Study) -> dict[str, Any]:
         imported = map(str, import_notices(study.dataset(job.dataset)))
         entry["notices"] = list(dict.fromkeys([*entry["notices"], *imported]))
         results.append(entry | {"dataset": job.dataset, "analysis": job.analysis})
-    return {"results": _plain(results)}
+    return _plain({"results": results, "comparisons": assessment.comparisons(study, _result)})
 
 
 def as_text(study: Study) -> str:
@@ -42,7 +43,7 @@ def as_text(study: Study) -> str:
             lines = answers.as_lines(result, study.response(*job[:2]).cases)
             texts.append("\n  ".join([_text(result), *lines]))
             texts += [_text(result.also)] if result.also else []
-    return "\n\n".join(texts)
+    return "\n\n".join([*texts, *assessment.as_text(study)])
 
 
 def _result(result: Result) -> dict[str, Any]:

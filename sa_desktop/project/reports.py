@@ -14,8 +14,8 @@ CHAPTERS = {
     "summary": "Summary",
     "data": "Data",
     "methods": "Methods",
+    "revisions": "Comparison of scenarios",
     "responses": "Results for each response",
-    "revisions": "Model revisions",
     "stability": "Stability",
     "record": "Run record",
 }
@@ -30,6 +30,7 @@ PARTS_BY_QUESTION = {
     "": {"commentary": "Commentary"},
     "comply": {"compliance": "Verdict", "statistics": "Statistics and exceedance curve"},
     "drivers": {
+        "contributors": "Contributors to a total",
         "ranking": "Table of indices",
         "bars": "Bar chart of indices",
         "second-scale": "Leading inputs on a second scale",
@@ -38,6 +39,8 @@ PARTS_BY_QUESTION = {
         "scatter": "Scatter plots",
         "interactions": "Interactions that matter",
         "network": "Network of interactions, and weak ones",
+        "barriers": "Intermediate results",
+        "loops": "Epistemic and aleatory",
         "timeline": "Indices against time",
         "sheet": "Sheet of partial dependence",  # late: it fills a page, and would strand a small table
         "second-sheet": "Sheet for a second scale",
@@ -57,6 +60,7 @@ PARTS_BY_QUESTION = {
 PARTS = {part: title for parts in PARTS_BY_QUESTION.values() for part, title in parts.items()}
 USUAL_PARTS = tuple(part for part in PARTS if part not in ("bars", "network", "diagnostics", "second-sheet"))
 ANSWERS = ("compliance", "cases", "measure", "rules", "causes", "more-runs")
+ANSWERS += ("contributors", "barriers", "loops")
 
 
 def with_answers(parts: tuple[str, ...]) -> tuple[str, ...]:
@@ -101,7 +105,7 @@ class Report:
     parts: tuple[str, ...] = USUAL_PARTS
     responses: tuple[tuple[str, str], ...] | None = None  # data set and response
     analyses: tuple[str, ...] | None = None  # the first with a result leads each response's chapter
-    revision: tuple[str, str] | None = None  # the earlier and later data set; None pairs each with the next
+    revision: tuple[str, str] | None = None  # a base and another data set; None is each against its base
 
     @property
     def display(self) -> Display:

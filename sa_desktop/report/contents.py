@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
 from sa_desktop.emulators.explanation import Explanation
+from sa_desktop.project import assessment
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Job, Study
 
@@ -33,15 +34,25 @@ class Subject:
 
 
 def jobs(study: Study, report: Report) -> tuple[Job, ...]:
-    """Those that the report prints, in its order."""
+    """Those that the report prints, in its order, and then their follow-ups."""
     known = set(study.jobs)
     wanted = (Job(*each, name) for each in _responses(study, report) for name in _analyses(study, report))
-    return tuple(job for job in wanted if job in known)
+    own = [job for job in wanted if job in known]
+    included = {job[:2] for job in own}
+    included |= {(name, assessment.peak_column(study.dataset(name), each)) for name, each in included}
+
+    def printed(job: Job) -> bool:
+        if not job.base:
+            return "barriers" in report.parts
+        chosen = report.revision in (None, (job.base, job.dataset))
+        return "revisions" in report.chapters and chosen and (job.base, job.response) in included
+
+    return (*own, *(job for job in study.follow_ups if job[:2] in included and printed(job)))
 
 
 def subjects(study: Study, report: Report) -> tuple[Subject, ...]:
     chosen: dict[tuple[str, str], list[Job]] = {}
-    for job in jobs(study, report):
+    for job in (job for job in jobs(study, report) if not job.aspect):
         chosen.setdefault((job.dataset, job.response), []).append(job)
     found = []
     for (dataset, name), title in _titles(study, list(chosen)).items():

@@ -3,16 +3,15 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise, product
 
 from sa_desktop.blocks.document import Block, Document, Paragraph, Section
 from sa_desktop.core.notices import Notice
 from sa_desktop.project.reports import CHAPTERS, Report
 from sa_desktop.project.study import Study
-from sa_desktop.report import contents, provenance
+from sa_desktop.report import contents, provenance, scenarios, sources
 from sa_desktop.report.contents import Subject
 from sa_desktop.report.results import response_section, result_sections
-from sa_desktop.views import revisions, stability
+from sa_desktop.views import stability
 from sa_desktop.views.compliance import compliance_blocks
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.measuring import advice_blocks
@@ -75,7 +74,8 @@ def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple
     opening += [Paragraph(field.help, f"{field.heading}.") for field in map(statistic, others_by)]
     emulated = {s.title: s.emulated for s in subjects if s.emulated and "measure" in report.parts}
     findings = summary_blocks(results, report.display, advice_blocks(emulated))
-    return (*stale, *compliance_blocks(results), *opening, *findings, *others)
+    assessed = *scenarios.summary(study, report, subjects), *sources.summary(study, report, subjects)
+    return (*stale, *compliance_blocks(results), *assessed, *opening, *findings, *others)
 
 
 def _responses(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
@@ -90,40 +90,6 @@ def _responses(study: Study, report: Report, subjects: Sequence[Subject]) -> tup
         [Paragraph("The following holds for every response."), *shared.values()] if shared else []
     )
     return (*opening, *(response_section(study, report, subject, shared) for subject in subjects))
-
-
-def _revisions(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
-    included = {subject.dataset for subject in subjects}
-    datasets = [dataset.name for dataset in study.datasets if dataset.name in included]
-    pairs = [report.revision] if report.revision else list(pairwise(datasets))
-    sections = [
-        section
-        for names in pairs
-        for earlier, later in product(subjects, repeat=2)
-        if (earlier.dataset, later.dataset) == names and earlier.name == later.name
-        if (section := _revision(study, report, earlier, later, several=len(pairs) > 1))
-    ]
-    text = (
-        "Each response is compared on one scale. An input's SI is said to have risen or fallen only where "
-        "its two 95% intervals do not overlap. An SI is a share, so it can fall because another input has "
-        "gained."
-    )
-    return (Paragraph(text), *sections) if sections else ()
-
-
-def _revision(
-    study: Study, report: Report, earlier: Subject, later: Subject, several: bool
-) -> Section | None:
-    """By the first analysis that has run on both and, if any has, gives intervals."""
-    both = [name for name in later.results if name in earlier.results]
-    both.sort(key=lambda name: "si_low" not in later.results[name].ranking.values)
-    if not both:
-        return None
-    names = earlier.dataset, later.dataset
-    title = study.dataset(later.dataset).column(later.name).title + ", {} to {}".format(*names) * several
-    old, new = (contents.titled(subject.results[both[0]], title) for subject in (earlier, later))
-    stale = [problem for problem in earlier.problems + later.problems if problem.code == "out-of-date"]
-    return Section(title, (*stale, *revisions.blocks(old, new, report.display, names)))
 
 
 def _stability(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
@@ -147,7 +113,7 @@ _WRITERS = {
     "data": provenance.data_chapter,
     "methods": provenance.methods_chapter,
     "responses": _responses,
-    "revisions": _revisions,
+    "revisions": scenarios.chapter,
     "stability": _stability,
     "record": provenance.record_chapter,
 }

@@ -12,7 +12,8 @@ from sa_desktop.decisions.remembered import named
 from sa_desktop.methods import registry
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Study
-from sa_desktop.report.contents import Subject
+from sa_desktop.report import sources
+from sa_desktop.report.contents import Subject, jobs
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.views import answer_methods, stability
 from sa_desktop.views.checks import check_blocks
@@ -73,6 +74,9 @@ def methods_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -
         lead, text = answer_methods.PASSAGES[part]
         common.append(Paragraph(text, lead))
         references |= dict.fromkeys(filter(None, [answer_methods.REFERENCES.get(part)]))
+    for lead, text, reference in sources.definitions(study, report, subjects):
+        common.append(Paragraph(text, lead))
+        references |= dict.fromkeys(filter(None, [reference]))
     if "stability" in report.chapters and any(map(stability.judged, every)):
         references[IMAN] = None
     cited = [Section("References", (Bullets(tuple(sorted(references))),))] if references else []
@@ -80,13 +84,14 @@ def methods_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -
 
 
 def record_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
-    runs = [(s, run) for s in subjects for job in s.jobs if (run := study.run(job))]
+    titles = {job: subject.title for subject in subjects for job in subject.jobs}
+    runs = [(titles.get(job, job.title), run) for job in jobs(study, report) if (run := study.run(job))]
     if not runs:
         return ()
     builds = list(dict.fromkeys(tuple(run.build.items()) for _, run in runs))
     analyses: dict[tuple[Cell, ...], None] = {}
     rows: list[tuple[Cell, ...]] = []
-    for subject, run in runs:
+    for title, run in runs:
         scales = None
         if result := run.result:
             settings = ", ".join(f"{k} = {formatted(v, 'text')}" for k, v in result.settings.items())
@@ -94,7 +99,7 @@ def record_chapter(study: Study, report: Report, subjects: Sequence[Subject]) ->
             scales = "; ".join(str(each.sample.scale) for each in (result, result.also) if each)
         build = builds.index(tuple(run.build.items())) + 1
         status = study.status(run.job)
-        rows.append((subject.title, run.analysis, scales, status, build, run.key[:KEY_DIGITS], run.key))
+        rows.append((title, run.analysis, scales, status, build, run.key[:KEY_DIGITS], run.key))
     fields = (
         *map(Field, ("Response", "Analysis", "Scale", "State")),
         Field("Build", "count", printed=len(builds) > 1),

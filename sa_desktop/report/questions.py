@@ -1,6 +1,6 @@
 """A result's views, grouped by the five questions that a user asks. Each is built only when wanted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from sa_desktop.blocks.document import Block, Bullets, Paragraph, Section
@@ -46,7 +46,9 @@ class Question:
     views: tuple[View, ...]
 
 
-def questions(result: Result, display: Display, cases: Sequence[Case] = ()) -> tuple[Question, ...]:
+def questions(
+    result: Result, display: Display, cases: Sequence[Case] = (), sources: Iterable[View] = ()
+) -> tuple[Question, ...]:
     """A view that does not apply is absent. A provisional result has only its ranking."""
     first, *own = own_sections(result, display)
     if result.provisional:
@@ -76,7 +78,7 @@ def questions(result: Result, display: Display, cases: Sequence[Case] = ()) -> t
         "comply": [
             View("verdict", "Verdict", lambda: (*verdict_blocks(result), *distribution_blocks(sample)))
         ],
-        "drivers": drivers,
+        "drivers": [*drivers, *sources],
         "what-if": [
             *[View("cases", "Cases", lambda: case_blocks(result, cases))] * bool(named(cases)),
             View("measure", "What to measure", lambda: measuring_blocks(result)),
@@ -117,7 +119,11 @@ def _second(also: Result, display: Display) -> tuple[Block, ...]:
 
 def _realizations(sample: Sample, names: Sequence[str]) -> tuple[Block, ...]:
     """Side by side, so that a selection in one shows in the others."""
-    history = [history_figure(sample.history, sample.rows, sample.weights)] if sample.history else []
+    history = (
+        [history_figure(sample.history, sample.rows, sample.weights, limit=sample.limit)]
+        if sample.history
+        else []
+    )
     return (parallel_figure(sample, names), scatter_figure(sample, names[:MOST_SCATTERED]), *history)
 
 

@@ -13,6 +13,7 @@ from sa_desktop.project.reports import PARTS, PARTS_BY_QUESTION, QUESTIONS, Repo
 from sa_desktop.project.study import Study
 from sa_desktop.report.contents import Subject
 from sa_desktop.report.questions import MOST_SCATTERED, MOST_TABULATED, own_sections, questions
+from sa_desktop.report.sources import source_views
 from sa_desktop.views import comparison
 from sa_desktop.views.causes import extreme_row, extremes_table, run_blocks
 from sa_desktop.views.compliance import verdict_blocks
@@ -47,7 +48,12 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
     offered = [
         *_commentary(study, report, subject),
         *_printable(lead, display),
-        *_history(lead.sample, report),
+        *_history(lead.sample, report, subject.dataset * (len(study.datasets) > 1)),
+        *(
+            Section("", view.build(), view.key)
+            for view in source_views(study, subject.dataset, lead, display)
+            if view.key in report.parts
+        ),
         *_time(next((result for result in subject.results.values() if result.timeline), lead)),
         *_answers(
             lead, subject.emulated or lead, study.response(subject.dataset, subject.name).cases, report
@@ -123,11 +129,13 @@ def _printable(result: Result, display: Display) -> list[Block]:
     return sections
 
 
-def _history(sample: Sample, report: Report) -> list[Section]:
+def _history(sample: Sample, report: Report, scenario: str) -> list[Section]:
     """On paper only: the window has it on the data set's page."""
     if sample.history is None or "timeline" not in report.parts:
         return []
-    figure = history_figure(sample.history, sample.rows, sample.weights, each=False)
+    figure = history_figure(
+        sample.history, sample.rows, sample.weights, each=False, limit=sample.limit, scenario=scenario
+    )
     return [Section("", (figure,), "timeline")]
 
 

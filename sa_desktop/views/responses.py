@@ -96,18 +96,25 @@ def peak_sentence(sample: Sample) -> list[str]:
     return [f"The mean history is {EXTREME[sample.side]} at {when}, where it is {value}."]
 
 
-def exceedance_figure(sample: Sample) -> Figure:
-    """A staircase, with every step kept in the tail that fails."""
-    raw, place, lower = sample.raw, Placement.of(sample.raw, sample.limit), sample.side == "lower"
-    levels, shares = (each[:: -1 if lower else 1] for each in tally(raw, sample.weights))
+def staircase(sample: Sample, floor: float) -> tuple[Floats, Floats]:
+    """The chance of being beyond each value from `floor` up, with every step kept in the tail that fails."""
+    levels, shares = (
+        each[:: -1 if sample.side == "lower" else 1] for each in tally(sample.raw, sample.weights)
+    )
     reached = np.minimum(np.cumsum(shares[::-1])[::-1], 1)
-    drawn = (levels >= place.floor) & (reached > 0)
+    drawn = (levels >= floor) & (reached > 0)
+    if not drawn.any():
+        return np.empty(0), np.empty(0)
     levels, reached = levels[drawn], reached[drawn]
     spread = np.concatenate([space(1, len(levels), MOST_STEPS // 2) for space in (np.geomspace, np.linspace)])
     steps = np.unique(len(levels) - np.round(spread).astype(int))
     exceeded = np.append(reached[1:], reached[-1])
-    chances = np.column_stack([reached[steps], exceeded[steps]]).ravel()
-    marks: list[Mark] = [Line(levels[steps].repeat(2), chances), *limit_marks(sample, place)]
+    return levels[steps].repeat(2), np.column_stack([reached[steps], exceeded[steps]]).ravel()
+
+
+def exceedance_figure(sample: Sample) -> Figure:
+    raw, place = sample.raw, Placement.of(sample.raw, sample.limit)
+    marks: list[Mark] = [Line(*staircase(sample, place.floor)), *limit_marks(sample, place)]
     caption = f"Exceedance curve of {sample.response.title}, as simulated"
     if (centre := mean(raw, sample.weights)) >= place.floor:
         at_mean = np.array([centre]), np.array([share_beyond(sample, centre)])

@@ -141,9 +141,8 @@ def test_the_record_has_the_key_of_every_run(study):
 
 
 def test_two_data_sets_are_compared(study):
-    text = every([chapter(brought_up_to_date(study.add(dataset("Revised", 2))), "revisions")], Paragraph)[
-        1
-    ].text
+    compared = chapter(brought_up_to_date(study.add(dataset("Revised", 2))), "revisions")
+    text = next(each.text for each in every([compared], Paragraph) if each.lead == "Changes in SI.")
     assert "rose beyond its intervals for x2" in text
     assert "fell beyond its intervals for x1" in text
 
