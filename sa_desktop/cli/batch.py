@@ -72,7 +72,8 @@ def _run(study: Study, jobs: tuple[Job, ...], workers: Workers | None) -> list[R
     def finished(run: Run) -> None:
         runs[run.job] = run
         if run.result:
-            print(f"[{len(runs)}/{len(jobs)}] {run.job.title}: {run.analysis}", file=sys.stderr, flush=True)
+            title = run.job.title + f" in {run.dataset}" * (len(study.datasets) > 1 and not run.base)
+            print(f"[{len(runs)}/{len(jobs)}] {title}: {run.analysis}", file=sys.stderr, flush=True)
 
     if workers is None:
         for job in jobs:

@@ -32,7 +32,8 @@ def as_json(study: Study) -> dict[str, Any]:
             entry |= {"error": reason, "notices": [reason], "inputs": []}
         imported = map(str, import_notices(study.dataset(job.dataset)))
         entry["notices"] = list(dict.fromkeys([*entry["notices"], *imported]))
-        results.append(entry | {"dataset": job.dataset, "analysis": job.analysis})
+        scenario = job.dataset if study.dataset(job.dataset).scenario else None
+        results.append(entry | {"dataset": job.dataset, "scenario": scenario, "analysis": job.analysis})
     return _plain({"results": results, "comparisons": assessment.comparisons(study, _result)})
 
 
@@ -41,8 +42,9 @@ def as_text(study: Study) -> str:
     for job in study.jobs:
         if result := study.result(job):
             lines = answers.as_lines(result, study.response(*job[:2]).cases)
-            texts.append("\n  ".join([_text(result), *lines]))
-            texts += [_text(result.also)] if result.also else []
+            where = f" in {job.dataset}" * (len(study.datasets) > 1)
+            texts.append("\n  ".join([_text(result, where), *lines]))
+            texts += [_text(result.also, where)] if result.also else []
     return "\n\n".join([*texts, *assessment.as_text(study)])
 
 
@@ -108,11 +110,11 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _text(result: Result) -> str:
+def _text(result: Result, where: str) -> str:
     ranking, sample = result.ranking, result.sample
     fit = "" if result.r2 is None else f", R² {result.r2:.3f}"
     lines = [
-        f"{sample.response.name}: {result.method}, {sample.scale}, {result.rows_used:,} realizations{fit}"
+        f"{sample.response.name}{where}: {result.method}, {sample.scale}, {result.rows_used:,} realizations{fit}"
     ]
     keys = [key for key in dict.fromkeys((ranking.by, *PRINTED_BESIDE)) if key in ranking.values]
     if names := ranking.significant[:MOST_PRINTED]:

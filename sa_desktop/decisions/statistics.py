@@ -79,10 +79,8 @@ class Runs:
         """The upper end is also at least that of a log-normal tail, fitted to the √n highest values."""
         from scipy.special import ndtr, ndtri
 
-        own, start = (
-            self.mean(values, confidence),
-            float(quantiles(values, 1 - self.size**-0.5, self.weights)),
-        )
+        own, level = self.mean(values, confidence), 1 - self.size**-0.5 - 1e-9
+        start = float(np.quantile(values, max(level, 0), weights=self.weights, method="inverted_cdf"))
         top = (values > start) & (self.weights > 0)
         if start <= 0 or not _FEWEST_IN_TAIL <= len(np.unique(values[top])) < len(values) / 2:
             return own
@@ -91,9 +89,7 @@ class Runs:
         excess = mean(np.log(values[top]) - math.log(start), self.weights[top])
         sigma = excess / (math.exp(-z * z / 2) / math.sqrt(2 * math.pi) / share - z)
         # The excesses of a normal tail vary by about 0.9 of their mean.
-        sigmas = np.minimum(
-            sigma * np.array([1, 1 + 0.9 * score / (share * self.size_for(top)) ** 0.5]), _WIDEST_TAIL
-        )
+        sigmas = np.minimum(sigma * np.array([1, 1 + 0.9 * score / (share * self.size) ** 0.5]), _WIDEST_TAIL)
         tail, wider = start * np.exp(sigmas**2 / 2 - sigmas * z) * ndtr(sigmas - z) / share
         levelled = self.mean(np.where(top, tail, values), confidence)
         high = levelled.value + math.hypot(levelled.high - levelled.value, share * (wider - tail))

@@ -73,9 +73,17 @@ def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple
     others_by = dict.fromkeys(result.ranking.by for result in results.values() if result.ranking.by != "si")
     opening += [Paragraph(field.help, f"{field.heading}.") for field in map(statistic, others_by)]
     emulated = {s.title: s.emulated for s in subjects if s.emulated and "measure" in report.parts}
-    findings = summary_blocks(results, report.display, advice_blocks(emulated))
+    findings = summary_blocks(results, report.display)
     assessed = *scenarios.summary(study, report, subjects), *sources.summary(study, report, subjects)
-    return (*stale, *compliance_blocks(results), *assessed, *opening, *findings, *others)
+    return (
+        *stale,
+        *compliance_blocks(results),
+        *advice_blocks(emulated),
+        *assessed,
+        *opening,
+        *findings,
+        *others,
+    )
 
 
 def _responses(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:

@@ -22,7 +22,7 @@ from sa_desktop.views.histories import history_figure
 from sa_desktop.views.measuring import measuring_blocks
 from sa_desktop.views.more_runs import more_runs_blocks
 from sa_desktop.views.ranking import leading_inputs
-from sa_desktop.views.responses import exceedance_figure, percentile_table, statistics_table
+from sa_desktop.views.responses import exceedance_figure, statistics_tables
 from sa_desktop.views.rules import rule_blocks
 from sa_desktop.views.scatter import scatter_figure
 from sa_desktop.views.sentences import brief, particulars
@@ -81,7 +81,7 @@ def _answers(lead: Result, emulated: Result, cases: Sequence[Case], report: Repo
     own_table = "summary" not in report.chapters
     builders: dict[str, Callable[[], Iterable[Block]]] = {
         "compliance": lambda: () if sample.limit is None else verdict_blocks(lead, own_table),
-        "statistics": lambda: (statistics_table(sample), percentile_table(sample), exceedance_figure(sample)),
+        "statistics": lambda: (*statistics_tables(sample), exceedance_figure(sample)),
         "scatter": lambda: [scatter_figure(sample, names[:MOST_SCATTERED])] if names else [],
         "cases": lambda: case_blocks(emulated, cases),
         "measure": lambda: measuring_blocks(emulated),

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sa_desktop.blocks.document import Block, Paragraph
-from sa_desktop.blocks.figures import Area, Axis, Bars, Colour, Figure, Line, Mark, Panel, Rule
+from sa_desktop.blocks.figures import Area, Axis, Bars, Colour, Figure, Line, Mark, Panel, Points, Rule
 from sa_desktop.blocks.tables import Cell, Field, Precise, Table
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
@@ -18,7 +18,7 @@ from sa_desktop.views.limits import EXTREME
 from sa_desktop.views.responses import EXTREMES_PRINTED, highest_table
 from sa_desktop.views.wording import digits_for, listed, number, ordinal, percent
 
-MOST_STEPS, MOST_NAMED = 7, 3
+MOST_STEPS, MOST_NAMED = 6, 3
 SLIGHT = 0.03  # of the sum of the effects' sizes: a smaller one is not named
 
 
@@ -36,7 +36,7 @@ def run_blocks(result: Result, row: int, table: bool = True) -> tuple[Block, ...
     sample = result.sample
     if isinstance(found := remembered.causes(result, row), Notice):
         return (found, *_history(sample, row))
-    figures = Paragraph(_sentence(sample, found)), _waterfall(sample, found)
+    figures = Paragraph(_sentence(sample, found), "Causes."), _waterfall(sample, found)
     return (*figures, *[_table(sample, found)] * table, *_history(sample, row))
 
 
@@ -77,9 +77,7 @@ def _setting(sample: Sample, run: Causes, j: int) -> str:
 
 
 def _percentile(share: float) -> str:
-    """Never the 0th or the 100th."""
-    place = float(np.clip(100 * share, 0.1, 99.9))
-    return ordinal(round(place, 0 if 1 <= place <= 99 else 1))
+    return "<1st" if share < 0.01 else ">99th" if share > 0.99 else ordinal(round(100 * share))
 
 
 def _value(sample: Sample, run: Causes, j: int) -> str:
@@ -120,14 +118,16 @@ def _waterfall(sample: Sample, run: Causes) -> Figure:
     rest = {"All other inputs": float(run.effects[shown:].sum())} if shown < len(run.names) else {}
     rest["Unexplained"] = run.unexplained
     steps = np.array([*run.effects[:shown], *rest.values()])
-    ends, places = run.mean + np.cumsum(steps), np.arange(len(steps), dtype=float)
-    worse, own = (steps > 0) == (sample.side == "upper"), places < shown
+    ends, places = run.mean + np.cumsum(steps), 1.0 + np.arange(len(steps))
+    worse, own = (steps > 0) == (sample.side == "upper"), places <= shown
     kinds: list[tuple[np.ndarray, Colour]] = [
         (own & worse, "contrast"),
         (own & ~worse, "accent"),
         (~own, "muted"),
     ]
-    marks: list[Mark] = [Rule(run.mean, text="Mean", colour="muted")]
+    marks: list[Mark] = [
+        Points(np.array([run.mean, run.response]), np.array([0, len(steps) + 1.0]), "ink", size=8, opacity=1)
+    ]
     marks += [
         Bars(
             places[f],
@@ -143,12 +143,14 @@ def _waterfall(sample: Sample, run: Causes) -> Figure:
     reached = np.append(ends, run.mean)
     if sample.limit is not None and reached.min() <= sample.limit <= reached.max():
         marks.append(Rule(sample.limit, text="Limit"))
-    panel = Panel(tuple(marks), Axis(sample.response.title_with_unit), Axis(categories=(*labels, *rest)))
+    first, last = (number(value, "", digits_for(sample.raw)) for value in (run.mean, run.response))
+    down = Axis(categories=(f"Mean: {first}", *labels, *rest, f"Realization {sample.id(run.row)}: {last}"))
+    panel = Panel(tuple(marks), Axis(sample.response.title_with_unit), down)
     return Figure(
         f"From the mean of {sample.response.title} to realization {sample.id(run.row)}, one input at a time. "
         "Beside each input are its value and its percentile in that realization.",
         (panel,),
-        height=0.9 + 0.23 * len(steps),
+        height=1.0 + 0.2 * len(steps),
     )
 
 

@@ -30,7 +30,7 @@ _NOTHING = Estimate(0.0, 0.0, 0.0)
 def measuring_blocks(result: Result) -> tuple[Block, ...]:
     if isinstance(found := remembered.information(result), Notice):
         return (found,)
-    text = Paragraph(" ".join([advice(result), *_further(result, found)]))
+    text = Paragraph(" ".join([advice(result), *_further(result, found)]), "What to measure.")
     return (text, _figure(result, found), _table(result, found)) if found.entries else (text,)
 
 
@@ -40,7 +40,14 @@ def advice_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
     if len(results) == 1:
         return tuple(Paragraph(text, "What to measure.") for text in texts.values())
     items = tuple(f"{title}. {text}" for title, text in texts.items())
-    return (Paragraph("", "What to measure."), Bullets(items)) if items else ()
+    return (
+        (
+            Paragraph("For each response, the input that is most worth knowing:", "What to measure."),
+            Bullets(items),
+        )
+        if items
+        else ()
+    )
 
 
 def advice(result: Result) -> str:
@@ -111,20 +118,23 @@ def _figure(result: Result, found: Information) -> Figure:
     bars = Bars(places, value, horizontal=True, low=low, high=high, texts=texts, inputs=names)
     lows, highs = np.array([(each.low, each.high) for each in entries]).T
     known, limit = np.isfinite(lows), found.limit
-    marks: list[Mark] = [Bars(places[known], highs[known], "muted", horizontal=True, base=lows[known])]
+    marks: list[Mark] = [Bars(places[known], highs[known], "quartile2", horizontal=True, base=lows[known])]
     marks.append(Rule(found.today, colour="ink"))
     ends = [found.today, *lows[known], *highs[known]]
-    reach = max(ends) - min(ends)
-    if limit and min(ends) - 2 * reach <= limit.threshold <= max(ends) + 2 * reach:
-        marks.append(Rule(limit.threshold, text="Limit"))
+    reach = max(ends) - min(ends) or abs(found.today) or 1.0
+    if limit and min(ends) - reach / 2 <= limit.threshold <= max(ends) + reach / 2:
+        marks.append(Rule(limit.threshold))
+        ends.append(limit.threshold)
     criterion, chance = _criterion(found), bool(limit and limit.criterion.kind == "chance")
     unit = f" ({response.unit})" * bool(response.unit and not chance)
-    landing = Axis(criterion.capitalize() + unit, percent=chance)
+    landing = Axis(
+        criterion.capitalize() + unit, range=(min(ends) - reach / 12, max(ends) + reach / 12), percent=chance
+    )
     down = (-0.5, len(entries) - 0.5)
     return Figure(
         f"What is worth measuring for {response.title}. Left: the worth of knowing each input, with its 95% "
         f"interval. Right: where the {criterion} would then land, nine times in ten. The black line is its "
-        "value today.",
+        "value today" + ", and the red one the limit" * (len(marks) > 2) + ".",
         (
             Panel((bars,), across, titles, span=3),
             Panel(tuple(marks), landing, Axis(categories=("",) * len(entries), range=down), span=2),
@@ -172,13 +182,13 @@ def _table(result: Result, found: Information) -> Table:
         )
         fields += [field, *ends]
     halving = "The same, for a measurement that only halves the input's spread."
-    fields += [Field(f"{f.heading}, halved", f.format, halving, f is whole[0]) for f in whole]
+    fields += [Field(f"{f.heading} by halving", f.format, halving, f is whole[0]) for f in whole]
     fields += [
         Field(f"Lands {word}", "number", f"The {end} percentile of where the {criterion} would land.")
         for word, end in (("from", "5th"), ("to", "95th"))
     ]
     note = (
-        f"Once the input is known, the {criterion} would land in the range given nine times in ten. “Halved” "
+        f"Once the input is known, the {criterion} would land in the range given nine times in ten. “By halving” "
         "is for a measurement that only halves the input's spread. The variance is that of the response in "
         "its own units. Knowing an input that is not ranked would change nothing."
     )

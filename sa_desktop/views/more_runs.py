@@ -55,9 +55,9 @@ def _order(result: Result, separations: tuple[Separation, ...]) -> list[str]:
     for each in separations:
         first, second = (entry_title(result, name) for name in each.names)
         if each.more_runs == 0:
-            clear.append(f"{first} leads {second}")
+            clear.append(f"that {first} leads {second}")
         elif each.more_runs is None:
             items.append(f"{first} and {second} are too nearly equal for any practical number to order them.")
         else:
             items.append(f"About {each.more_runs:,} more would probably show whether {first} leads {second}.")
-    return [f"It is already clear that {listed(clear)}."] * bool(clear) + items
+    return [f"It is already clear {listed(clear)}."] * bool(clear) + items

@@ -13,10 +13,10 @@ from sa_desktop.core.notices import Notice
 from sa_desktop.core.sample import Sample
 from sa_desktop.decisions.compliance import peak_of_mean
 from sa_desktop.decisions.remembered import attempted
-from sa_desktop.decisions.statistics import PERCENTILES, Runs, statistics_of
+from sa_desktop.decisions.statistics import PERCENTILES, Runs, require_random, statistics_of
 from sa_desktop.views.density import Placement, density_panel, limit_marks, tally
 from sa_desktop.views.inputs import Input
-from sa_desktop.views.limits import BEYOND, CHANCE, EXTREME, beyond_limit, share_beyond
+from sa_desktop.views.limits import BEYOND, CHANCE, EXTREME, share_beyond
 from sa_desktop.views.wording import counted, digits_for, number, ordinal, percent
 
 MOST_STEPS = 300
@@ -28,8 +28,11 @@ _FIELDS = (
     Field("Mean low", "number", _INTERVAL),
     Field("Mean high", "number", _INTERVAL),
     Field("Std. dev.", "number", "The standard deviation."),
-    Field("Lowest", "number", "The lowest value simulated.", printed=False),
-    *(Field(f"{p}th", "number", f"{p}% of the realizations lie below this.") for p in (5, 50, 95, 99)),
+    Field("Lowest", "number", "The lowest value simulated."),
+    *(
+        Field(f"{p}th", "number", f"{p}% of the realizations lie below this.", printed=False)
+        for p in (5, 50, 95, 99)
+    ),
     Field("Highest", "number", "The highest value simulated."),
 )
 
@@ -39,7 +42,13 @@ def distribution_blocks(sample: Sample) -> tuple[Block, ...]:
     density = Figure(
         f"Density of {sample.response.title}, coloured by quartile", (density_panel(sample),), height=2.4
     )
-    return exceedance_figure(sample), statistics_table(sample), percentile_table(sample), density
+    return exceedance_figure(sample), *statistics_tables(sample), density
+
+
+def statistics_tables(sample: Sample) -> tuple[Table, ...]:
+    """The runs of a one-at-a-time design have no percentiles worth an interval."""
+    chosen = attempted(lambda: require_random(sample))
+    return (statistics_table(sample),) if chosen else (statistics_table(sample), percentile_table(sample))
 
 
 def mean_interval(values: Floats, weights: Floats | None = None) -> tuple[float, float]:
@@ -64,14 +73,14 @@ def statistics_table(sample: Sample) -> Table:
         notes.append("The interval allows for the dependence between realizations.")
     if zeros := mean((raw == 0).astype(float), weights):
         notes.append(f"The response is exactly zero in {percent(zeros)} of them.")
-    notes += [*beyond_limit(sample), *peak_sentence(sample)]
+    notes += peak_sentence(sample)
     return Table(f"Statistics of {response.title_with_unit}, as simulated", _FIELDS, (row,), " ".join(notes))
 
 
 def percentile_table(sample: Sample) -> Table:
     """The percentiles and the chance beyond the limit, a column each, with their intervals."""
     found, digits = statistics_of(sample.raw, Runs.of(sample), sample.requirement), digits_for(sample.raw)
-    fields = [Field("Figure"), *(Field(f"{ordinal(100 * p)}", "number") for p in PERCENTILES.values())]
+    fields = [Field(""), *(Field(f"{ordinal(100 * p)}", "number") for p in PERCENTILES.values())]
     if sample.limit is not None:
         fields.append(Field(f"Chance {BEYOND[sample.side]} {number(sample.limit, '', 6)}", "percent"))
     columns = [astuple(estimate) for name, estimate in found.items() if name != "mean"]

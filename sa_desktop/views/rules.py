@@ -28,7 +28,7 @@ def rule_blocks(result: Result) -> tuple[Block, ...]:
     if isinstance(found := remembered.rules(result), Notice):
         return (found,)
     sample = result.sample
-    return Paragraph(_sentence(sample, found)), _table(sample, found), _figure(sample, found)
+    return Paragraph(_sentence(sample, found), "Combinations."), _table(sample, found), _figure(sample, found)
 
 
 def _beyond(sample: Sample, found: Rules) -> str:
@@ -106,17 +106,19 @@ def _figure(sample: Sample, found: Rules) -> Figure:
     beyond, met = found.limit.beyond(sample.raw), rule.holds(sample.values)
     kinds: list[tuple[np.ndarray, Colour, str, float]] = [
         (~beyond, "muted", f"Not {side}", 0.35),
-        (beyond & ~met, "ink", f"{side.capitalize()}, outside the rule", 0.7),
-        (beyond & met, "alert", f"{side.capitalize()}, meeting the rule", 0.8),
+        (beyond & ~met, "contrast", f"{side.capitalize()}, outside the rule", 0.9),
+        (beyond & met, "alert", f"{side.capitalize()}, meeting the rule", 0.9),
     ]
     for flags, colour, name, opacity in kinds:
         if len(drawn := cloud.rows[flags[cloud.rows]]):
             labels = tuple(f"Realization {sample.id(row)}" for row in drawn.tolist())
-            marks.append(Points(x[drawn], y[drawn], colour, name, 4.0, opacity, labels))
+            marks.append(
+                Points(x[drawn], y[drawn], colour, name, 3.5 if colour == "muted" else 5.5, opacity, labels)
+            )
     box = "the first two of its conditions" if len(rule.conditions) > 2 else "the rule"
     return Figure(
-        f"The leading rule for {sample.response.title} {_beyond(sample, found)}. The shading shows {box}."
-        + cloud.remark,
+        f"The leading rule for {sample.response.title} {_beyond(sample, found)}, over the realizations. "
+        f"The shading shows {box}." + cloud.remark,
         (Panel(tuple(marks), across, up, realizations=Scattered(sample.rows, x, y)),),
         height=2.8,
     )

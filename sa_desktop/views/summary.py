@@ -1,6 +1,6 @@
 """All the responses at a glance: a map of what drives each, and a few sentences on it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -18,11 +18,9 @@ MOST_WITHOUT_SI = 5  # inputs for each response, where the threshold cannot choo
 UNEXPLAINED = "Unexplained"
 
 
-def summary_blocks(
-    results: Mapping[str, Result], display: Display, advice: Sequence[Block] = ()
-) -> tuple[Block, ...]:
-    """For results by the titles of their responses. The `advice` follows the figure."""
-    findings = list(advice)
+def summary_blocks(results: Mapping[str, Result], display: Display) -> tuple[Block, ...]:
+    """For results by the titles of their responses."""
+    findings: list[Block] = []
     for title, result in results.items():
         findings += [Paragraph(brief(result, display), f"{title}."), *overview(result, display)]
     if len(results) == 1:  # a map of one column is better drawn as bars

@@ -38,7 +38,7 @@ _VERDICTS = {
     "fails": "The limit would not be met.",
     "too-close": "Whether the limit would be met is too close to tell.",
 }
-_STEPS = {"narrow": "with its spread times {}", "shift": "shifted by {}", "scale": "multiplied by {}"}
+_STEPS = {"narrow": "with its spread times {}", "scale": "multiplied by {}"}
 _END = "An end of the 95% interval on the value after the change."
 
 
@@ -153,7 +153,7 @@ def _cases_table(sample: Sample, cases: Mapping[str, WhatIf]) -> Table:
         return (name, *cells, *(Precise(outcome.statistics[key].value, digits) for key in others), *verdict)
 
     rows = (row(BEFORE, first.before), *(row(name, found.after) for name, found in cases.items()))
-    notes = ["Low and high bound the 95% interval on the first figure."]
+    notes = ["Low and high bound the 95% interval in the column before them."]
     for basis, how in _BASES.items():
         if names := [f"“{name}”" for name, found in cases.items() if found.basis == basis]:
             notes.append(f"{listed(names)} {'is' if len(names) == 1 else 'are'} estimated by {how}.")
@@ -167,8 +167,17 @@ def _change_text(sample: Sample, name: str, change: str) -> str:
     column = sample.column(name)
     if not (steps := steps_of(column, change)):
         return f"{column.title} fixed at {change} {column.unit}".strip()
-    words = (_STEPS.get(kind, f"set to {kind}({{}})").format(parameters) for kind, parameters in steps)
-    return f"{column.title} {', then '.join(words)}".replace("set to truncate(", "truncated to (")
+    return f"{column.title} {', then '.join(_step_text(*step, column.unit) for step in steps)}"
+
+
+def _step_text(kind: str, parameters: str, unit: str) -> str:
+    ends = [end.strip() for end in parameters.split(";" if ";" in parameters else ",")]
+    if kind == "truncate" and len(ends) == 2 and any(ends):
+        kept = "between {} and {}" if all(ends) else "at least {0}" if ends[0] else "at most {1}"
+        return f"kept {kept.format(*ends)} {unit}".strip()
+    if kind == "shift":
+        return f"shifted by {parameters} {unit}".strip()
+    return _STEPS[kind].format(parameters) if kind in _STEPS else f"set to {kind}({parameters})"
 
 
 def _move(old: str, new: str) -> str:

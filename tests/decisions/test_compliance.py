@@ -14,7 +14,7 @@ from sa_desktop.core.columns import Column, History
 from sa_desktop.core.limits import Criterion, Limit
 from sa_desktop.decisions.compliance import compliance
 from sa_desktop.decisions.more_runs import runs_to_separate
-from sa_desktop.decisions.statistics import statistics
+from sa_desktop.decisions.statistics import Runs, statistics
 from sa_desktop.designs.points import morris_paths, sobol_blocks
 from tests.decisions.results import holds, linear, normals, refusal, unfitted
 

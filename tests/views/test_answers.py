@@ -137,7 +137,7 @@ def test_a_case_follows_a_lower_limit():
 def test_changes_in_words():
     changes = {"a": "narrow(0.5) scale(2)", "b": "truncate(1, )", "soil": "discrete(clay (wet): 1)"}
     assert changes_text(with_soil().sample, changes) == (
-        "a with its spread times 0.5, then multiplied by 2; b truncated to (1, ); "
+        "a with its spread times 0.5, then multiplied by 2; b kept at least 1; "
         "soil set to discrete(clay (wet): 1)"
     )
 
@@ -210,7 +210,9 @@ def test_each_extreme_run_has_its_own_causes():
             name: slope * sample.values(name)[row] for name, slope in zip("abc", (3, 2, 1), strict=True)
         }
         assert effects[first[0]] > max(effects.values()) - 0.1
-        assert figures(r"\(#", first) == pytest.approx([100 * norm.cdf(sample.values(first[0])[row])], abs=1)
+        assert figures(r"\([<>]?#", first) == pytest.approx(
+            [100 * norm.cdf(sample.values(first[0])[row])], abs=1
+        )
     assert len({row[2][0] for row in table.rows}) > 1
 
 
@@ -232,18 +234,18 @@ def test_more_runs_are_a_number():
     assert f"About {wanted_runs(result):,} more realizations would probably" in words(
         more_runs_blocks(result)
     )
-    assert "clear that a leads b and b leads c" in words(more_runs_blocks(result))
+    assert "clear that a leads b and that b leads c" in words(more_runs_blocks(result))
     assert wanted_runs(result) == pytest.approx((2.485 * SPREAD / 0.2) ** 2 - 400, rel=0.1)
 
 
 def test_ordinals():
-    assert [*map(ordinal, (1, 2, 11, 23, 95.0, 0.1, 100 * 0.07))] == [
+    assert [*map(ordinal, (1, 2, 11, 23, 95.0, 99.9, 100 * 0.07))] == [
         "1st",
         "2nd",
         "11th",
         "23rd",
         "95th",
-        "0.1th",
+        "99.9th",
         "7th",
     ]
 

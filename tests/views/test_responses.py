@@ -9,7 +9,13 @@ from scipy import stats
 from sa_desktop.blocks.figures import Line
 from sa_desktop.core.clusters import Clusters
 from sa_desktop.core.columns import Column
-from sa_desktop.views.responses import exceedance_figure, highest_table, mean_interval, statistics_table
+from sa_desktop.views.responses import (
+    exceedance_figure,
+    highest_table,
+    mean_interval,
+    percentile_table,
+    statistics_table,
+)
 from tests.made_up import every, plain_sample, with_response
 from tests.samples import sample_of
 
@@ -54,14 +60,16 @@ def test_statistics():
     row = dict(zip((field.heading for field in table.fields), table.rows[0], strict=True))
     assert [row[key] for key in ("Mean", "50th", "95th", "Highest")] == pytest.approx([50.5, 50.5, 95.5, 100])
     assert row["Std. dev."] == pytest.approx(np.arange(100).std(ddof=1))
-    assert "The limit of 90 is exceeded in 10% of the realizations." in table.note
+    assert percentile_table(counting(100, limit=90)).rows[0][1:] == pytest.approx(
+        [5.5, 50.5, 95.5, 99.5, 0.1]
+    )
 
 
 def test_weights_enter_the_statistics():
     weight = Column("w", np.repeat([3.0, 1.0], 50))
     table = statistics_table(counting(100, limit=50, weight=weight))
     assert table.rows[0][0] == pytest.approx(0.75 * 25.5 + 0.25 * 75.5)
-    assert "25%" in table.note
+    assert percentile_table(counting(100, limit=50, weight=weight)).rows[0][-1] == pytest.approx(0.25)
 
 
 def test_the_exceedance_curve_is_thinned_but_true_and_keeps_its_tail():
