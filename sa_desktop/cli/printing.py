@@ -113,9 +113,8 @@ def _plain(value: Any) -> Any:
 def _text(result: Result, where: str) -> str:
     ranking, sample = result.ranking, result.sample
     fit = "" if result.r2 is None else f", R² {result.r2:.3f}"
-    lines = [
-        f"{sample.response.name}{where}: {result.method}, {sample.scale}, {result.rows_used:,} realizations{fit}"
-    ]
+    how = f"{result.method}, {sample.scale}, {result.rows_used:,} realizations{fit}"
+    lines = [f"{sample.response.name}{where}: {how}"]
     keys = [key for key in dict.fromkeys((ranking.by, *PRINTED_BESIDE)) if key in ranking.values]
     if names := ranking.significant[:MOST_PRINTED]:
         rows = [["Input", *(statistic(key).heading for key in keys)]]

@@ -188,9 +188,9 @@ def _table(result: Result, found: Information) -> Table:
         for word, end in (("from", "5th"), ("to", "95th"))
     ]
     note = (
-        f"Once the input is known, the {criterion} would land in the range given nine times in ten. “By halving” "
-        "is for a measurement that only halves the input's spread. The variance is that of the response in "
-        "its own units. Knowing an input that is not ranked would change nothing."
+        f"Once the input is known, the {criterion} would land in the range given nine times in ten. "
+        "“By halving” is for a measurement that only halves the input's spread. The variance is that of the "
+        "response in its own units. Inputs that are not ranked are not listed."
     )
     caption = f"Value of information for {response.title_with_unit}"
     return Table(caption, tuple(fields), tuple(rows), note, printed, tuple(names))
