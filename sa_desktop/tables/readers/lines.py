@@ -21,6 +21,8 @@ SEPARATORS: dict[Separator, str] = {"tab": "\t", "semicolon": ";", "bar": "|", "
 FIRST_BLOCK = 50_000  # holds the header, and so is read cell by cell
 BLOCK = 8_000_000
 _STREAM_BLOCK = 2_000_000
+_WIDE = 200  # columns; with fewer, reading between headings costs more calls than it saves
+_HEADINGS = re.compile(r"\n((?:(?:[!(A-Za-z].*|\r?)\n){2,})")  # between blocks of numbers
 _SPACED = re.compile(r"\"([^\"]*)\"|([^\s\[(]\S*(?: \[[^\]]*\]| \([^)]*\))?(?!\S)|\S+)")
 
 
@@ -51,7 +53,16 @@ class LineReader:
 
     def add_bulk(self, block: str) -> None:
         """The same as `add_cells`, several times faster where the rows are regular."""
-        if not (self._margins and self._add_stream(block, *self._margins)):
+        if self._margins and self._add_stream(block, *self._margins):
+            return
+        parts = _HEADINGS.split(block) if self.builder.width > _WIDE and '"' not in block else []
+        if len(parts) > 1 and sum(part.count("\n") for part in parts[1::2]) < block.count("\n") / 4:
+            for place, part in enumerate(parts):  # or the headings would make every column one of words
+                if place % 2:
+                    self.add_cells(part)
+                elif part or place < len(parts) - 1:
+                    self.add_bulk(part + "\n" * (place < len(parts) - 1))
+        else:
             self._add_columns(fixed_width.separated(block) if self.separator == " " else block)
 
     def _add_stream(self, block: str, left: int, right: int) -> bool:
