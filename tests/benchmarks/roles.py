@@ -13,12 +13,13 @@ from pathlib import Path
 import numpy as np
 
 from sa_desktop.core.columns import Column
-from sa_desktop.tables.dataset import Dataset
+from sa_desktop.core.notices import Refusal
+from sa_desktop.tables.dataset import Dataset, Source
 from sa_desktop.tables.dataset.sampling import varies
 from sa_desktop.tables.loading import load
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.structure.dependent_rows import clusters_of
-from sa_desktop.tables.structure.results import results_among
+from sa_desktop.tables.structure.results import refuse_results_as_drivers, results_among
 from sa_desktop.tables.structure.roles import with_proposed_roles
 from tests.samples import hypercube
 from tests.tables.row_structures import DEPENDENT, INDEPENDENT, autoregressive
@@ -105,6 +106,24 @@ def judged(columns, results):
     return counts
 
 
+def withheld(columns, results):
+    """Whether the last guard refuses a table whose roles are right, whichever of its inputs lead."""
+    roles = {column.name: "response" if column.name in results else "input" for column in columns}
+    table = Dataset("table", tuple(columns), roles, sources=(Source("table.csv"),))
+    try:
+        refuse_results_as_drivers(table, table.responses[0], table.inputs)
+    except Refusal:
+        return True
+    return False
+
+
+def report_guard(seed, tables):
+    for number, kind in enumerate(SAMPLES):
+        rng = np.random.default_rng([seed, number])
+        refused = {rows: sum(withheld(*made_up(kind, rows, rng)) for _ in range(tables)) for rows in ROWS}
+        print(f"Clean tables refused, {kind}: {sum(refused.values())}/{tables * len(ROWS)}", refused)
+
+
 def report(title, counts):
     def rate(way, part, whole):
         some, every = counts[way, part], counts[way, whole]
@@ -159,6 +178,7 @@ def main():
                     totals[key] += counts
     for title, counts in totals.items():
         report(title, counts)
+    report_guard(args.seed, args.tables)
     report_rows(args.seed)
     for count in (10_000, 20_000):
         print("300 rows by {:,} columns: {:.2f} s, results {}".format(count, *wide_seconds(count)))

@@ -102,7 +102,7 @@ def _idle_columns(dataset: Dataset) -> Iterator[Check]:
     twins, idle = defaultdict(list), set(constant)
     for name in (*dataset.responses, *dataset.inputs):
         if name not in idle:
-            twins[hash(dataset.column(name).values.tobytes())].append(name)
+            twins[hash((dataset.history(name) or dataset.column(name)).values.tobytes())].append(name)
     for names in [names for names in twins.values() if len(names) > 1][:MOST]:
         fixes = (role_fix(f"Keep only “{names[0]}”", names[1:], "ignored"),)
         yield Check(
@@ -155,10 +155,10 @@ def _inputs(dataset: Dataset, samples: list[Sample], progress: Progress) -> Iter
         sample.weights,
     )
     x = np.array([column.values[rows] for column in columns]).reshape(-1, len(rows)).T
-    sets = [
-        [columns[j].name for j in its]
-        for its in dependent_sets(x, None if weights is None else weights[some])
-    ]
+    cluster = None if clusters is None else clusters.labels[rows]
+    inner = np.array([clusters is not None and column.name in clusters.inner for column in columns], bool)
+    linked = dependent_sets(x, None if weights is None else weights[some], cluster, inner)
+    sets = [[columns[j].name for j in its] for its in linked]
     if sets and recognize(sample):  # a plan's pattern is no dependence
         sets = []
     if len(columns) > 1 and len(rows) > 10 and (np.diff(x, axis=0) * np.sign(x[-1] - x[0]) >= 0).all():

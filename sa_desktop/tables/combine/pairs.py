@@ -33,7 +33,7 @@ def agree(one: Column, other: Column, pairs: Pairs) -> bool:
     if not known.any() or bool(one.levels) != bool(other.levels):
         return False
     if one.levels:
-        return np.arrayagree(
+        return np.array_equal(
             np.take(one.levels, values.astype(int)), np.take(other.levels, others.astype(int))
         )
     # A column that varies by less than rounding must agree more closely.

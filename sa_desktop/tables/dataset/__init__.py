@@ -1,7 +1,7 @@
 """Imported realizations, with the role of each column. `edits` makes changed copies."""
 
 import hashlib
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cached_property
 
 from sa_desktop.core.clusters import Clusters
@@ -35,7 +35,7 @@ class Dataset(Realizations):
         """A hash of all that the response's sample depends on; quick after the first call."""
         if response not in self._digests:
             try:
-                parts = sampling.fingerprint(self.selection(response))
+                parts = sampling.fingerprint(replace(self.selection(response), clusters=self.clusters))
             except Refusal as refusal:
                 parts = [str(refusal).encode()]
             self._digests[response] = hashlib.sha256(b"".join(parts)).hexdigest()

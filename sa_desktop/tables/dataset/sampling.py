@@ -261,6 +261,8 @@ def fingerprint(sample: Sample) -> list[bytes]:
     parts = [sample.response.digest, *sorted(column.digest for column in sample.inputs)]
     parts += [column.digest if column else b"-" for column in (sample.weight, sample.replicate)]
     parts += [sample.rows.astype(np.int64).tobytes(), repr((groups, sorted(sample.left_out))).encode()]
+    if (clusters := sample.clusters) is not None:
+        parts += [repr((clusters.kind, clusters.inner)).encode(), clusters.labels.astype(np.int64).tobytes()]
     if (history := sample.history) is not None:
         if history not in _history_digests:
             _history_digests[history] = Column("", history.times).digest + Column("", history.values).digest
