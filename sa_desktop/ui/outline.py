@@ -1,7 +1,9 @@
 """The places that the window can show, as the sidebar lists them."""
 
+from collections import defaultdict
 from typing import Any, Literal, NamedTuple
 
+from sa_desktop.project.scenarios import family
 from sa_desktop.project.study import Job, Study
 from sa_desktop.ui.session import Session, State
 
@@ -49,34 +51,40 @@ class Entry(NamedTuple):
     place: Place | None = None
     state: State | None = None
     adds: Kind | None = None
+    scenario: str = ""  # the data set, if the line is shown only while that scenario is in view
+    scenarios: tuple[str, ...] = ()  # all those of its assessment
 
 
 def entries(session: Session) -> list[Entry]:
     study = session.study
     several = len(study.datasets) > 1
+    states: dict[Place, set[State]] = defaultdict(set)
+    for job in study.jobs:
+        for place in (
+            Place("response", *job[:2]),
+            Place("analysis", job.analysis),
+            Place("data", job.dataset),
+        ):
+            states[place].add(session.state(job))
 
     def entry(text: str, place: Place) -> Entry:
-        return Entry(text, place, overall_state(session, place))
+        return Entry(text, place, next((state for state in MOST_PRESSING if state in states[place]), None))
 
     lines = [Entry("Summary", SUMMARY), *[Entry("Model revisions", REVISIONS)] * several]
     lines.append(Entry("Data sets", adds="data"))
-    lines += [Entry(dataset.name, Place("data", dataset.name)) for dataset in study.datasets]
-    for dataset in study.datasets:
-        if dataset.responses:
-            lines.append(Entry(f"Responses of {dataset.name}" if several else "Responses"))
-        lines += [
-            entry(dataset.column(name).title, Place("response", dataset.name, name))
-            for name in dataset.responses
-        ]
+    lines += [
+        (entry if each.scenario else Entry)(each.name, Place("data", each.name)) for each in study.datasets
+    ]
+    for dataset in (each for each in study.datasets if each.responses):
+        own = [Entry(f"Responses of {dataset.name}" if several else "Responses")]
+        own += [entry(dataset.column(n).title, Place("response", dataset.name, n)) for n in dataset.responses]
+        if len(names := tuple(each.name for each in family(study, dataset) if each.responses)) > 1:
+            own = [line._replace(scenario=dataset.name, scenarios=names) for line in own]
+        lines += own
     lines.append(Entry("Analyses", adds="analysis"))
     lines += [entry(analysis.name, Place("analysis", analysis.name)) for analysis in study.analyses]
     lines.append(Entry("Reports", adds="report"))
     return lines + [Entry(report.name, Place("report", report.name)) for report in study.reports]
-
-
-def overall_state(session: Session, place: Place) -> State | None:
-    states = {session.state(job) for job in place.jobs(session.study)}
-    return next((state for state in MOST_PRESSING if state in states), None)
 
 
 def response_title(study: Study, dataset: str, response: str) -> str:

@@ -1,11 +1,14 @@
 """The project's contents, down the left of the window."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QHelpEvent, QIcon, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
+    QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -17,7 +20,7 @@ from sa_desktop.ui import theme
 from sa_desktop.ui.items import Index
 from sa_desktop.ui.outline import Entry, Place
 from sa_desktop.ui.session import State
-from sa_desktop.ui.widgets import tooltip
+from sa_desktop.ui.widgets import literal, tooltip
 
 ROW, HEADING, ICON = 28, 36, 16
 ADDING = {"data": "Import a data set", "analysis": "Add an analysis", "report": "Add a report"}
@@ -48,6 +51,7 @@ class Sidebar(QListWidget):
         self.setMouseTracking(True)
         self.setMinimumWidth(170)
         self.entries: list[Entry] = []
+        self._viewed: list[str] = []  # data sets, the latest first
         self.setItemDelegate(_Painter(self))
         self.setEditTriggers(QListWidget.EditTrigger.DoubleClicked)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -78,10 +82,14 @@ class Sidebar(QListWidget):
             item.setText(entry.text)
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, entry.state)
             item.setSizeHint(QSize(0, ROW if entry.place else HEADING))
+        self._fold()
         self.blockSignals(False)
 
     def select(self, place: Place) -> None:
         self.blockSignals(True)
+        if place.kind in ("data", "response") and [place.name] != self._viewed[:1]:
+            self._viewed = list(dict.fromkeys([place.name, *self._viewed]))
+            self._fold()
         self.setCurrentRow(self.places.index(place) if place in self.places else -1)
         self.blockSignals(False)
 
@@ -92,16 +100,37 @@ class Sidebar(QListWidget):
             super().mousePressEvent(event)
         elif index.isValid() and (kind := self.entries[index.row()].adds) and point.x() > self.width() - 56:
             self.adding.emit(kind)
+        elif index.isValid() and self.entries[index.row()].scenarios:
+            self._offer_scenarios(index.row())
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (index := self.indexAt(event.pos())).isValid():
             entry = self.entries[index.row()]
             text = ADDING[entry.adds] if entry.adds else ": ".join(filter(None, (entry.text, entry.state)))
+            text = "Choose the scenario" if entry.scenarios and not entry.place else text
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         if isinstance(event, QContextMenuEvent) and self.indexAt(event.pos()) != self.currentIndex():
             return True  # beside a heading or below the list, where the commands would act on another line
         return super().viewportEvent(event)
+
+    def _fold(self) -> None:
+        """An assessment's responses are listed once, for the scenario that was last in view."""
+        for row, entry in enumerate(self.entries):
+            viewed = (name for name in (*self._viewed, *entry.scenarios) if name in entry.scenarios)
+            self.setRowHidden(row, next(viewed, "") != entry.scenario)
+
+    def _offer_scenarios(self, row: int) -> None:
+        heading, menu = self.entries[row], QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        current = self.entries[self.currentRow()].place if self.currentRow() >= 0 else None
+        for name in heading.scenarios:
+            places = [entry.place for entry in self.entries if entry.scenario == name and entry.place]
+            same = (place for place in places if current and place.response == current.response)
+            action = menu.addAction(literal(name), partial(self.chosen.emit, next(same, places[0])))
+            action.setCheckable(True)
+            action.setChecked(name == heading.scenario)
+        menu.popup(self.viewport().mapToGlobal(self.visualItemRect(self.item(row)).bottomLeft()))
 
     def _moved(self, row: int) -> None:
         if row >= 0 and (place := self.entries[row].place):
@@ -131,7 +160,8 @@ class _Painter(QStyledItemDelegate):
             theme.icon(entry.place.kind, colours.link if selected else "").paint(painter, first)
         else:
             font.setWeight(QFont.Weight.DemiBold)
-        mark = theme.icon("add") if entry.adds else _mark(entry.state)
+        sign = "add" if entry.adds else "down" if entry.scenarios and not entry.place else ""
+        mark = theme.icon(sign) if sign else _mark(entry.state)
         mark.paint(painter, first.translated(box.width() - ICON - 14, 0))
         box.adjust(ICON + 16 if entry.place else 8, 0, -6 if mark.isNull() else -ICON - 10, 0)
         painter.setFont(font)

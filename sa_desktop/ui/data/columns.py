@@ -86,6 +86,7 @@ class Columns(Pane):
     def show_boundary(self) -> None:
         """Scrolls to the first response, with the inputs before it in view."""
         lines = (line for line, name in enumerate(self.model.names) if self._kind(name) == "response")
+        self.table.doItemsLayout()  # or a table that was just filled cannot scroll yet
         self.table.scrollTo(self.model.index(next(lines, 0), 0), QTableView.ScrollHint.PositionAtCenter)
 
     def stretch(self, heading: str) -> None:

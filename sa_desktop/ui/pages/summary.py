@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from sa_desktop.core.notices import Notice
 from sa_desktop.project.reports import Report
+from sa_desktop.project.scenarios import family
 from sa_desktop.project.study import Job
 from sa_desktop.report.outline import summary
 from sa_desktop.ui.blocks import BlocksView
@@ -17,9 +19,15 @@ from sa_desktop.ui.pages import status
 from sa_desktop.ui.pages.cards import Cards
 from sa_desktop.ui.pages.parts import Viewing, heading
 from sa_desktop.ui.pages.verdicts import Verdicts
+from sa_desktop.ui.session import Session
 from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import Choice, Line, column, cycle_on_ctrl_tab, divider, holding, labelled, row
 from sa_desktop.views.wording import counted
+
+ALL = "All scenarios"
+MOST_CARDS = 12  # with more, one scenario is shown at first
+
+_chosen: WeakKeyDictionary[Session, str] = WeakKeyDictionary()
 
 
 class SummaryPage(QWidget):
@@ -37,6 +45,8 @@ class SummaryPage(QWidget):
         first.setStretch(0, 3)
         first.setStretch(1, 2)
         self._chooser = labelled("Analysis", self.analysis)
+        self.scenario = Choice()
+        self._scenario_chooser = labelled("Scenario", self.scenario)
         self._drawn: object = None
         self.tabs, self._views = QTabBar(expanding=False), QStackedWidget()
         for title, view in (
@@ -46,10 +56,13 @@ class SummaryPage(QWidget):
             self.tabs.addTab(title)
             self._views.addWidget(view)
         cycle_on_ctrl_tab(self.tabs)
-        top = heading(Line("Summary", "title"), self._facts, [self._chooser], self.banner)
+        top = heading(
+            Line("Summary", "title"), self._facts, [self._scenario_chooser, self._chooser], self.banner
+        )
         self.setLayout(column(top, row(self.tabs, margins=(14, 0, 0, 0)), divider(), self._views, spacing=0))
         self.tabs.currentChanged.connect(self._refresh)
         self.analysis.activated.connect(self._choose_analysis)
+        self.scenario.activated.connect(self._choose_scenario)
         self._writing = Task(self)
         self._writing.succeeded.connect(self.words.show_blocks)
         self.cards.chosen.connect(self._visit)
@@ -66,10 +79,30 @@ class SummaryPage(QWidget):
         self._facts.setText(self._contents())
         self._advise()
         self.verdicts.show_jobs(jobs)
-        self.cards.show_jobs(jobs)
+        self.cards.show_jobs(self._of_the_scenario(jobs))
         self._views.setCurrentIndex(self.tabs.currentIndex())
         if self._views.currentWidget() is self.words:
             self._show_words(jobs)
+
+    def _of_the_scenario(self, jobs: list[Job]) -> list[Job]:
+        """With all in view, a response's scenarios stand together. The verdicts are always those of all."""
+        datasets = self._session.study.datasets
+        if not any(each.scenario for each in datasets) or len(datasets) < 2:
+            self._scenario_chooser.hide()
+            return jobs
+        names = [each.name for each in datasets]
+        usual = ALL if len(jobs) <= MOST_CARDS else names[0]
+        chosen = _chosen.get(self._session) if _chosen.get(self._session) in (ALL, *names) else usual
+        self.scenario.offer([ALL, *names], chosen or usual)
+        self._scenario_chooser.setVisible(self.tabs.currentIndex() == 0)
+        order = list(dict.fromkeys(job.response for job in jobs))
+        return sorted(
+            (job for job in jobs if chosen in (ALL, job.dataset)), key=lambda job: order.index(job.response)
+        )
+
+    def _choose_scenario(self) -> None:
+        _chosen[self._session] = self.scenario.currentText()
+        self._refresh()
 
     def _show_words(self, jobs: list[Job]) -> None:
         study, display = self._session.study, self._session.display
@@ -88,6 +121,9 @@ class SummaryPage(QWidget):
     def _contents(self) -> str:
         datasets = self._session.study.datasets
         responses = counted(sum(len(dataset.responses) for dataset in datasets), "response")
+        if len(datasets) > 1 and len(family(self._session.study, datasets[0])) == len(datasets):
+            names = {name for dataset in datasets for name in dataset.responses}
+            return f"{len(datasets)} scenarios  ·  {counted(len(names), 'response')}"
         if len(datasets) != 1:
             return f"{counted(len(datasets), 'data set')}  ·  {responses}"
         (only,) = datasets

@@ -26,13 +26,15 @@ class SummaryStep(Pane):
         self.name, self.facts, self.checks = QLineEdit(readOnly=not renaming), Stack(), Checks(draft)
         self.name.setAccessibleName("Name of the data set")
         self.scenario, self._heading = named(Choice(), "Scenario shown"), label(role="heading")
-        side = holding(column(self._heading, self.scenario, self.name, 2, self.facts))
+        self._label = label("Name of this scenario", "muted")
+        side = holding(column(self._heading, self.scenario, self._label, self.name, 2, self.facts))
         side.setFixedWidth(340)
         self.setLayout(row(side, column(label("Data checks", "heading"), self.checks, spacing=0), spacing=18))
 
     def show_scenarios(self, names: Sequence[str]) -> None:
         self.scenario.offer(names, self.dataset.name)
-        self.scenario.setVisible(len(names) > 1)
+        for part in (self.scenario, self._label):
+            part.setVisible(len(names) > 1)
         self._heading.setText(f"{len(names)} scenarios" if len(names) > 1 else "Name of the data set")
 
     def redraw(self) -> None:
