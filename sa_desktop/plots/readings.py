@@ -13,6 +13,7 @@ from sa_desktop.plots.rulers import Ruler
 
 REACH = 18  # pixels
 TOUCH = 5  # pixels from a realization, within which a click opens it
+MOST_TOUCHED = 3  # lines under the pointer: among more, a click means none of them
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ def run_at(frame: Frame, at: QPointF) -> int | None:
             step = int(np.clip(np.searchsorted(across, at.x()), 1, len(x) - 1))
             share = np.interp(at.x(), across[step - 1 : step + 1], (0, 1))
             distances = np.abs(frame.y(values[:, step - 1 : step + 1]) @ [1 - share, share] - at.y())
+            if np.count_nonzero(distances <= TOUCH) > MOST_TOUCHED:
+                return None
             reach = TOUCH
         case _:
             return None

@@ -14,6 +14,7 @@ from sa_desktop.ui.widgets import button, column, label, row
 MOST_ROWS = 15  # in sight at once
 MEASURED = 80  # rows that set the widths, and the most for which long text wraps
 PADDING = 22
+NARROWEST_TEXT = 170  # pixels, to which a column of text gives way if the table then fits
 
 
 class TableView(QWidget):
@@ -127,14 +128,16 @@ class _Grid(QTableView):
 
     def _fit(self) -> None:
         room = self.viewport().width()
-        for index, width in enumerate(fitted_widths(self._least, self._wanted, room)):
+        tight = [width if number else min(width, NARROWEST_TEXT) for width, number in zip(self._least, aligned_right(self._model.table), strict=True)]
+        least = tight if sum(tight) <= room < sum(self._least) else self._least
+        for index, width in enumerate(fitted_widths(least, self._wanted, room)):
             self.setColumnWidth(index, int(width))
         self._fit_rows()
         count = len(self._model.table.rows)
         wrapped = self.verticalHeader().length() if count == self._model.rowCount() else 0
         usual = self.verticalHeader().defaultSectionSize()
         rows = max(wrapped, count * usual) if count <= MOST_ROWS + 5 else round((MOST_ROWS + 0.5) * usual)
-        bar = self.horizontalScrollBar().sizeHint().height() if sum(self._least) > room else 0
+        bar = self.horizontalScrollBar().sizeHint().height() if sum(least) > room else 0
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + bar + 2 * self.frameWidth())
 
     def _fit_rows(self) -> None:

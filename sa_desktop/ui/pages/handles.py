@@ -151,13 +151,18 @@ class Spread(Handles):
         level = area.bottom() - 0.3 * area.height()
         if steps.fixed:
             return {"value": QPointF(float(ruler.clamped(self._new[0])), level)}
-        marks = ruler.clamped(self._quantiles(str(replace(steps, low=None, high=None)), MARKS))
+        marks = ruler.clamped(self._quantiles(steps.uncut, MARKS))
         lower, middle, upper = marks.tolist()
         across = {"middle": middle, "lower": min(lower, middle - GRIP), "upper": max(upper, middle + GRIP)}
         places = {handle: QPointF(x, level) for handle, x in across.items()}
-        for handle, cut, end in zip(("low", "high"), (steps.low, steps.high), self.range, strict=True):
-            places[handle] = QPointF(float(ruler.clamped(end if cut is None else cut)), area.top() - 8)
+        for handle, cut, end in zip(("low", "high"), (steps.low, steps.high), self._ends(steps), strict=True):
+            places[handle] = QPointF(end if cut is None else float(ruler.clamped(cut)), area.top() - 8)
         return places
+
+    def _ends(self, steps: Reshaping) -> list[float]:
+        """Where the flags stand while nothing is cut off, in pixels."""
+        ends = self.ruler.clamped(np.append(self._quantiles(steps.uncut, SHARES[[0, -1]]), self.range))
+        return [float(ends.min()), float(ends.max())]
 
     def _handle_at(self, at: QPointF) -> str | None:
         distances = {name: math.dist(at.toTuple(), p.toTuple()) for name, p in self.places().items()}  # type: ignore[arg-type]
@@ -173,7 +178,7 @@ class Spread(Handles):
     def _moved(self, to: QPointF) -> str:
         steps, ruler = Reshaping.parse(self.text), self.ruler
         x = min(max(to.x(), ruler.start), ruler.end)
-        value, (first, last) = ruler.value(x), ruler(self.range)
+        value, (first, last) = ruler.value(x), self._ends(steps)
         match self._held:
             case "value":
                 return spelled(self._rounded(value))

@@ -1,7 +1,7 @@
 """Where an input's handles stand, and the change of its distribution that they spell."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.sample import Sample
@@ -35,6 +35,10 @@ class Reshaping:
     @property
     def fixed(self) -> bool:
         return bool(self.base) and "(" not in self.base
+
+    @property
+    def uncut(self) -> str:
+        return str(replace(self, low=None, high=None))
 
     def __str__(self) -> str:
         ends = ", ".join("" if end is None else spelled(end) for end in (self.low, self.high))
