@@ -13,6 +13,8 @@ from sa_desktop.designs.plans import make
 from sa_desktop.project.study import Job, Response
 from sa_desktop.report.outline import appendix
 from sa_desktop.ui.blocks import FigureView, TableView
+from sa_desktop.ui.outline import Place
+from sa_desktop.ui.pages.handles import handles_for
 from sa_desktop.ui.pages.reshaping import Reshaping
 from sa_desktop.ui.planning import PlanningDialog
 from tests.ui.driving import (
@@ -23,6 +25,7 @@ from tests.ui.driving import (
     drag,
     finish_run,
     in_dialog,
+    move,
     press,
     realizations,
     settle,
@@ -139,6 +142,28 @@ def test_handles_reshape_an_input_and_undo_takes_each_drag_back(page, window):
     click(editor, "Fix")
     pull(editor, "value", 0.9)
     assert mean_after(editor) == pytest.approx(1.8 + RUNS["Rain"].mean(), abs=0.03)
+
+
+@pytest.mark.parametrize(
+    "kd",
+    [RUNS["Kd"], 1e-20 * 100 ** RUNS["Kd"], 1e6 + RUNS["Kd"], -RUNS["Kd"], np.maximum(RUNS["Kd"] - 0.6, 0)],
+)
+def test_any_drag_of_any_input_gives_a_change_that_can_be_read(qtbot, kd):
+    sample, random = small_dataset(Kd=kd).sample("Dose"), np.random.default_rng(0)
+    qtbot.addWidget(handles := handles_for(sample, "Kd"))
+    handles.resize(330, handles.height())
+    texts = set()
+    for _ in range(40):
+        start = list(handles.places().values())[random.integers(5)]
+        QTest.mousePress(handles, LEFT, pos=start.toPoint())
+        move(handles, QPointF(random.uniform(-50, 380), 50))
+        QTest.mouseRelease(handles, LEFT)
+        handles.grab()
+        texts.add(handles.text)
+    assert len(texts) > 10
+    assert all(
+        np.isfinite(quantile_of(sample, "Kd", text)(np.array([0.1, 0.9]))).all() for text in texts - {""}
+    )
 
 
 def test_the_answer_follows_a_drag_before_it_ends(page, window):
@@ -264,6 +289,19 @@ def test_a_selection_shows_everywhere_and_becomes_a_filter(page, window):
     window.link.select(rows)
     press("Esc")
     assert not len(window.link.rows)
+
+
+def test_what_if_outlasts_changes_to_the_project(page, window):
+    ask(page, "what-if")
+    click(page, "Realization")
+    type_in(page.what_if.text, "0.25")
+    window.commands.delete(Place("analysis", "Fit"))
+    settle(window)
+    assert not page.what_if.isVisible()
+    press("Ctrl+Z")
+    window.commands.rename(Place("data", "Site"), "Mesa")
+    settle(window)
+    assert mean_after(visit(window, "Dose").what_if) == pytest.approx(0.5 + RUNS["Rain"].mean(), abs=0.03)
 
 
 def test_a_result_of_other_realizations_is_not_linked(page, window):

@@ -1,10 +1,10 @@
-"""Results on screen: the summary, a response's page, an analysis's page and model revisions."""
+"""Results on screen: the summary, a response's page and an analysis's page."""
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from sa_desktop.project.study import Analysis, Job, Response
+from sa_desktop.project.study import Analysis, Job
 from sa_desktop.ui.outline import Place
 from sa_desktop.ui.pages.questions import COMPARISON
 from tests.ui.driving import (
@@ -14,8 +14,6 @@ from tests.ui.driving import (
     click_line,
     finish_run,
     press,
-    realizations,
-    small_dataset,
     small_study,
     spin,
     type_in,
@@ -128,29 +126,3 @@ def test_an_analysis_is_set_up_on_its_page(analyzed):
     assert session.pending == (DOSE,)
     click(page, "Restore the defaults")
     assert (session.pending, page.common.editor("seed").text()) == ((), "0")
-
-
-def test_a_second_data_set_shows_what_changed(analyzed):
-    revised = realizations(seed=1)
-    analyzed.commands.add_dataset(small_dataset("Revised", seed=1, Dose=revised["Kd"] + 2 * revised["Rain"]))
-    finish_run(analyzed)
-    page = visit(analyzed, "Model revisions")
-    spin(0.05)
-    assert "Rain" in words(page)
-    assert "rose" in words(page)
-
-
-def test_revisions_are_brought_onto_one_scale(window):
-    study = small_study(Dose=np.maximum(realizations()["Kd"] - 0.1, 0))
-    window.session.open(study.with_response(Response("Site", "Dose", limit=0.5, scale="log")))
-    window.commands.add_dataset(small_dataset("Revised", Dose=3 * study.datasets[0].column("Dose").values))
-    assert window.session.study.response("Revised", "Dose").limit == 0.5
-    press("F5")
-    finish_run(window)
-    click(visit(window, "Model revisions"), "Use the lower for both")
-    finish_run(window)
-    earlier, later = (
-        window.session.study.result(DOSE._replace(dataset=name)) for name in ("Site", "Revised")
-    )
-    assert earlier.scale == later.scale == "log"
-    assert earlier.sample.scale.level == later.sample.scale.level < 0.001

@@ -128,7 +128,10 @@ class _Grid(QTableView):
 
     def _fit(self) -> None:
         room = self.viewport().width()
-        tight = [width if number else min(width, NARROWEST_TEXT) for width, number in zip(self._least, aligned_right(self._model.table), strict=True)]
+        tight = [
+            width if number else min(width, NARROWEST_TEXT)
+            for width, number in zip(self._least, aligned_right(self._model.table), strict=True)
+        ]
         least = tight if sum(tight) <= room < sum(self._least) else self._least
         for index, width in enumerate(fitted_widths(least, self._wanted, room)):
             self.setColumnWidth(index, int(width))

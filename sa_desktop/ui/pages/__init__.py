@@ -13,7 +13,7 @@ from sa_desktop.ui.pages.parts import Viewing
 HELP: dict[Kind, str] = {
     "welcome": "tutorial.md",
     "summary": "window.md#the-summary",
-    "compare": "window.md#model-revisions",
+    "compare": "window.md#comparison",
     "data": "data.md",
     "response": "window.md#a-response",
     "analysis": "methods.md",
@@ -36,7 +36,7 @@ def linked(place: Place, study: Study, viewing: Viewing) -> Dataset | None:
 def page(place: Place, commands: Commands, viewing: Viewing) -> QWidget:
     preload.wait()
     from sa_desktop.ui import data, report
-    from sa_desktop.ui.pages import analysis, response, revisions, summary
+    from sa_desktop.ui.pages import analysis, response, scenarios, summary
 
     match place.kind:
         case "data":
@@ -48,5 +48,5 @@ def page(place: Place, commands: Commands, viewing: Viewing) -> QWidget:
         case "report":
             return report.ReportPage(commands.session, place.name)
         case "compare":
-            return revisions.RevisionsPage(commands.session)
+            return scenarios.ScenariosPage(commands.session)
     return summary.SummaryPage(commands, viewing)

@@ -20,6 +20,7 @@ class Viewing:
     input: str = ""
     realizations: bool = False
     run: str = ""  # the id of the realization last opened
+    scenario: str = ""  # the one whose cards the summary shows
     case: str = ""  # the name of the what-if case last in view
 
     def job(self, jobs: Sequence[Job]) -> Job | None:
@@ -29,6 +30,6 @@ class Viewing:
 
 def heading(title: Line, facts: Line, beside: Sequence[QWidget], *below: Part) -> QLayout:
     """The top of a page."""
-    first = row(column(title, facts, spacing=2), *beside)
+    first = row(title, *beside)
     first.setStretch(0, 1)
-    return column(first, *below, spacing=10, margins=(*PAGE_MARGINS[:3], 4))
+    return column(column(first, facts, spacing=2), *below, spacing=10, margins=(*PAGE_MARGINS[:3], 4))

@@ -15,6 +15,7 @@ from sa_desktop.decisions.statistics import require_random
 from sa_desktop.project.reports import QUESTIONS
 from sa_desktop.project.study import Job, Study
 from sa_desktop.report.questions import Question, View, questions
+from sa_desktop.report.sources import source_views
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.ui.outline import Place
 from sa_desktop.views import comparison
@@ -38,7 +39,10 @@ def answered(
 ) -> Answered:
     """All five, whatever is known so far. `current` are the response's jobs that are up to date."""
     cases = study.response(place.name, place.response).cases
-    views = {each.key: each.views for each in questions(result, display, cases)} if result else {}
+    own = (
+        questions(result, display, cases, source_views(study, place.name, result, display)) if result else ()
+    )
+    views = {each.key: each.views for each in own}
     verdict, more_runs = None, 0
     if result and not result.provisional:
         views["what-if"] = (_trial(result), *views.get("what-if", ()))
@@ -58,7 +62,7 @@ def answered(
 
 def _trial(result: Result) -> View:
     """Or why no change can be tried."""
-    found = attempted(lambda: (require_random(result.sample), StandIn.of(result)))
+    found = attempted(lambda: require_random(result.sample)) or attempted(lambda: StandIn.of(result))
     return replace(EDITOR, key="no-trial", build=lambda: (found,)) if isinstance(found, Notice) else EDITOR
 
 

@@ -83,8 +83,10 @@ class ResponsePage(QWidget):
 
     def _toggled(self, panel: str) -> None:
         self._open("" if self._viewing.panel == panel else panel)
-        if self._viewing.panel in ("run", "commentary"):
-            self._panels.currentWidget().setFocus()
+        if self._viewing.panel == "commentary":
+            self.commentary.setFocus()
+        elif self._viewing.panel == "run":
+            self.run.setFocus()
             self.run.id.selectAll()
 
     def _open(self, panel: str, name: str = "") -> None:
@@ -140,7 +142,11 @@ class ResponsePage(QWidget):
         self.what_if.show_result(self._result)
         current = [each for each in jobs if session.state(each) == "current"]
         result, display = self._result, session.display
-        if (views := (basis, current, display, named(response.cases))) != self._drawn:
+        about = (place.name, place.response)
+        follow_ups = [
+            (study.run(j), session.state(j)) for j in study.follow_ups if j[:2] == about and not j.base
+        ]
+        if (views := (basis, current, display, named(response.cases), follow_ups)) != self._drawn:
             self._drawn = views
             self._composing.start(lambda _: answered(study, place, result, current, display), prompt=True)
         self._dress(job)

@@ -34,7 +34,7 @@ class ReportSettings(QTabWidget):
         self.revision = Choice()
         self.revision.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._pairs: list[tuple[str, str] | None] = []
-        self._revision_field = holding(column(label("Model revisions"), self.revision, spacing=3))
+        self._revision_field = holding(column(label("Scenarios to compare"), self.revision, spacing=3))
         for form in (self.cover, self.options):
             form.edited.connect(self.edited)
         for name in ("logo", "chapters", "parts", "responses", "analyses"):
@@ -74,7 +74,7 @@ class ReportSettings(QTabWidget):
         self.analyses.offer(analyses, report.analyses)
         pairs = [(earlier.name, later.name) for earlier, later in permutations(study.datasets, 2)]
         self._pairs = [None, *pairs]
-        texts = ["Each data set against the one before", *(f"From {a} to {b}" for a, b in pairs)]
+        texts = ["Each against the base", *(f"{b} against {a}" for a, b in pairs)]
         self.revision.offer(
             texts, texts[self._pairs.index(report.revision if report.revision in pairs else None)]
         )
