@@ -20,9 +20,13 @@ _PASSES = 2
 
 
 class Search:
-    """`cells` is points by inputs, each input's cells being numbered from zero up to under its `sizes`."""
+    """`cells` is points by inputs, each input's cells being numbered from zero up to under its `sizes`.
 
-    def __init__(self, cells: Ints, sizes: Ints, unordered: Flags, labels: Floats) -> None:
+    A point stands for `mass` points, of which `labels` are wanted.
+    """
+
+    def __init__(self, cells: Ints, sizes: Ints, unordered: Flags, labels: Floats, mass: Floats) -> None:
+        self.mass = mass
         self.cells, self.sizes, self.unordered, self.labels = cells, sizes, unordered, labels
         self.width = int(sizes.max())
         self.codes = np.ascontiguousarray(cells + self.width * np.arange(cells.shape[1]))
@@ -61,7 +65,7 @@ class Search:
         return self._f1(self.union(boxes))
 
     def _f1(self, flags: Flags) -> float:
-        return float(2 * (self.labels @ flags) / (np.count_nonzero(flags) + self.labels.sum()))
+        return float(2 * (self.labels @ flags) / (self.mass @ flags + self.labels.sum()))
 
     def _grown(self, taken: Flags) -> Box:
         box: Box = {}
@@ -90,8 +94,10 @@ class Search:
         codes = self.codes[points] if only is None else self.codes[points, only, None]
         size = len(self.sizes) * self.width
         counts, hits = (
-            np.bincount(codes.ravel(), weights, size).reshape(-1, self.width)[inputs]
-            for weights in (None, self.labels[points].repeat(codes.shape[1]))
+            np.bincount(codes.ravel(), weights[points].repeat(codes.shape[1]), size).reshape(-1, self.width)[
+                inputs
+            ]
+            for weights in (self.mass, self.labels)
         )
         # A category's levels are put in the order of their density, so that the best set is a range.
         order = np.where(
@@ -103,7 +109,7 @@ class Search:
         sums[:, :, 1:] = np.take_along_axis(np.array([counts, hits]), order[None], axis=2).cumsum(axis=2)
         within, found = sums[:, :, self.ends] - sums[:, :, self.starts]
         held, whole = self.labels @ taken, self.labels.sum()
-        gained, spent = (held, whole + np.count_nonzero(taken)) if shared else (0, whole - held)
+        gained, spent = (held, whole + self.mass @ taken) if shared else (0, whole - held)
         scores = 2 * (found + gained) / (within + spent + 1e-9) - self.penalty[inputs]
         row, best = divmod(int(scores.argmax()), scores.shape[1])
         allowed = np.zeros(self.width, bool)

@@ -18,13 +18,14 @@ from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.decisions.boxes import Box, Search
 from sa_desktop.decisions.inputs import sampled
-from sa_desktop.decisions.population import Population, population_of
+from sa_desktop.decisions.population import POINTS, Population, population_of
 from sa_desktop.decisions.statistics import Estimate, Runs, with_interval
 
 _EXTREME = 0.1  # the share of the runs that stands in where there is no limit
 _FEWEST_RUNS = 5  # on each side of the limit, to check rules on
 _MOST_INPUTS = 16
 _CLOSE_POINTS = 2048
+_FEWEST_BEYOND = 500  # points, under which the search would fit their accidents
 _CUTS = 1 / (1 + np.exp(-np.sinh(np.linspace(-2.25, 2.25, 29))))  # ranks, closer together in the tails
 
 
@@ -115,17 +116,18 @@ def rules(result: Result, limit: Limit | None = None, side: Side = "upper") -> R
     if not population.significant:
         raise _no_rules(edge)
     grid = _Grid(population)
-    chance, fitted = _chance_beyond(population, edge), population.fitted.copy()
-    boxes = (search := grid.search(population.x, chance(fitted))).run()
-    close = _near_the_limit(fitted, search.labels)
-    met, real = np.zeros((len(boxes), len(beyond)), bool), grid.search(population.observed, 1.0 * beyond)
+    share, chance = runs.chance(beyond).value, _chance_beyond(population, edge)
+    x, fitted, mass = _points(result, share, chance)
+    search = grid.search(x, mass * chance(fitted), mass)
+    real = grid.search(population.observed, 1.0 * beyond, np.ones(len(beyond)))
+    boxes = [box for box in search.run() if beyond[real.inside(box)].any()]  # each needs a real instance
+    close, met = _near_the_limit(fitted, search.labels), np.zeros((len(boxes), len(beyond)), bool)
     for fold in range(population.emulator.folds):
-        fitted[close] = population.emulator.predict(population.x[close], fold)
-        search.labels = chance(fitted)
+        fitted[close] = population.emulator.predict(x[close], fold)
+        search.labels = mass * chance(fitted)
         held = population.emulator.fold_of_row == fold
         for b, box in enumerate(search.adjusted(boxes)):
             met[b, held] = real.inside(box)[held]
-    share = runs.chance(beyond).value
     density, coverage = _scores(met.sum(axis=0) > 0, beyond, runs)
     if not density.low > share:
         raise _no_rules(edge)
@@ -152,11 +154,11 @@ class _Grid:
         self.few = [marginal.values for marginal in marginals]
         self.cuts = [_round_cuts(m.quantile(_CUTS)) if m.values is None else m.values[:-1] for m in marginals]
 
-    def search(self, x: Floats, labels: Floats) -> Search:
+    def search(self, x: Floats, labels: Floats, mass: Floats) -> Search:
         cells: Ints = np.array(
             [np.searchsorted(c, x[:, j]) for c, j in zip(self.cuts, self.inputs, strict=True)]
         ).T
-        return Search(cells, np.array([len(cuts) + 1 for cuts in self.cuts]), self.unordered, labels)
+        return Search(cells, np.array([len(cuts) + 1 for cuts in self.cuts]), self.unordered, labels, mass)
 
     def condition(self, j: int, allowed: Flags) -> Condition:
         few, cells = self.few[j], np.flatnonzero(allowed[: len(self.cuts[j]) + 1])
@@ -197,6 +199,24 @@ def _chance_beyond(population: Population, limit: Limit) -> Callable[[Floats], F
     runs = stand_in.simulated(knots[:, None], (np.arange(32) + 0.5) / 32)
     chances = limit.beyond(runs).mean(axis=1) + 1e-12
     return lambda fitted: np.interp(fitted, knots, chances)
+
+
+def _points(
+    result: Result, share: float, chance: Callable[[Floats], Floats]
+) -> tuple[Floats, Floats, Floats]:
+    """The inputs, fitted values and masses of the points to search on.
+
+    Where few go beyond the limit, more are drawn. Those nearest to failing are kept, and the rest thinned.
+    """
+    if (times := _FEWEST_BEYOND / (share * POINTS or 1)) <= 1:
+        population = population_of(result)
+        return population.x, population.fitted.copy(), np.ones(POINTS)
+    population, half = population_of(result, POINTS * (2 if times <= 2 else 4)), POINTS // 2
+    fitted = population.fitted
+    rising = chance(fitted.max(keepdims=True))[0] >= chance(fitted.min(keepdims=True))[0]
+    order = np.argsort(-fitted if rising else fitted, kind="stable")
+    kept = np.append(order[:half], np.sort(order[half:])[:half])
+    return population.x[kept], fitted[kept], np.repeat([1, len(fitted) / half - 1], half)
 
 
 def _near_the_limit(fitted: Floats, labels: Floats) -> Ints:

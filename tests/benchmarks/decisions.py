@@ -205,10 +205,10 @@ def times(model, rows, count):
         "information": lambda: value_of_information(result, limit),
         "rules": lambda: rules(result, limit),
         "extremes": lambda: extremes(result),
+        "explain": lambda: explain(result, 0),
     }
     found = {"analysis": analysis} | {name: milliseconds(call) for name, call in defaults.items()}
     found["% of analysis"] = 100 * sum(found[name] for name in defaults) / analysis
-    found["explain"] = milliseconds(lambda: explain(result, 0))
     for name, draft in (("drag", True), ("what if", False)):
         variations = Variations(result, limit, draft)
         found[name] = np.median([milliseconds(lambda v=variations: v.what_if(change)) for _ in range(3)])
