@@ -132,11 +132,14 @@ class _Appraiser:
             return None
         worth = self._worth(tuple(names), readings, trial)
         # Knowing more is never worth less, though the few readings of a combination may make it seem so.
-        return replace(
-            worth,
-            variance=_at_least(worth.variance, [alone[name].variance for name in names]),
-            evppi=worth.evppi and _at_least(worth.evppi, [alone[name].evppi for name in names]),
-        )
+        # And the shares of independent inputs add up.
+        shares: dict[tuple[int, ...], float] = {}
+        for name in names:
+            unit = self.population.unit_of[self.population.position[name]]
+            shares[unit] = max(shares.get(unit, 0), alone[name].variance.value)
+        evppi = max((each.value for name in names if (each := alone[name].evppi)), default=0)
+        variance = _at_least(worth.variance, min(sum(shares.values()), 1))
+        return replace(worth, variance=variance, evppi=worth.evppi and _at_least(worth.evppi, evppi))
 
     def best(self, choices: Iterable[Sequence[str]], alone: dict[str, Worth]) -> Worth | None:
         tried = self.ranked(filter(None, (self.of_inputs(names, alone, trial=True) for names in choices)))
@@ -267,6 +270,6 @@ def _middle_90(values: Floats, mass: Floats) -> list[float]:
     return np.quantile(values, [0.05, 0.95], weights=mass, method="inverted_cdf").tolist()
 
 
-def _at_least(estimate: Estimate, others: Iterable[Estimate | None]) -> Estimate:
-    value = max(each.value for each in (estimate, *others) if each)
+def _at_least(estimate: Estimate, least: float) -> Estimate:
+    value = max(estimate.value, least)
     return Estimate(value, estimate.low, max(estimate.high, value))

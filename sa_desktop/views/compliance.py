@@ -75,6 +75,8 @@ def verdict_sentence(result: Result) -> str:
         text += f", and with 95% confidence {failing} {against}."
     else:
         text += f", but could lie on either side of {against}. {settling(found)}"
+    if limit.criterion.kind == "chance":
+        return f"{opening}. {text.replace('the limit', number(limit.value, unit, 6), 1)}"
     return " ".join([f"{opening}.", text, *beyond_limit(sample)])
 
 

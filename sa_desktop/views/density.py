@@ -73,7 +73,9 @@ class Density:
         if not heavy.all():
             size = len(values) if weights is None else effective_size(weights)
             x, height = _smoothed(along[~heavy], shares[~heavy], size * shares[~heavy].sum())
-        bars = shares[heavy] / width
+        # Heights are for an extent of one, since the true ones could overflow.
+        extent = np.ptp(along[~heavy]) if len(x) else width
+        bars = shares[heavy] * (extent / width)
         if len(x) and len(bars):
             bars *= min(1, height.max() / bars.max())  # a bar true to area would flatten the rest
         tallest = max(height.max(initial=0), bars.max(initial=0))
@@ -102,7 +104,7 @@ def _smoothed(values: Floats, shares: Floats, size: float) -> tuple[Floats, Floa
     reach = int(4 * width)
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2)
     smooth = np.convolve(np.pad(binned, reach, "symmetric"), kernel / kernel.sum(), "valid")
-    return np.linspace(values[0], values[-1], BINS), smooth * BINS / extent
+    return np.linspace(values[0], values[-1], BINS), smooth * BINS
 
 
 def quartile_edges(sample: Sample) -> Floats:

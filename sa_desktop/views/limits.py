@@ -2,7 +2,7 @@
 
 import math
 
-from sa_desktop.blocks.tables import digits_between
+from sa_desktop.blocks.tables import Format, digits_between
 from sa_desktop.core.arrays import mean
 from sa_desktop.core.limits import Limit
 from sa_desktop.core.sample import Sample
@@ -24,6 +24,10 @@ def criterion_name(limit: Limit) -> str:
         case "peak":
             return "peak of the mean" if limit.side == "upper" else "lowest point of the mean"
     return "mean"
+
+
+def criterion_format(limit: Limit | None) -> Format:
+    return "percent" if limit and limit.criterion.kind == "chance" else "number"
 
 
 def threshold_name(limit: Limit, unit: str) -> str:

@@ -14,7 +14,7 @@ from sa_desktop.core.results import Result
 from sa_desktop.decisions import remembered
 from sa_desktop.decisions.information import Information, Worth
 from sa_desktop.decisions.statistics import Estimate
-from sa_desktop.views.limits import criterion_name
+from sa_desktop.views.limits import criterion_format, criterion_name
 from sa_desktop.views.ranking import entry_title
 from sa_desktop.views.wording import digits_for, listed, percent
 
@@ -62,13 +62,13 @@ def advice(result: Result) -> str:
     gain = f"knowing {them} exactly would remove {percent(best.variance.value)} of the variance"
     if not found.limit:
         return f"Measure {_title(result, best)} first: {gain}."
-    criterion, goal = criterion_name(found.limit), _threshold(found)
     if measure != "variance":
+        met = bool(found.limit.sign * (found.today - found.limit.threshold) <= 0)
+        outcome = f"the limit would then {'no longer ' * met}be met"
         chance = percent(_value(best, "reversal").value)
-        crossing = f"the chance is {chance} that the {criterion} would then cross {goal}"
-        return f"Measure {_title(result, best)} first: {gain}, and {crossing}."
+        return f"Measure {_title(result, best)} first: {gain}, and the chance is {chance} that {outcome}."
     return (
-        f"No one input, if known, is likely to move the {criterion} across {goal}; to narrow the spread, "
+        "No one input, if known, is likely to change whether the limit is met; to narrow the spread, "
         f"measure {_title(result, best)} first: {gain}."
     )
 
@@ -118,7 +118,7 @@ def _figure(result: Result, found: Information) -> Figure:
     bars = Bars(places, value, horizontal=True, low=low, high=high, texts=texts, inputs=names)
     lows, highs = np.array([(each.low, each.high) for each in entries]).T
     known, limit = np.isfinite(lows), found.limit
-    marks: list[Mark] = [Bars(places[known], highs[known], "quartile2", horizontal=True, base=lows[known])]
+    marks: list[Mark] = [Bars(places[known], highs[known], "pale", horizontal=True, base=lows[known])]
     marks.append(Rule(found.today, colour="ink"))
     ends = [found.today, *lows[known], *highs[known]]
     reach = max(ends) - min(ends) or abs(found.today) or 1.0
@@ -184,7 +184,11 @@ def _table(result: Result, found: Information) -> Table:
     halving = "The same, for a measurement that only halves the input's spread."
     fields += [Field(f"{f.heading} by halving", f.format, halving, f is whole[0]) for f in whole]
     fields += [
-        Field(f"Lands {word}", "number", f"The {end} percentile of where the {criterion} would land.")
+        Field(
+            f"Lands {word}",
+            criterion_format(found.limit),
+            f"The {end} percentile of where the {criterion} would land.",
+        )
         for word, end in (("from", "5th"), ("to", "95th"))
     ]
     note = (

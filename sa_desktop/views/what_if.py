@@ -8,7 +8,7 @@ import numpy as np
 
 from sa_desktop.blocks.document import Block, Paragraph
 from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Rule
-from sa_desktop.blocks.tables import Cell, Field, Precise, Table
+from sa_desktop.blocks.tables import Cell, Field, Format, Precise, Table
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
@@ -19,7 +19,7 @@ from sa_desktop.decisions.statistics import Estimate
 from sa_desktop.decisions.what_if import Outcome, WhatIf
 from sa_desktop.views.compliance import VERDICTS
 from sa_desktop.views.density import Placement
-from sa_desktop.views.limits import BEYOND, CHANCE, criterion_name, reading, threshold_name
+from sa_desktop.views.limits import BEYOND, CHANCE, criterion_format, criterion_name, reading, threshold_name
 from sa_desktop.views.wording import digits_for, listed, number, percent
 
 BEFORE = "As simulated"
@@ -140,7 +140,11 @@ def _cases_table(sample: Sample, cases: Mapping[str, WhatIf]) -> Table:
     limit, tail = first.limit, "p05" if sample.side == "lower" else "p95"
     judged = criterion_name(limit).capitalize() if limit else "Mean"
     others = {key: _STATISTICS[key] for key in ("mean", tail) if _STATISTICS[key] != judged}
-    fields = [Field("Case"), Field(judged, "number"), *_interval_fields()]
+    fields = [
+        Field("Case"),
+        Field(judged, criterion_format(limit)),
+        *_interval_fields(criterion_format(limit)),
+    ]
     fields += [Field(title, "number") for title in others.values()]
     if limit and limit.criterion.kind != "chance":
         others["exceedance"] = ""
@@ -153,7 +157,7 @@ def _cases_table(sample: Sample, cases: Mapping[str, WhatIf]) -> Table:
         return (name, *cells, *(Precise(outcome.statistics[key].value, digits) for key in others), *verdict)
 
     rows = (row(BEFORE, first.before), *(row(name, found.after) for name, found in cases.items()))
-    notes = ["Low and high bound the 95% interval in the column before them."]
+    notes = ["Low and high bound the 95% interval on the figure before them."]
     for basis, how in _BASES.items():
         if names := [f"“{name}”" for name, found in cases.items() if found.basis == basis]:
             notes.append(f"{listed(names)} {'is' if len(names) == 1 else 'are'} estimated by {how}.")
@@ -189,8 +193,8 @@ def _outside(found: WhatIf, where: str = "") -> str:
     return f" Of the new distribution{where}, {share} lies outside the sample." * (found.outside >= 0.001)
 
 
-def _interval_fields() -> tuple[Field, Field]:
-    return Field("Low", "number", _END), Field("High", "number", _END)
+def _interval_fields(format: Format = "number") -> tuple[Field, Field]:
+    return Field("Low", format, _END), Field("High", format, _END)
 
 
 def _cells(estimate: Estimate | None, digits: int) -> list[Cell]:

@@ -149,6 +149,8 @@ def test_the_advice_is_the_first_row_of_the_table_and_the_first_bar():
         r"Measure a first: knowing it exactly would remove #% .* chance is #% ", text.text
     )
     assert text.text.startswith(advice(result))
+    assert advice(result).endswith("the limit would then no longer be met.")
+    assert advice(under(result, 1, "lower")).endswith("the limit would then be met.")
     assert (removed, chance) == pytest.approx((100 * 9 / 14, 100 * norm.sf(1 / 3)), abs=2)
     assert (removed, chance) == pytest.approx(
         [100 * cells(table)[k] for k in ("Variance removed", "Chance of crossing")], abs=0.5
@@ -162,7 +164,7 @@ def test_the_advice_is_the_first_row_of_the_table_and_the_first_bar():
 
 
 def test_a_distant_limit_is_no_reason_to_measure():
-    assert advice(under(linear(), 30)).startswith("No one input, if known, is likely to move the mean across")
+    assert advice(under(linear(), 30)).startswith("No one input, if known, is likely to change whether")
     assert "limit" not in advice(under(linear(), None))
 
 
