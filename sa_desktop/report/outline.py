@@ -18,7 +18,7 @@ from sa_desktop.views.measuring import advice_blocks
 from sa_desktop.views.summary import summary_blocks
 from sa_desktop.views.wording import listed
 
-__all__ = ["appendix", "result_sections", "summary", "verdicts"]
+__all__ = ["appendix", "result_sections", "summary"]
 
 DRAFT = "Draft: includes out-of-date results"
 
@@ -46,11 +46,6 @@ def appendix(study: Study, report: Report) -> Document:
 def summary(study: Study, report: Report) -> tuple[Block, ...]:
     """The summary chapter alone."""
     return _summary(study, report, contents.subjects(study, report))
-
-
-def verdicts(study: Study, report: Report) -> tuple[Block, ...]:
-    """The compliance table and its verdicts, which open the summary. Empty where no response has a limit."""
-    return compliance_blocks({s.title: s.lead for s in contents.subjects(study, report) if s.lead})
 
 
 def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:

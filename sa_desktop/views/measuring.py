@@ -133,8 +133,8 @@ def _figure(result: Result, found: Information) -> Figure:
     down = (-0.5, len(entries) - 0.5)
     return Figure(
         f"What is worth measuring for {response.title}. Left: the worth of knowing each input, with its 95% "
-        f"interval. Right: where the {criterion} would then land, nine times in ten. The black line is its "
-        "value today" + ", and the red one the limit" * (len(marks) > 2) + ".",
+        f"interval. Right: where the {criterion} would then land, nine times in ten. A line marks its value "
+        "today" + ", and a red one the limit" * (len(marks) > 2) + ".",
         (
             Panel((bars,), across, titles, span=3),
             Panel(tuple(marks), landing, Axis(categories=("",) * len(entries), range=down), span=2),

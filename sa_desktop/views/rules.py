@@ -31,6 +31,18 @@ def rule_blocks(result: Result) -> tuple[Block, ...]:
     return Paragraph(_sentence(sample, found), "Combinations."), _table(sample, found), _figure(sample, found)
 
 
+def rule_text(sample: Sample, rule: Rule) -> str:
+    """A switch is on or off, as in the figures."""
+
+    def text(condition: Condition) -> str:
+        shown = Input(sample, condition.input)
+        if shown.switch and len(condition.among) == 1:
+            return f"{shown.column.title} is {shown.phrase(condition.among[0])}"
+        return condition.text(sample)
+
+    return " and ".join(map(text, rule.conditions))
+
+
 def _beyond(sample: Sample, found: Rules) -> str:
     digits = 6 if found.given else digits_for(sample.raw)
     return f"{BEYOND[found.limit.side]} {number(found.limit.value, sample.response.unit, digits)}"
@@ -48,7 +60,7 @@ def _sentence(sample: Sample, found: Rules) -> str:
             f"{why}, so the rules are for the {EXTREME[found.limit.side]} tenth of the realizations."
         )
     parts.append(
-        f"Where {first.text(sample)}, {percent(first.density.value)} of the realizations are {beyond}, "
+        f"Where {rule_text(sample, first)}, {percent(first.density.value)} of the realizations are {beyond}, "
         f"against {percent(found.share)} of all. This rule accounts for {percent(first.coverage.value)} of "
         "those that are"
         + f", and the {len(found.rules)} rules together for {percent(found.coverage.value)}"
@@ -62,7 +74,7 @@ def _table(sample: Sample, found: Rules) -> Table:
     def scores(each: Rule | Rules) -> list[Cell]:
         return [v for e in (each.density, each.coverage) for v in (e.value, e.low, e.high)]
 
-    rows = [(rule.text(sample), rule.runs, rule.runs_beyond, *scores(rule)) for rule in found.rules]
+    rows = [(rule_text(sample, rule), rule.runs, rule.runs_beyond, *scores(rule)) for rule in found.rules]
     if len(rows) > 1:
         met = found.holds(sample.values)
         rows.append(

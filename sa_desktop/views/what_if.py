@@ -19,6 +19,7 @@ from sa_desktop.decisions.statistics import Estimate
 from sa_desktop.decisions.what_if import Outcome, WhatIf
 from sa_desktop.views.compliance import VERDICTS
 from sa_desktop.views.density import Placement
+from sa_desktop.views.inputs import Input
 from sa_desktop.views.limits import BEYOND, CHANCE, criterion_format, criterion_name, reading, threshold_name
 from sa_desktop.views.wording import digits_for, listed, number, percent
 
@@ -168,10 +169,25 @@ def _cases_table(sample: Sample, cases: Mapping[str, WhatIf]) -> Table:
 def _change_text(sample: Sample, name: str, change: str) -> str:
     if name not in sample.names:
         return f"{name}: {change}"
-    column = sample.column(name)
+    column, shown = sample.column(name), Input(sample, name)
+    words = {str(value): shown.phrase(value) for value in (0, 1)} if shown.switch else {}
     if not (steps := steps_of(column, change)):
-        return f"{column.title} fixed at {change} {column.unit}".strip()
+        return f"{column.title} fixed at {words.get(change, change)} {column.unit}".strip()
+    if len(steps) == 1 and steps[0][0] == "discrete" and (chances := _chances(steps[0][1], words)):
+        return f"{column.title} given the chances {chances}"
     return f"{column.title} {', then '.join(_step_text(*step, column.unit) for step in steps)}"
+
+
+def _chances(parameters: str, words: Mapping[str, str]) -> str:
+    """Such as "clay 30% and sand 70%". Empty unless every level has its weight."""
+    pairs = [part.rpartition(":") for part in parameters.split(";" if ";" in parameters else ",")]
+    try:
+        weights = {level.strip(): float(weight) for level, _, weight in pairs}
+        total = sum(weights.values())
+        items = [f"{words.get(level, level)} {percent(weight / total)}" for level, weight in weights.items()]
+    except (ValueError, ZeroDivisionError):
+        return ""
+    return listed(items, len(items)) if all(weights) and len(weights) == len(pairs) else ""
 
 
 def _step_text(kind: str, parameters: str, unit: str) -> str:

@@ -27,7 +27,7 @@ def normal_loss(spread, distance):
 
 @pytest.mark.parametrize(("side", "limit"), [("upper", 1), ("upper", -1), ("lower", -1)])
 def test_the_worth_of_a_linear_models_inputs(side, limit):
-    table = replace(linear(), side=side).value_of_information(limit)
+    table = replace(linear(), sample=replace(linear().sample, side=side)).value_of_information(limit)
     assert list(table.index[:3]) == list("abc")
     for name, size in zip("abc", (3, 2, 1), strict=True):
         row, halved = table.loc[name], size * 0.75**0.5

@@ -10,7 +10,7 @@ from sa_desktop.decisions import remembered, shapley
 from sa_desktop.decisions.remembered import Case
 from sa_desktop.emulators.emulator import Emulator
 from sa_desktop.project import storage
-from sa_desktop.project.reports import ANSWERS, USUAL_PARTS, Report, with_answers
+from sa_desktop.project.reports import USUAL_PARTS, Report, with_answers
 from sa_desktop.project.runner import run_job
 from sa_desktop.project.study import Analysis, Job, Response, Study
 from sa_desktop.report.outline import appendix
@@ -80,4 +80,4 @@ def test_old_reports_gain_the_answers_that_go_with_their_parts():
     assert with_answers((*usual.split(), "sheet", "comparison")) == USUAL_PARTS
     assert with_answers(("sheet", "ranking")) == ("sheet", "ranking")
     assert with_answers(("ranking", "statistics")) == ("ranking", "compliance", "statistics")
-    assert set(ANSWERS) - set(with_answers(("highest",))) == {"compliance"}
+    assert with_answers(("highest",)) == ("cases", "measure", "rules", "highest", "causes", "more-runs")

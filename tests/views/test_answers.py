@@ -135,10 +135,10 @@ def test_a_case_follows_a_lower_limit():
 
 
 def test_changes_in_words():
-    changes = {"a": "narrow(0.5) scale(2)", "b": "truncate(1, )", "soil": "discrete(clay (wet): 1)"}
+    changes = {"a": "narrow(0.5) scale(2)", "b": "truncate(1, )", "soil": "discrete(clay (wet): 1; sand: 3)"}
     assert changes_text(with_soil().sample, changes) == (
         "a with its spread times 0.5, then multiplied by 2; b kept at least 1; "
-        "soil set to discrete(clay (wet): 1)"
+        "soil given the chances clay (wet) 25% and sand 75%"
     )
 
 
