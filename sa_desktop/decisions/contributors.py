@@ -116,9 +116,9 @@ def contributions(sample: Sample, parts: Sequence[Column | History]) -> Contribu
     mass = runs.weights / runs.weights.sum()
     means = mass @ total
     peak, *others = np.argsort(-means, kind="stable").tolist()
-    rivals = [
-        t for t in others[:RIVAL_TIMES] if means[t] > 0 and runs.mean(total[:, t] - total[:, peak]).high > 0
-    ]
+    lowest = runs.mean(total[:, peak]).low
+    near = (t for t in others[:RIVAL_TIMES] if means[t] > max(lowest, 0))
+    rivals = [t for t in near if runs.mean(total[:, t] - total[:, peak]).high > 0]
     shares = []
     for part, own in zip(parts, values, strict=True):
         own = own[rows]
