@@ -23,6 +23,7 @@ from sa_desktop.project import runner
 from tests.benchmarks import facility
 from tests.benchmarks.speed import in_r
 
+PEAK = "Peak_Dose [mSv/yr]"
 TRUE = {
     "DesignA": {"mean": 0.096, "p95": 0.332, "exceedance": 0.079},
     "DesignB": {"mean": 0.061, "p95": 0.206, "exceedance": 0.035},
@@ -88,18 +89,16 @@ def run(folder):
 def check(found):
     def against(name, estimate, truth):
         held = "holds" if estimate["low"] <= truth <= estimate["high"] else "MISSES"
-        print(
-            f"{name}: {estimate['value']:.3f} ({estimate['low']:.3f} to {estimate['high']:.3f}) {held} {truth}"
-        )
+        print(name, "{value:.3f} ({low:.3f} to {high:.3f})".format(**estimate), held, truth)
 
     results = {(each["dataset"], each["response"]): each for each in found["results"]}
     for design, truths in TRUE.items():
-        print(design, results[design, "Peak_Dose"]["compliance"]["verdict"])
+        print(design, results[design, PEAK]["compliance"]["verdict"])
         for name, truth in truths.items():
-            against(f"  {name}", results[design, "Peak_Dose"]["statistics"][name], truth)
+            against(f"  {name}", results[design, PEAK]["statistics"][name], truth)
     for part in results["DesignA", "Total_Dose"]["contributors"]["parts"][:3]:
         against(part["name"], part["share"], TRUE_SHARES[part["name"]])
-    comparison = next(each for each in found["comparisons"] if each["response"] == "Peak_Dose")
+    comparison = next(each for each in found["comparisons"] if each["response"] == PEAK)
     against("Difference", comparison["mean_difference"], -0.035)
     print(f"B is lower in {comparison['lower_in']:.1%} (true 99.4%)")
     print("The ratio is led by", comparison["log_ratio"]["inputs"][0]["name"])
