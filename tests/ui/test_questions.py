@@ -153,7 +153,9 @@ def test_any_drag_of_any_input_gives_a_change_that_can_be_read(qtbot, kd):
     qtbot.addWidget(handles := handles_for(sample, "Kd"))
     handles.resize(330, handles.height())
     texts = set()
-    for _ in range(40):
+    for step in range(40):
+        if step % 4 == 0:  # or a deep cut would leave nothing for most drags to move
+            handles.show_change("")
         start = list(handles.places().values())[random.integers(5)]
         QTest.mousePress(handles, LEFT, pos=start.toPoint())
         move(handles, QPointF(random.uniform(-50, 380), 50))

@@ -179,7 +179,7 @@ def test_no_part_of_a_page_flashes_up_as_a_window(opened, qapp):
 
 def test_the_example_runs_at_one_click_and_closes_without_a_question(window, user):
     click(window.page, "Open the example")
-    assert (window.place, window.session.queue.total) == (SUMMARY, 5)
+    assert (window.place, window.session.queue.total) == (SUMMARY, len(window.session.study.all_jobs))
     assert window.close()
     assert not user.told
 
