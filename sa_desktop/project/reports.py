@@ -59,8 +59,17 @@ PARTS_BY_QUESTION = {
 }
 PARTS = {part: title for parts in PARTS_BY_QUESTION.values() for part, title in parts.items()}
 USUAL_PARTS = tuple(part for part in PARTS if part not in ("bars", "network", "diagnostics", "second-sheet"))
-ANSWERS = ("compliance", "cases", "measure", "rules", "causes", "more-runs")
-ANSWERS += ("contributors", "barriers", "loops")
+ANSWERS = (
+    "compliance",
+    "cases",
+    "measure",
+    "rules",
+    "causes",
+    "more-runs",
+    "contributors",
+    "barriers",
+    "loops",
+)
 
 
 def with_answers(parts: tuple[str, ...]) -> tuple[str, ...]:

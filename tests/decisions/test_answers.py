@@ -99,7 +99,7 @@ def test_the_scores_of_rules_hold_on_new_runs():
 
 def test_rules_need_runs_on_both_sides_or_no_limit():
     assert refusal(linear().rules, 99) == "one-sided"
-    found = replace(linear(), sample=replace(linear().sample, limit=None), side="lower").rules().found
+    found = replace(linear(), sample=replace(linear().sample, limit=None, side="lower")).rules().found
     assert not found.given and found.share == pytest.approx(0.1) and found.limit.value < 0
 
 
