@@ -35,6 +35,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--limit", type=number, metavar="X", help="the limit that each response is compared with"
     )
     requirements.add_options(group)
+    group.add_argument(
+        "--base",
+        default="",
+        metavar="NAME",
+        help="the scenario that the others are compared with (default: the first)",
+    )
     group.add_argument("--floor", type=number, metavar="X", help="on a log scale, lower values count as this")
     group.add_argument("--seed", default=SEED.default, metavar="N", help=SEED.help)
     outputs.add_options(parser)
@@ -48,15 +54,18 @@ def run(args: argparse.Namespace) -> int:
     analyses = _analyses(args)
     check_paths(outputs.files(args), read=[*args.files, args.labels, args.template])
     datasets = importing.datasets(args, SILENT)
+    names = [dataset.name for dataset in datasets]
+    if args.base and args.base not in names:
+        raise Refusal("usage", f"There is no scenario “{args.base}”.", f"Give one of {quoted(names)}.")
     responses = tuple(
         requirements.applied(Response(dataset.name, name, args.limit, args.floor), dataset, args)
         for dataset in datasets
         for name in dataset.responses
     )
-    status = batch.complete(Study(datasets, analyses, (Report(),), responses), args)
+    status = batch.complete(Study(datasets, analyses, (Report(),), responses, base=args.base), args)
     told = [str(notice) for dataset in datasets for notice in import_notices(dataset)]
     if len(datasets) > 1:
-        told.append(f"Analyzed as scenarios, each by itself: {quoted(each.name for each in datasets)}.")
+        told.append(f"Analyzed as scenarios, each by itself: {quoted(names)}.")
     for line in dict.fromkeys(told):  # last, so that a refusal stands alone
         print(line, file=sys.stderr)
     return status

@@ -4,17 +4,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from sa_desktop.core.columns import Column
 from sa_desktop.core.limits import Criterion
 from sa_desktop.project import scenarios
 from sa_desktop.project.study import Response, Study
 from sa_desktop.tables.combine.replacing import replaced
-from sa_desktop.tables.dataset import edits
+from sa_desktop.tables.dataset import Dataset, edits
 from sa_desktop.tables.dataset.deriving import from_formula
 from sa_desktop.tables.dataset.following import following
 from sa_desktop.tables.dataset.parts import Filter
 from sa_desktop.tables.loading import load_scenarios
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.scenarios.levels import own_level
+from sa_desktop.tables.scenarios.samples import same_sample
 from tests.tables.designs import TIMES, dose, histories, inputs, table, twelve_files
 from tests.tables.files import as_text, refusal, scenarios_commanded, told, written
 
@@ -69,6 +71,47 @@ def test_twelve_files_in_any_order_are_two_designs_of_three_seeds(tmp_path, patt
 )
 def test_tables_of_one_sample_are_never_pooled_unasked(tmp_path, runs, expected):
     assert sizes(imported(table(tmp_path / f"{name}.csv", *run) for name, run in runs.items())) == expected
+
+
+def random_design(rng):
+    rows, count = rng.choice([30, 200]), rng.choice([2, 5])
+    match rng.choice(["normal", "skewed", "midpoints", "switches"]):
+        case "midpoints":
+            return lambda: np.transpose([(rng.permutation(rows) + 0.5) / rows for _ in range(count)])
+        case "switches":
+            return lambda: np.c_[rng.random((rows, 2)), rng.random((rows, 9)) < 0.03, np.arange(rows) % 3]
+        case "skewed":
+            return lambda: np.exp(2 * rng.normal(size=(rows, count)))
+    return lambda: rng.normal(size=(rows, count))
+
+
+def test_a_sample_is_known_again_however_it_was_saved_and_no_other_is():
+    rng = np.random.default_rng(0)
+
+    def run(x, results):
+        return np.c_[x, x @ rng.random((x.shape[1], results))]
+
+    def saved(values):
+        columns = tuple(Column(f"c{j}", each) for j, each in enumerate(values.T))
+        return Dataset("table", columns, {column.name: "input" for column in columns})
+
+    for _ in range(100):
+        draw, results = random_design(rng), rng.choice([1, 12])
+        first, second = run(x := draw(), results), run(x, results)
+        failed = np.where(np.arange(len(x))[:, None] == 7, -9999, second)
+        rounded = np.vectorize(lambda value: float(f"{value:.4g}"))(second)
+        for again in (
+            second,
+            failed,
+            rounded,
+            second.round(4),
+            np.delete(second, 5, 0),
+            rng.permutation(second),
+        ):
+            assert same_sample(saved(first), saved(again))
+        assert not same_sample(saved(first), saved(run(draw(), results)))
+    grid = np.indices((3, 3, 3)).reshape(3, -1).T * 1.0
+    assert same_sample(saved(run(grid, 9)), saved(run(grid, 9)))
 
 
 def test_the_user_can_pool_or_part_the_tables(tmp_path):

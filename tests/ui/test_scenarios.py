@@ -2,12 +2,14 @@
 
 import random
 
+import numpy as np
 import pypdf
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit
 
+from sa_desktop.project import storage
 from sa_desktop.project.study import Analysis, Study
 from sa_desktop.tables.dataset import edits
 from sa_desktop.ui.outline import Place
@@ -140,5 +142,36 @@ def test_a_formula_is_previewed_and_marks_reach_every_scenario(qtbot, window, tm
     assert (other.aleatory, other.intermediates) == (("Rain",), ("Half",))
     assert other.contributors == {"Total": ("Dose[Tc]", "Dose[I]")}
 
+    before = window.session.study.dataset("DesignB")
+    in_dialog(
+        ImportWizard,
+        lambda wizard: [mark_responses(wizard, []), click(wizard, "Next"), click(wizard, "Replace")],
+    )
+    click(tab(window, "Sources"), "Add or remove files…")
+    after = window.session.study.dataset("DesignB")
+    assert after is not before and (after.ids, after.assessment) == (other.ids, other.assessment)
+    assert (after.digest("Half"), after.roles, after.aleatory) == (
+        before.digest("Half"),
+        before.roles,
+        ("Rain",),
+    )
+
     drop(window, [table(tmp_path / "DesignC.csv", 0.5, 1)])
     assert window.session.study.dataset("DesignC").intermediates == ("Half",)
+    storage.save(window.session.study, path := tmp_path / "site.saproj")
+    again = edits.excluding(storage.load(path).dataset("DesignA"), [0])
+    assert again.column("Half").values[:60] == pytest.approx(dose(1, 1) / 2)
+
+
+def test_a_column_given_the_role_of_scenario_splits_its_data_set(window):
+    window.session.open(Study((small_dataset(Cover=np.arange(200) % 2.0),), (Analysis(),)))
+    visit(window, "Site")
+    columns = tab(window, "Columns")
+    columns.search.setText("Cover")
+    next(each for each in columns.menu.actions() if "Scenario" in each.text()).trigger()
+    assert [(each.name, each.row_count) for each in window.session.study.datasets] == [
+        ("Cover 0", 100),
+        ("Cover 1", 100),
+    ]
+    window.session.undo()
+    assert len(window.session.study.datasets) == 1

@@ -25,17 +25,19 @@ def by_position(one: Dataset, other: Dataset) -> Pairs:
     return rows, rows
 
 
-def agree(one: Column, other: Column, pairs: Pairs) -> bool:
-    """In the realizations in which both have a value."""
+def agree(one: Column, other: Column, pairs: Pairs, damaged: float = 0) -> bool:
+    """But for rounding, where both have a value. The share `damaged` may disagree."""
     values, others = one.values[pairs[0]], other.values[pairs[1]]
     known = np.isfinite(values) & np.isfinite(others)
     values, others = values[known], others[known]
     if not known.any() or bool(one.levels) != bool(other.levels):
         return False
     if one.levels:
-        return np.array_equal(
-            np.take(one.levels, values.astype(int)), np.take(other.levels, others.astype(int))
-        )
-    # A column that varies by less than rounding must agree more closely.
-    tolerance = np.minimum(_ROUNDING * np.abs(values), (values.max() / 2 - values.min() / 2) / 10)
-    return bool((np.abs(values / 2 - others / 2) <= tolerance / 2).all())
+        differing = np.take(one.levels, values.astype(int)) != np.take(other.levels, others.astype(int))
+    else:  # halved, so that nothing overflows
+        low, high = np.quantile(values / 2, [0.25, 0.75], method="nearest")
+        spread = high - low or values.max() / 2 - values.min() / 2
+        tolerance = np.minimum(_ROUNDING * np.maximum(np.abs(values / 2), high - low), spread / 10)
+        differing = np.abs(values / 2 - others / 2) > tolerance
+    usual = np.unique(values, return_counts=True)[1].max() if damaged else 0  # rare events agree by chance
+    return bool(differing.sum() <= damaged * (len(values) - usual))

@@ -7,31 +7,53 @@ import numpy as np
 from sa_desktop.core.arrays import Ints
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Notice
-from sa_desktop.tables.combine.pairs import agree, by_id, by_position
+from sa_desktop.tables.combine.pairs import Pairs, agree, by_id, by_position
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.dataset.histories import same_times
+from sa_desktop.tables.vocabulary import BOOKKEEPING_NAME
 from sa_desktop.tables.wording import counted, listed, quoted
 
 MISMATCH = "scenario-mismatch"
 _ROWS_COMPARED = 500  # enough to tell two samples apart
-_FEWEST_FOR_A_DRAW = 10  # distinct values; fewer could be the levels of a design
+_FEWEST_POINTS = 8  # fewer could agree by chance
+_DAMAGED = 0.1  # the share of the runs that may disagree, as where failure codes fill a row
+_KEYS_TRIED = 3  # columns at each end of a table
 _CHANCE = 1e-4  # of doubting true replicates
 
 
 def same_sample(one: Dataset, other: Dataset) -> bool:
-    """Roles are not known yet. One column of random draws in common shows it, as do half of all columns."""
-    names = [c.name for c in one.columns if one.roles[c.name] == other.roles.get(c.name) == "input"]
-    for rows, other_rows in (by_id(one, other), by_position(one, other)):
+    """Roles are not known yet. The columns that agree must tell most runs apart, or be half of all."""
+    names = [
+        c.name
+        for c in one.columns
+        if one.roles[c.name] == other.roles.get(c.name) == "input" and not BOOKKEEPING_NAME.fullmatch(c.name)
+    ]
+    for (rows, other_rows), key in _pairings(one, other, names):
         some = slice(None, None, len(rows) // _ROWS_COMPARED + 1)
         pairs = rows[some], other_rows[some]
-        levels = {name: _distinct(one.column(name), pairs[0]) for name in names}
-        varying = [name for name in names if levels[name] > 1]
-        equal = [name for name in varying if agree(one.column(name), other.column(name), pairs)]
-        unordered = [name for name in equal if (np.diff(one.column(name).values[pairs[0]]) < 0).any()]
-        drawn = [name for name in unordered if levels[name] >= max(_FEWEST_FOR_A_DRAW, len(pairs[0]) / 2)]
-        if drawn or (equal and 2 * len(equal) >= len(varying)):
+        varying = [one.column(n) for n in names if n != key and _distinct(one.column(n), pairs[0]) > 1]
+        equal = [column for column in varying if agree(column, other.column(column.name), pairs, _DAMAGED)]
+        if equal and not key and 2 * len(equal) >= len(varying):
             return True
+        if drawn := [column.values[pairs[0]] for column in equal if not _counts(column)]:
+            points = np.unique(np.nan_to_num(drawn), axis=1).shape[1]
+            if points >= max(_FEWEST_POINTS, len(pairs[0]) / 2):
+                return True
     return False
+
+
+def _pairings(one: Dataset, other: Dataset, names: Sequence[str]) -> Iterator[tuple[Pairs, str]]:
+    """By id, by position, and for tables that were sorted or thinned, by the values of a column."""
+    yield by_id(one, other), ""
+    yield by_position(one, other), ""
+    for name in dict.fromkeys([*names[:_KEYS_TRIED], *names[-_KEYS_TRIED:]]):
+        _, rows, its = np.intersect1d(one.column(name).values, other.column(name).values, return_indices=True)
+        if 2 * len(rows) > min(one.row_count, other.row_count):
+            yield (rows, its), name
+
+
+def _counts(column: Column) -> bool:
+    return not column.levels and bool((np.diff(column.values) == 1).all())
 
 
 def mismatches(first: Dataset, other: Dataset) -> list[Notice]:

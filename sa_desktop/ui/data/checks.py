@@ -10,8 +10,9 @@ from sa_desktop.core.notices import Notice
 from sa_desktop.tables.checks import Check, check
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.ui import theme
+from sa_desktop.ui.blocks.computed import WaitingBar
 from sa_desktop.ui.data.draft import Draft, Pane
-from sa_desktop.ui.data.parts import Stack, WaitingBar, notice_card
+from sa_desktop.ui.data.parts import Stack, notice_card
 from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import card, column, label, row
 

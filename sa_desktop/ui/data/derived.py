@@ -11,9 +11,11 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.tables.dataset import edits, histories
 from sa_desktop.tables.dataset.parts import Derived
 from sa_desktop.ui import messages
+from sa_desktop.ui.blocks.computed import Computed
 from sa_desktop.ui.data.draft import Draft, Pane
-from sa_desktop.ui.data.figures import Computed, scale_choice, weighted_rows
+from sa_desktop.ui.data.figures import scale_choice, weighted_rows
 from sa_desktop.ui.data.parts import NameChoice, Stack, named
+from sa_desktop.ui.session import Session
 from sa_desktop.ui.widgets import Choice, button, card, column, holding, label, row
 from sa_desktop.views.histories import history_figure
 
@@ -47,8 +49,9 @@ class Deriving(Pane):
 
 
 class Histories(Deriving):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, session: Session) -> None:
         super().__init__(draft, "Name (optional)")
+        self._session = session
         self.history, self.scale = NameChoice("Time history"), scale_choice(self._draw)
         self.log_time, self.computed = QCheckBox("&Log time"), Computed()
         self.history.activated.connect(self._draw)
@@ -83,10 +86,16 @@ class Histories(Deriving):
         dataset, log, log_time = self.dataset, self.scale.currentData(), self.log_time.isChecked()
         if (history := dataset.history(self.history.name)) is None:
             return
+        limit = self._session.study.response(dataset.name, history.name).limit
+        scenario = dataset.name if dataset.assessment else ""
 
         def figure(progress: Progress) -> Sequence[Block]:
             true = histories.cleaned(history, dataset.codes)
-            return (history_figure(true, *weighted_rows(dataset), log, log_time, progress),)
+            return (
+                history_figure(
+                    true, *weighted_rows(dataset), log, log_time, progress, limit=limit, scenario=scenario
+                ),
+            )
 
         self.computed.compute(figure)
         self._describe()

@@ -9,13 +9,11 @@ from PySide6.QtWidgets import QWidget
 from sa_desktop.blocks.document import Block, Paragraph
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.columns import Column
-from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import Progress
 from sa_desktop.tables.dataset import Dataset, Role, edits
-from sa_desktop.ui.blocks import BlocksView
+from sa_desktop.ui.blocks.computed import Computed
 from sa_desktop.ui.data.draft import Draft, Pane
-from sa_desktop.ui.data.parts import NameChoice, Picker, WaitingBar, responses_first, search_box
-from sa_desktop.ui.tasks import Task
+from sa_desktop.ui.data.parts import NameChoice, Picker, responses_first, search_box
 from sa_desktop.ui.widgets import Choice, column, label, row
 from sa_desktop.views import data
 
@@ -26,23 +24,6 @@ CORRELATED: dict[str, tuple[Role, ...]] = {
     "Inputs": ("input",),
     "Responses": ("response", "intermediate"),
 }
-
-
-class Computed(QWidget):
-    """Blocks that take a while. The old ones stay, under a progress bar, until the new ones come."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.view, self.task = BlocksView(margins=(0, 4, 6, 4)), Task(self)
-        self.task.succeeded.connect(self.view.show_blocks)
-        self.task.refused.connect(self._refused)
-        self.setLayout(column(WaitingBar(self.task), self.view, spacing=0))
-
-    def compute(self, work: Callable[[Progress], Sequence[Block]]) -> None:
-        self.task.start(work)
-
-    def _refused(self, notice: Notice) -> None:
-        self.view.show_blocks((notice,))
 
 
 def scale_choice(on_change: Callable[[], object]) -> Choice:

@@ -41,7 +41,7 @@ class DataPage(QWidget):
             "Histograms": Histograms,
             "Scatter plots": ScatterPlots,
             "Correlations": Correlations,
-            HISTORIES: Histories,
+            HISTORIES: partial(Histories, session=session),
             "Filters": Filters,
             "Formulas": Formulas,
             "Sources": partial(Sources, session=session),

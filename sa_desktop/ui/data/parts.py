@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
     QListView,
-    QProgressBar,
     QSizePolicy,
     QTableView,
     QWidget,
@@ -27,7 +26,6 @@ from sa_desktop.core.notices import Notice
 from sa_desktop.tables.dataset import Dataset, edits
 from sa_desktop.tables.loading import SUFFIXES
 from sa_desktop.ui import theme
-from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import (
     Choice,
     Line,
@@ -188,25 +186,6 @@ class Stack(QWidget):
             line.setStretch(1, bool(remark))
             lines.append(holding(line, "card"))
         self.show_widgets(*lines)
-
-
-class WaitingBar(QProgressBar):
-    """Shows while a task is at work, and keeps its room when hidden."""
-
-    def __init__(self, task: Task) -> None:
-        super().__init__(textVisible=False)
-        policy = self.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.setSizePolicy(policy)
-        self.hide()
-        task.progressed.connect(self._advance)
-        task.succeeded.connect(self.hide)
-        task.refused.connect(self.hide)
-
-    def _advance(self, done: float) -> None:
-        self.setMaximum(100 if done else 0)
-        self.setValue(round(100 * done))
-        self.show()
 
 
 def notice_card(

@@ -12,8 +12,9 @@ from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.wording import counted, listed
 from sa_desktop.ui import places, theme
+from sa_desktop.ui.blocks.computed import WaitingBar
 from sa_desktop.ui.clipboard import copied_table
-from sa_desktop.ui.data.parts import FILE_KINDS, WaitingBar, named
+from sa_desktop.ui.data.parts import FILE_KINDS, named
 from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import Line, button, column, holding, label, row, tooltip
 from sa_desktop.ui.wizard.cells import Cells
