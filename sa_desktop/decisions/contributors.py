@@ -8,12 +8,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats
+from sa_desktop.core.arrays import Floats, mean
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.sample import Sample
 from sa_desktop.decisions.compliance import peak_of_mean
-from sa_desktop.decisions.differences import ratio_of_means
 from sa_desktop.decisions.statistics import Estimate, Runs, require_random
 
 ROUNDING = 0.01  # of a sum of values that were each written with three digits
@@ -79,7 +78,7 @@ def _parts(total: Floats, others: Mapping[str, Floats]) -> tuple[str, ...]:
         return ()
     fitting.sort(key=lambda name: -np.nanmean(others[name]))
     for start in range(min(len(fitting) - 1, MOST_STARTS)):
-        left, parts = total, []
+        left, parts = total, list[str]()
         for name in fitting[start:]:
             after = left - others[name]
             if not (after < -slack).any() and np.nansum((np.abs(after) - np.abs(left)) / slack) < 0:
@@ -122,16 +121,27 @@ def contributions(sample: Sample, parts: Sequence[Column | History]) -> Contribu
     shares = []
     for part, own in zip(parts, values, strict=True):
         own = own[rows]
-        at = [ratio_of_means(own[:, t], total[:, t], runs) for t in (peak, *rivals)]
-        high = min(max(each.high for each in at), 1 if (own <= total * (1 + ROUNDING)).all() else np.inf)
+        at = [_share(own[:, t], total[:, t], runs) for t in (peak, *rivals)]
+        high = min(max(each.high for each in at), 1.0 if (own <= total * (1 + ROUNDING)).all() else np.inf)
         share = Estimate(at[0].value, min(each.low for each in at), max(high, at[0].value))
         history = None if whole is None else mass @ own
         shares.append(Share(part.name, part.label or part.name, runs.mean(own[:, peak]), share, history))
     shares.sort(key=lambda each: -each.share.value)
     if whole is None:
-        return Contributions(runs.mean(total[:, 0]), tuple(shares), len(rows))
+        return Contributions(runs.mean_with_tail(total[:, 0]), tuple(shares), len(rows))
     highest, time = peak_of_mean(replace(sample, rows=rows), runs)
     return Contributions(highest, tuple(shares), len(rows), time, means)
+
+
+def _share(top: Floats, bottom: Floats, runs: Runs) -> Estimate:
+    """The interval is that of the mean residual, as for a survey's ratio estimator (Cochran, 1977)."""
+    scale = mean(bottom, runs.weights)
+    ratio = mean(top, runs.weights) / scale
+    error = runs.mean((top - ratio * bottom) / scale)
+    low = ratio + min(error.low, 0)
+    return Estimate(
+        ratio, max(low, 0.0) if min(top.min(), bottom.min()) >= 0 else low, ratio + max(error.high, 0)
+    )
 
 
 def _at_times(part: Column | History, total: History | None) -> Floats:

@@ -23,6 +23,8 @@ from sa_desktop.tables.dataset.sampling import FEWEST_ROWS, varies
 from sa_desktop.tables.wording import counted
 
 SLICES = 10
+DOUBLINGS = 8  # from a ratio, beyond which its interval counts as unbounded
+MANY_FLOORED = 0.1  # of the pairs: with more, the floor shapes the ranking of the ratio
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,9 @@ class Compared:
         runs = Runs.of(replace(self.base, rows=pairs.base))
         return Difference(
             runs.mean(after - before),
-            ratio_of_means(after, before, runs) if self._nonnegative and before.any() else None,
+            _paired_ratio(after, before, runs)
+            if self._nonnegative and before.any() and after.any()
+            else None,
             len(before),
             runs.chance(after < before),
             runs.chance(after > before),
@@ -93,8 +97,9 @@ class Compared:
         )
 
     def values(self) -> tuple[Floats, Floats]:
-        """The response in each pair: the base's, and the other's."""
-        pairs = self.pairs
+        """The response in each pair: the base's, and the other's. Refuses unpaired runs."""
+        if not (pairs := self.pairs):
+            raise Refusal("unpaired", pairs.notices[0].text, pairs.notices[0].remedy)
         return self.base.response.values[pairs.base], self.other.response.values[pairs.other]
 
     def sample_of_difference(self) -> Sample:
@@ -112,7 +117,8 @@ class Compared:
         if not (held := int((np.minimum(before, after) < floor).sum())):
             return sample
         text = f"In {counted(held, 'pair')} a value under {floor:.3g} counts as {floor:.3g} in the ratio."
-        return replace(sample, notices=(Notice("ratio-floor", text),))
+        notice = Notice("ratio-floor", text, level="warning" if held > MANY_FLOORED * len(before) else "info")
+        return replace(sample, notices=(notice,))
 
     @property
     def _nonnegative(self) -> bool:
@@ -121,8 +127,6 @@ class Compared:
     def _sample(self, values: Floats, name: str, unit: str = "") -> Sample:
         """On the base's rows, with the inputs of both scenarios."""
         base, pairs = self.base, self.pairs
-        if not pairs:
-            raise Refusal("unpaired", pairs.notices[0].text, pairs.notices[0].remedy)
 
         def placed(by_pair: Floats) -> Floats:
             full = np.full(len(base.response.values), np.nan)
@@ -193,15 +197,31 @@ def reversed_shares(difference: Sample) -> dict[str, float]:
     return dict(sorted(found.items(), key=lambda item: -item[1]))
 
 
-def ratio_of_means(top: Floats, bottom: Floats, runs: Runs) -> Estimate:
-    """The interval is that of the mean residual, as for a survey's ratio estimator (Cochran, 1977)."""
-    scale = mean(bottom, runs.weights)
-    ratio = mean(top, runs.weights) / scale
-    error = runs.mean((top - ratio * bottom) / scale)
-    low = ratio + min(error.low, 0)
-    return Estimate(
-        ratio, max(low, 0) if min(top.min(), bottom.min()) >= 0 else low, ratio + max(error.high, 0)
-    )
+def _paired_ratio(top: Floats, bottom: Floats, runs: Runs) -> Estimate:
+    """As Fieller's: the ratios r for which top - r bottom could have a mean of zero.
+
+    So it holds 1 just where the interval of the difference holds 0.
+    """
+    from scipy.optimize import brentq
+
+    ratio = mean(top, runs.weights) / mean(bottom, runs.weights)
+    top, bottom = top / top.max(), bottom / top.max()
+
+    def end(way: int) -> float:
+        def slack(r: float) -> float:
+            found = runs.mean(top - r * bottom)
+            return found.high if way > 0 else -found.low
+
+        tried = [*ratio * 2.0 ** (way * np.arange(DOUBLINGS)), *[1.0] * (way * (1 - ratio) > 0)]
+        tried.sort(reverse=way < 0)
+        held = [k for k, r in enumerate(tried) if slack(r) > 0]
+        if not held:
+            return ratio
+        if held[-1] == len(tried) - 1:
+            return math.inf if way > 0 else 0.0
+        return float(brentq(slack, *tried[held[-1] : held[-1] + 2], xtol=1e-9 * ratio))
+
+    return Estimate(ratio, end(-1), end(1))
 
 
 def _less(one: Estimate, two: Estimate) -> Estimate:

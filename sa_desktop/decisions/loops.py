@@ -81,7 +81,9 @@ def inner_means(sample: Sample) -> Sample:
         tuple(replace(column, values=column.values[sample.rows[first]]) for column in outer),
         replace(sample.response, values=means),
         np.arange(len(first)),
-        weight=None if weights is None else Column("Weight", np.bincount(sample.cluster, weights)),
+        weight=None
+        if weights is None
+        else Column("Weight", np.bincount(sample.cluster, weights).astype(float)),
         groups={name: members for name, members in groups.items() if members},
     )
 

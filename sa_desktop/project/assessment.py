@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sa_desktop.core.columns import Column, History
+from sa_desktop.core.notices import Refusal
 from sa_desktop.core.sample import Sample
 from sa_desktop.decisions.barriers import through
 from sa_desktop.decisions.contributors import ROUNDING, sums
@@ -94,6 +95,20 @@ def history_behind(dataset: Dataset, response: str) -> str:
     """The history, analyzed or not, whose peaks this column holds; or else the response itself."""
     names = (history.name for history in dataset.histories)
     return next((name for name in names if peak_column(dataset, name) == response), response)
+
+
+def runs_of(dataset: Dataset, response: str) -> Sample:
+    """Its sample, even if it does not vary: a design that releases nothing can still be compared."""
+    try:
+        return dataset.sample(response)
+    except Refusal as refusal:
+        if refusal.notice.code != "constant-response":
+            raise
+    rows, history = dataset.usable(response), dataset.history(response)
+    rows = rows[dataset.weight.values[rows] > 0] if dataset.weight else rows
+    inputs = tuple(column for column in _design(dataset)[1].inputs if np.isfinite(column.values[rows]).all())
+    history = history and histories.common_times(histories.cleaned(history, dataset.codes), rows)
+    return Sample(inputs, dataset.column(response), rows, dataset.ids, dataset.weight, history=history)
 
 
 def with_history(dataset: Dataset, sample: Sample) -> Sample:

@@ -135,7 +135,7 @@ class SideBySide:
 
     def _sample(self, name: str) -> Sample:
         dataset = self.study.dataset(name)
-        sample = assessment.with_history(dataset, dataset.sample(self.response))
+        sample = assessment.with_history(dataset, assessment.runs_of(dataset, self.response))
         return self.study.response(name, self.response).judging(sample)
 
     def _jobs(self, other: str) -> list[Job]:

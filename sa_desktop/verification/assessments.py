@@ -65,7 +65,7 @@ def _comparison(result: Result) -> Iterator[Answer]:
 def _contributors(result: Result) -> Iterator[Answer]:
     """At the third time, where their sum peaks, the means of the parts are 3 and 2."""
     sample, times = result.sample, np.arange(4.0)
-    shapes = {"x1": [0, 1, 3, 1], "x2": [0, 3, 2, 0]}
+    shapes = {"x1": np.array([0.0, 1, 3, 1]), "x2": np.array([0.0, 3, 2, 0])}
     parts = [History(n, times, np.outer(1 + 0.1 * sample.values(n), shape)) for n, shape in shapes.items()]
     total = History("total", times, parts[0].values + parts[1].values)
     yield Answer("Parts found of a sum", sums([*parts, total]) == {"total": ("x1", "x2")}, 1, 0)

@@ -131,6 +131,15 @@ def test_the_intervals_hold_the_truth_in_a_long_tail():
     assert ((np.mean(held, axis=0) > 0.9) & (np.mean(held, axis=0) < 0.995)).all()
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_the_ratio_and_the_difference_agree_on_which_is_lower(seed):
+    before, factor = np.random.default_rng(seed).lognormal([[0], [-0.25]], [[2], [0.5]], (2, 120))
+    found = compared(
+        other(values=before * factor), dataset_of("A", X, {"Peak": before}, ids=IDS)
+    ).difference()
+    assert holds(found.ratio, 1) == holds(found.mean, 0)
+
+
 def test_the_ratio_has_a_floor_and_needs_values_that_are_not_negative():
     ratio = compared(other(values=np.where(X["Kd"] < 0.1, 0, dose(X) / 2))).sample_of_ratio(floor=0.01)
     assert ratio.raw == pytest.approx(np.where(X["Kd"] < 0.1, 0.01 / dose(X), 0.5))

@@ -102,6 +102,19 @@ def test_equal_and_indistinguishable_scenarios_are_not_ranked():
     assert "pairs of runs" not in text
 
 
+def test_a_design_that_releases_nothing_is_compared_too():
+    study = completed(limited(study_of(design("A"), design("B", factor=np.zeros(120))), 1))
+    assert "A (2.50 mSv) is beyond the limit of 1 mSv, and B (0 mSv) is within it" in said(study)
+    assert "B is lower, and so better, in 100%" in said(study)
+
+
+def test_scenarios_filtered_apart_are_compared_unpaired():
+    halves = (edits.excluding(design(name), rows) for name, rows in (("A", range(60)), ("B", range(60, 120))))
+    study = completed(study_of(*halves))
+    assert {study.run(job).problem.code for job in study.follow_ups} == {"unpaired"}
+    assert said(study).count("Too few runs are in use in both A and B") == 1
+
+
 @pytest.mark.parametrize(
     ("method", "claim"), [("pce", "% for Liner."), ("stepwise", "20% of the range of Liner")]
 )

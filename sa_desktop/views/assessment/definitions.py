@@ -13,7 +13,7 @@ DEFINITIONS = {
     "revisions": Definition(
         "Comparison of scenarios.",
         "For paired runs, the interval on the difference is that on the mean of the pairs' differences, and "
-        "the interval on the ratio of the means follows from that on the mean of the residuals. For unpaired "
+        "that on the ratio of the means follows from it as in Fieller's method. For unpaired "
         "runs, the two means' intervals are combined as those of independent samples. The inputs are ranked "
         "on the pairs' differences and on the logarithms of their ratios, as on any response. An input could "
         "change the choice where the emulator's mean difference changes sign over its range. Without a "

@@ -49,7 +49,8 @@ def difference_sentences(contrast: Contrast, display: Display) -> str:
         f"{entry_title(ratio, n)} ({field.heading} {formatted(ratio.ranking[n][by], field.format)})"
         for n in names
     ]
-    return f"{_amounts(contrast)} Their ratio depends most on {listed(items)}."
+    floored = [n.text for n in ratio.sample.notices if n.code == "ratio-floor" and n.level == "warning"]
+    return " ".join([_amounts(contrast), f"Their ratio depends most on {listed(items)}.", *floored])
 
 
 def _amounts(contrast: Contrast) -> str:
@@ -91,7 +92,7 @@ def differences_table(contrasts: list[Contrast], caption: str, by_response: bool
     rows: list[tuple[Cell, ...]] = []
     for each in contrasts:
         found, (base, other) = each.difference, each.compared.names
-        shares = (share and share.value for share in (found.lower, found.higher))
+        shares = (share.value if share else None for share in (found.lower, found.higher))
         named = [each.compared.other.response.title_with_unit] * by_response
         rows.append((*named, other, base, *cells(found.mean), *cells(found.ratio), *shares, found.pairs))
     fields = (

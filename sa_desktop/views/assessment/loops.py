@@ -67,11 +67,10 @@ def loop_blocks(result: Result, display: Display) -> Iterator[Block]:
 
 def family_figure(sample: Sample) -> Figure:
     across, lower = response_axis(sample, sample.raw), sample.side == "lower"
-    levels = (np.geomspace if across.log else np.linspace)(
-        *(across.range or (sample.raw.min(), sample.raw.max())), LEVELS
-    )
+    start, end = across.range or (sample.raw.min(), sample.raw.max())
+    levels = (np.geomspace if across.log else np.linspace)(start, end, LEVELS)
     family = loops.exceedance_family(sample, levels, lower)
-    mass = np.bincount(sample.cluster, Runs.of(sample).weights)
+    mass = np.bincount(sample.cluster, Runs.of(sample).weights).astype(float)
     low, median, high = np.array([quantiles(chances, (0.05, 0.5, 0.95), mass) for chances in family.T]).T
     drawn = family[np.unique(np.linspace(0, len(family) - 1, MOST_CURVES).astype(int))]
     broken = np.column_stack([drawn, np.full(len(drawn), np.nan)]).ravel()

@@ -75,7 +75,7 @@ def standing_sentences(samples: Mapping[str, Sample], found: list[Standing]) -> 
         limit = "its limit" if len(limits) > 1 else "the limit"
         if len(limits) == 1 and not sentences and criterion.kind != "chance":
             limit += f" of {number(min(filter(None, limits), default=0), unit, 6)}"
-        clauses = []
+        clauses: list[str] = []
         for verdict, words in (
             ("fails", "beyond {}"),
             ("too-close", "too close to {} to tell"),
