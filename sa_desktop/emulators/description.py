@@ -32,6 +32,8 @@ BLEND_REFERENCES = (
     "approach. Journal of the Royal Statistical Society B 66, 751–769.",
     "Friedman, J. H. and Stuetzle, W. (1981). Projection pursuit regression. Journal of the American "
     "Statistical Association 76, 817–823.",
+    "Beylkin, G., Garcke, J. and Mohlenkamp, M. J. (2009). Multivariate regression and machine learning with "
+    "sums of separable functions. SIAM Journal on Scientific Computing 31, 1840–1857.",
     SPARSE_CHAOS,
     MARS,
     BOOSTING,
@@ -41,7 +43,8 @@ _EMULATORS = (
     "Neural network (Foresee and Hagan, 1997). Each input passes through a smooth curve into one hidden "
     "layer, which has a linear path, smooth ramps and the logarithm of a sum of exponentials. It is trained "
     "by the Levenberg–Marquardt method, with weight penalties that maximize the Bayesian evidence, and its "
-    "residuals are searched for further inputs. Several networks are averaged.",
+    "residuals are searched for further inputs. Several networks are averaged. Their final fit to "
+    "a long-tailed response gives more weight to the tail, and less to outliers.",
     "Gaussian process (Oakley and O'Hagan, 2004), with a length scale for each input, chosen by maximum "
     "likelihood, and a sum of three Gaussian kernels that approximates a Matérn 3/2 kernel.",
     "Polynomial chaos (Blatman and Sudret, 2010): a sparse sum of orthonormal polynomials, built by forward "
@@ -50,6 +53,7 @@ _EMULATORS = (
     "where the evidence favours many small effects.",
     "Projection pursuit (Friedman and Stuetzle, 1981): a polynomial of up to three weighted sums of inputs.",
     "Regression splines, or MARS (Friedman, 1991): a sum of products of lines, hinges and steps.",
+    "A product of curves, one for each input (Beylkin et al., 2009), fitted by alternating least squares.",
     "Boosted trees (Friedman, 2001), of depth four.",
 )
 
@@ -57,7 +61,7 @@ _EMULATORS = (
 def blend() -> tuple[Block, ...]:
     """The emulators of the default method."""
     return (
-        Paragraph("Seven kinds of emulator are fitted to the realizations:", "Emulator."),
+        Paragraph("Eight kinds of emulator are fitted to the realizations:", "Emulator."),
         Bullets(_EMULATORS),
         Paragraph(
             "They are blended with non-negative weights w that sum to one and minimize the held-out Huber "

@@ -7,7 +7,14 @@ import numpy as np
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.records import record
 from sa_desktop.emulators.fitting.coordinates import Space
-from sa_desktop.emulators.models import gaussian_process, knots, network, projection_pursuit, trees  # noqa: F401 - their records
+from sa_desktop.emulators.models import (  # noqa: F401 - a stored emulator may hold any of their records
+    gaussian_process,
+    knots,
+    network,
+    projection_pursuit,
+    separable,
+    trees,
+)
 from sa_desktop.emulators.models.model import Model
 
 

@@ -12,7 +12,8 @@ from sa_desktop.emulators.explanation import Member
 from sa_desktop.emulators.fitting.problem import FOLDS, Problem
 from sa_desktop.emulators.fitting.screening import Screen
 from sa_desktop.emulators.models.factorial import fit_factorial
-from sa_desktop.emulators.models.model import Blend, Model, parts_of
+from sa_desktop.emulators.models.model import Blend, Model
+from sa_desktop.emulators.models.network import networks_in
 
 _SLIGHT = 0.1  # a smaller share of the blend is not worth its time
 _TELLING_ROWS = 180  # held-out rows from which an error twice the least is no chance
@@ -67,7 +68,7 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
         return problem.screen(np.flatnonzero(rows), lambda: progress(step / (count + 1), stage))
 
     def errors(rows: Flags) -> Floats:
-        alone = [learners[m].continues and len(parts_of(fitted[m][0])) == 1 for m in racing.tolist()]
+        alone = [len(networks_in(fitted[m][0])) == 1 for m in racing.tolist()]
         misses = (predicted[rows][:, racing] - problem.y[rows, None]) * np.sqrt(problem.weights[rows, None])
         return misses * np.where(alone, _AVERAGING, 1)
 

@@ -29,8 +29,8 @@ _RESTART_BUDGET, _MOST_RESTARTS = (
 
 
 class Growth:
-    def __init__(self, training: Training, y: Floats) -> None:
-        self.training, self.y = training, y
+    def __init__(self, training: Training, y: Floats, weights: Floats | None = None) -> None:
+        self.training, self.y, self.weights = training, y, weights
         self.rng = np.random.default_rng([training.seed, *training.rows[:20]])
 
     def grown(self, strengths: Floats) -> Network:
@@ -64,7 +64,9 @@ class Growth:
 
     def _trainer(self, network: Network, strengths: Floats) -> LevenbergMarquardt:
         rank = np.argsort(np.argsort(-strengths, kind="stable"))
-        return LevenbergMarquardt(network, self.training, self.y, rank < _FULLY_BENT, rank < _FULLY_CONNECTED)
+        return LevenbergMarquardt(
+            network, self.training, self.y, rank < _FULLY_BENT, rank < _FULLY_CONNECTED, self.weights
+        )
 
     def _on(self, network: Network, columns: Ints) -> LevenbergMarquardt:
         """New coordinates count as middling until they have shown their strength."""

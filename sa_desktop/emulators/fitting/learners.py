@@ -1,19 +1,22 @@
 """Each kind of emulator, as something that can be fitted to any set of rows."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 import numpy as np
 
 from sa_desktop.emulators.fitting.cross_validation import Learner
-from sa_desktop.emulators.fitting.growth import NETWORK_ROWS
+from sa_desktop.emulators.fitting.growth import NETWORK_ROWS, Growth
+from sa_desktop.emulators.fitting.problem import FOLDS
 from sa_desktop.emulators.fitting.screening import SEARCHED_ROWS, Screen
 from sa_desktop.emulators.fitting.transforms import bounded
 from sa_desktop.emulators.models.gaussian_process import conditioned, tuned
 from sa_desktop.emulators.models.mars import fit_mars
 from sa_desktop.emulators.models.model import Blend, Model
-from sa_desktop.emulators.models.network import networks_in
+from sa_desktop.emulators.models.network import Network, networks_in
 from sa_desktop.emulators.models.pce import Search
 from sa_desktop.emulators.models.projection_pursuit import fit_projection
+from sa_desktop.emulators.models.separable import fit_separable
 from sa_desktop.emulators.models.trees import Trees, fit_boosting, fit_forest
 
 CHAOS, SPLINES = "Polynomial chaos", "MARS"
@@ -29,7 +32,8 @@ _UNSCREENED = 100  # with no more coordinates than this, the dense emulators are
 _NEEDLESS_SCALE = 5  # a length scale this many natural logarithms over the shortest has no effect
 _BLEND_MARS_COLUMNS, _BLEND_MARS_TERMS = 12, 60  # enough for thresholds, which are few
 _OWN_SHARE = 1 / 3  # of the fit to all the rows, in an average with the fits to four fifths of them
-_RETRAINED = 5  # of the folds' networks, for the last fit
+_LAST_ROUNDS = 2  # a fold's network has seen four fifths of the rows already
+_SEPARABLE_COLUMNS = 12  # a longer chain of factors is the network's work
 _WORSE_MISFIT = 4  # a network with this many times the least misfit has missed something, and is left out
 
 
@@ -78,7 +82,10 @@ def _expansion(screen: Screen, earlier: Sequence[Model]) -> Model:
 
 
 def _ridge(screen: Screen, earlier: Sequence[Model]) -> Model:
-    return screen.transformed.restored(screen.ridge, screen.misfit(screen.ridge))
+    """Without evidence of many small effects, it is the sparse expansion."""
+    if screen.dense is None:
+        return _expansion(screen, earlier)
+    return screen.transformed.restored(screen.dense, screen.misfit(screen.dense))
 
 
 def _mars(screen: Screen, earlier: Sequence[Model]) -> Model:
@@ -92,21 +99,38 @@ def _projection(screen: Screen, earlier: Sequence[Model]) -> Model:
     return bounded(fit_projection(training, columns, screen.y[:NETWORK_ROWS]), screen.y)
 
 
+def _separable(screen: Screen, earlier: Sequence[Model]) -> Model:
+    training, columns = screen.training.first(NETWORK_ROWS), screen.leading(_SEPARABLE_COLUMNS)
+    return bounded(fit_separable(training, columns, screen.y[:NETWORK_ROWS]), screen.y)
+
+
 def _network(screen: Screen, earlier: Sequence[Model]) -> Model:
-    """An average of networks (Hansen and Salamon, 1990). The last fit adds the folds' best, retrained."""
-    growth = screen.growth
+    """An average of networks (Hansen and Salamon, 1990). The last fit retrains the best of each fold.
+
+    A lone network, which can overshoot between the rows of a long tail, is averaged with the expansion.
+    """
+    growth, misfit = screen.growth, attrgetter("misfit")
+    by_fold = sorted((min(found, key=misfit) for found in map(networks_in, earlier) if found), key=misfit)
     if screen.trained:
-        networks = [growth.retrained(network, network.columns, 1) for network in screen.trained]
-    elif others := sorted((n for model in earlier for n in networks_in(model)), key=lambda n: n.misfit):
-        best = growth.retrained(others[0], np.union1d(others[0].columns, screen.columns), 2, search=True)
-        networks = [best, *(growth.retrained(other, best.columns, 2) for other in others[1:_RETRAINED])]
+        networks = [growth.retrained(network, network.columns, 1) for network in screen.trained[:FOLDS]]
+    elif by_fold:
+        z = growth.training.z[growth.training.rows]
+        weights = screen.transformed.weights(np.mean([network.predict(z) for network in by_fold], axis=0))
+        growth, columns = (
+            Growth(growth.training, growth.y, weights),
+            np.union1d(by_fold[0].columns, screen.columns),
+        )
+        best = growth.retrained(by_fold[0], columns, _LAST_ROUNDS, search=True)
+        networks = [best, *(growth.retrained(other, best.columns, _LAST_ROUNDS) for other in by_fold[1:])]
+        networks += growth.restarted(best)
     else:
         networks = [screen.network, *([] if screen.quick else growth.restarted(screen.network))]
+    models: list[Model] = [*networks, *([screen.sparse] if len(networks) == 1 and not screen.trained else [])]
+    misfits = np.array([m.misfit if isinstance(m, Network) else screen.misfit(m) for m in models]) + 1e-12
     screen.trained[:] = networks
-    misfits = np.array([network.misfit for network in networks]) + 1e-12
     kept = np.flatnonzero(misfits < _WORSE_MISFIT * misfits.min())
     weights = 1 / misfits[kept]
-    average = Blend(tuple(networks[m] for m in kept), tuple((weights / weights.sum()).tolist()))
+    average = Blend(tuple(models[m] for m in kept), tuple((weights / weights.sum()).tolist()))
     return screen.transformed.restored(average, float(misfits.min()))
 
 
@@ -132,6 +156,7 @@ BLEND = (
     Learner(CHAOS, _expansion),
     Learner("Ridge regression", _ridge),
     Learner(SPLINES, _mars),
+    Learner("Product of curves", _separable),
     Learner("Projection pursuit", _projection, screened=False),
     Learner("Gaussian process", _gaussian_process, screened=False),
     NETWORK,

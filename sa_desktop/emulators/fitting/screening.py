@@ -12,7 +12,6 @@ import numpy as np
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.emulators.fitting.growth import NETWORK_ROWS, Growth, importance
 from sa_desktop.emulators.fitting.transforms import Transformed
-from sa_desktop.emulators.models.model import Model
 from sa_desktop.emulators.models.network import Network
 from sa_desktop.emulators.models.pce import Search
 from sa_desktop.emulators.models.products import Products
@@ -42,17 +41,20 @@ class Screen:
         return Search(self.searched, self.y)
 
     @cached_property
-    def ridge(self) -> Products:
-        """Of the transformed response."""
-        y = self.transformed.y[:SEARCHED_ROWS]
-        search = Search(self.searched, y) if self.transformed.changed else self.search
-        return fit_ridge(self.searched, y, search.run(_PATIENCE))
+    def sparse(self) -> Products:
+        """Of the transformed response, as is the next."""
+        search = Search(self.searched, self.transformed.y) if self.transformed.changed else self.search
+        return search.run(_PATIENCE)
+
+    @cached_property
+    def dense(self) -> Products | None:
+        return fit_ridge(self.searched, self.transformed.y[:SEARCHED_ROWS], self.sparse)
 
     @cached_property
     def strengths(self) -> Floats:
         """The variance of the terms that each coordinate is in."""
-        strengths = np.zeros(self.training.z.shape[1] + 1)
-        np.add.at(strengths, self.ridge.term_columns, self.ridge.coefficients[:, None] ** 2)
+        strengths, model = np.zeros(self.training.z.shape[1] + 1), self.dense or self.sparse
+        np.add.at(strengths, model.term_columns, model.coefficients[:, None] ** 2)
         return strengths[:-1]
 
     @property
@@ -76,7 +78,8 @@ class Screen:
         """The coordinates that matter most to the network."""
         return np.sort(self.network.columns[np.argsort(-importance(self.network))[:count]])
 
-    def misfit(self, model: Model) -> float:
-        """Of a model of the transformed response."""
+    def misfit(self, model: Products) -> float:
+        """Of an expansion of the transformed response, by generalized cross-validation."""
         training = self.growth.training
-        return float(np.mean((model.predict(training.z[training.rows]) - self.growth.y) ** 2))
+        squares = np.mean((model.predict(training.z[training.rows]) - self.growth.y) ** 2)
+        return float(squares / max(1 - len(model.terms) / len(self.searched), 0.1) ** 2)

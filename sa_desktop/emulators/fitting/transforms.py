@@ -20,6 +20,7 @@ _OVERSHOOT = 0.5  # how far past the responses a prediction may go, as a share o
 _TAIL_OVERSHOOT = 1.5  # the same in natural logarithms for an exact fit, as errors there grow exponentially
 _ROUGH_FIT = 0.02  # the squared error at which that is halved
 _PILE = 5  # rows with the same extreme value, which show that it is a floor or a cap
+_STUDENT = 4  # degrees of freedom, as they recommend
 _PROBIT = 0.85  # tanh of this times z is within 0.02 of the normal distribution function, rescaled
 
 
@@ -83,6 +84,19 @@ class Transformed:
     @property
     def changed(self) -> bool:
         return bool(self.knee or self.crossing)
+
+    def weights(self, predicted: Floats) -> Floats | None:
+        """For a last fit to a long tail: more for the rows that carry the variance, and less for outliers.
+
+        The slope of the way back would give raw least squares, which a few rows would steer, so its root is
+        used. Outliers get the weights of Student's t (Lange, Little and Taylor, 1989).
+        """
+        if not self.knee or self.crossing:
+            return None
+        y = self.y[: len(predicted)]
+        slope = np.cosh(self.centre + self.spread * predicted.clip(*np.quantile(y, [0.01, 0.99])))
+        squares = (y - predicted) ** 2
+        return np.sqrt(slope) / (_STUDENT + squares / (squares.mean() + 1e-100))
 
     def restored(self, model: Model, misfit: float) -> Model:
         """A model of this response, whose squared error is about `misfit`, made one of the original."""

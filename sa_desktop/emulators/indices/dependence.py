@@ -23,7 +23,7 @@ _MATERIAL = (
     0.005  # the share of the variance in a pair's covariance that lets it join two sets, however large
 )
 _MAIN_EFFECT = 0.1  # an input with less of its total in its main effect is judged by its values instead
-_ROWS, _POINTS = 10_000, 64
+_ROWS, _POINTS = 10_000, 32
 
 
 def joined_by_effect(

@@ -12,6 +12,7 @@ import numpy as np
 
 from sa_desktop.core.arrays import Array, Flags, Floats
 from sa_desktop.emulators.fitting.cross_validation import Fit
+from sa_desktop.emulators.fitting.problem import FOLDS
 from sa_desktop.emulators.indices.influence import sampling_errors
 from sa_desktop.emulators.indices.marginals import Marginal
 from sa_desktop.emulators.indices.sobol import Base, Decomposition, decompose, shapley
@@ -34,7 +35,10 @@ _RECOVERED = 0.5  # of the folds' missed structure: the last fit has more rows, 
 _ALLOWANCE = (
     0.5  # of the missed structure: how much of it an interval leaves room for in one entry's direction
 )
-_QUADRATURE = 1e-7  # the variance of an index of one, from the nodes that stand for its input
+_QUADRATURE = 3e-7  # the variance of an index of one, from the nodes that stand for its input
+_AVERAGED = (
+    0.7  # of the folds' disagreement: the rest is the luck of single fits, which an average is free of
+)
 _FICKLE = 0.2  # an entry to which most folds give less than this share of its total comes and goes by chance
 
 
@@ -145,6 +149,7 @@ def _covariances(
     errors = sampling_errors(problem, integrals.tilted, whole)
     by_r2 = (problem.y - fit.predicted) ** 2 - (1 - max(fit.r2, 0.0)) * problem.y**2  # each row's influence
     of_r2, covariances = chance_of(problem, by_r2 - np.average(by_r2, weights=problem.weights)).max(), {}
+    jackknife = (FOLDS - 1) * (_AVERAGED if len(parts_of(fit.model)) > len(parts_of(fit.folds[0])) else 1)
     for key, centre in centres.items():
 
         def parts(of: Decomposition, key: str = key) -> tuple[Floats, Floats]:
@@ -156,7 +161,7 @@ def _covariances(
         ratio, scale = above / below, centre.sum() * below / (above.sum() + 1e-100)
         sampled = (parts(errors)[0] - np.outer(ratio, parts(errors)[1])) / below
         brief, *folds = (np.divide(*parts(each)) for each in (integrals.brief, *integrals.folds))
-        refitted = np.cov(np.transpose(folds), bias=True).reshape(len(ratio), -1) * (len(folds) - 1)
+        refitted = np.cov(np.transpose(folds), bias=True).reshape(len(ratio), -1) * jackknife
         # Noise alone moves a coefficient this much, even where the folds happen to agree.
         noise = 4 * chance * ratio * np.abs(1 - ratio) * whole.variance / below
         integration = (brief - ratio) ** 2 * _FOLD_POINTS / integrals.tilted.nodes.shape[1] + _QUADRATURE * (

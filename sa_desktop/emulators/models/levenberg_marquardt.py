@@ -46,7 +46,13 @@ class LevenbergMarquardt:
     """
 
     def __init__(
-        self, network: Network, training: Training, y: Floats, bent: Flags, connected: Flags
+        self,
+        network: Network,
+        training: Training,
+        y: Floats,
+        bent: Flags,
+        connected: Flags,
+        weights: Floats | None = None,
     ) -> None:
         """A coordinate moves only two bends unless it is `bent`, and one unit's weight unless `connected`."""
         self.start, self.tick, self.y = network, training.tick, y[: len(training)]
@@ -62,11 +68,9 @@ class LevenbergMarquardt:
         if network.misfit == np.inf:
             self.parameters[held] = 0
         self.moving = np.flatnonzero(~held) if held.any() else slice(None)
-        self.decay, self.damping, self.misfit = (
-            network.decay,
-            _START_DAMPING * min(1, network.misfit / _ROUGH),
-            network.misfit,
-        )
+        self.decay, self.misfit = network.decay, network.misfit
+        self.damping = _START_DAMPING * min(1, self.misfit / _ROUGH)
+        self.root = 1.0 if weights is None else np.sqrt(weights / weights.mean())
         self.state = self._forward(self.parameters)
         self.jacobian = np.empty((len(self.parameters), len(self.y)))
 
@@ -112,7 +116,8 @@ class LevenbergMarquardt:
         turned = amount * (1 + np.tanh(rate * beyond / 2)) / 2
         by_link[0] = softplus(rate * beyond) / rate
         by_link[1], by_link[2] = turned * beyond - amount * by_link[0], -turned
-        slope = 1 + turned[1] - turned[0]
+        by_link *= self.root
+        slope = (1 + turned[1] - turned[0]) * self.root
         ramps = outer[:-1, None] * (1 - 1 / (4 * hidden[:-1] ** 2 + 1))
         slopes = slope * np.vstack([np.ones(len(slope)), ramps, outer[-1] * shares])
         np.multiply(slopes[:, None], bent, out=by_inner)
@@ -151,7 +156,7 @@ class LevenbergMarquardt:
         sums = inner @ bent
         hidden, shares = activations(sums, len(outer))
         output = sums[0] + outer @ hidden
-        return bent, hidden, shares, output, self.y - linked(output, link)
+        return bent, hidden, shares, output, (self.y - linked(output, link)) * self.root
 
     def _step(self, jacobian: Floats, curvature: Floats) -> bool:
         for _ in range(_TRIALS):
@@ -169,13 +174,16 @@ class LevenbergMarquardt:
         curving = self._forward(self._moved(step / 2))[-1] - self.residual + step @ jacobian / 2
         step += lapack.dpotrs(factor, 4 * (jacobian @ curving))[0]
         state = self._forward(self._moved(step))
-        if (
-            not state[-1] @ state[-1] + penalty @ (before + step) ** 2
-            < self.residual @ self.residual + penalty @ before**2
-        ):
+        loss = state[-1] @ state[-1] + penalty @ (before + step) ** 2
+        if not loss < self.residual @ self.residual + penalty @ before**2:
             return False
         self.parameters, self.state = self._moved(step), state
         return True
+
+    def _by_decay(self, values: Floats) -> Floats:
+        """The sum over the parameters that share each decay."""
+        inner, _, _, bends = self._unpacked(values)
+        return np.vstack([inner[:, :-1], bends.sum(axis=1)])
 
     def _revise(self, curvature: Floats) -> None:
         """MacKay's update: a weight's prior variance is its square over how well the data determine it."""
@@ -187,11 +195,7 @@ class LevenbergMarquardt:
         determined[self.moving] = (1 - penalty * (lapack.dtrtri(factor)[0] ** 2).sum(axis=1)).clip(0, 1)
         free = max(rows - determined.sum(), rows / 10)
         noise = float(self.residual @ self.residual) / free
-        counts, squares = (
-            np.vstack([inner[:, :-1], bends.sum(axis=1)]) + least
-            for values, least in ((determined, 1e-4), (self.parameters**2, 1e-13))
-            for inner, _, _, bends in [self._unpacked(values)]
-        )
+        counts, squares = self._by_decay(determined) + 1e-4, self._by_decay(self.parameters**2) + 1e-13
         typical = squares[1:-1].sum(axis=0) / counts[1:-1].sum(axis=0)
         counts[:-1], squares[:-1] = counts[:-1] + _POOLING, squares[:-1] + _POOLING * typical
         wanted = (noise * counts / squares).clip(self.decay / _DECAY_CHANGE, self.decay * _DECAY_CHANGE)

@@ -19,12 +19,12 @@ _NEEDLESS = 0.5  # the squared t value under which a term is left out
 _LEAST_NOISE = 1e-9
 
 
-def fit_ridge(training: Training, y: Floats, sparse: Products) -> Products:
-    """The sparse expansion itself, unless the evidence favours adding the lines, or lines and parabolas."""
+def fit_ridge(training: Training, y: Floats, sparse: Products) -> Products | None:
+    """None unless the evidence favours adding the lines, or lines and parabolas, to the sparse expansion."""
     terms = [term for term in sparse.listed() if term]
     residual = y - sparse.predict(training.z[training.rows]) if terms else y - y.mean()
     if residual.var() < 1e-6:
-        return sparse
+        return None
     columns = np.argsort(-np.abs(training.scan[0] @ residual), kind="stable")[:_MOST_COLUMNS]
     family, values = np.zeros(len(terms), int), sparse.values(training.z[training.rows])[1:]
     best = Ridge(values, family, y)
@@ -40,7 +40,7 @@ def fit_ridge(training: Training, y: Floats, sparse: Products) -> Products:
         (values, family), best = wider, tried
         terms += [((column, degree),) for column in new]
     if not family.any():
-        return sparse
+        return None
     best.update(_POOLING)
     kept = np.flatnonzero(best.t_squared > _NEEDLESS)
     final = Ridge(values[kept], family[kept], y, best.penalties[kept])

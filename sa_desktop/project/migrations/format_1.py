@@ -7,6 +7,7 @@ from typing import Any
 from sa_desktop.core.scales import usual_floor
 from sa_desktop.project.keys import Recipe
 from sa_desktop.project.migrations.migration import Fields, Migration
+from sa_desktop.project.reports import with_answers
 from sa_desktop.project.study import Run, Study
 
 _TAGS = {
@@ -100,6 +101,11 @@ def _dataset(old: Fields) -> Fields:
     }
 
 
+def _report(old: Fields) -> Fields:
+    """A report that had the statistics or the highest realizations gains the answers that go with them."""
+    return old | {"parts": with_answers(old["parts"])}
+
+
 def _reason(sentence: str) -> str:
     for pattern, code in _REASONS.items():
         if match := re.fullmatch(pattern, sentence, re.DOTALL):
@@ -125,5 +131,8 @@ def _outdated(study: Study, run: Run) -> bool:
 
 
 MIGRATION = Migration(
-    tags=_TAGS, records={"assumption": _assumption, "dataset": _dataset}, key=_key, outdated=_outdated
+    tags=_TAGS,
+    records={"assumption": _assumption, "dataset": _dataset, "report": _report},
+    key=_key,
+    outdated=_outdated,
 )
