@@ -7,14 +7,6 @@ import numpy as np
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.records import record
 from sa_desktop.emulators.fitting.coordinates import Space
-from sa_desktop.emulators.models import (  # noqa: F401 - a stored emulator may hold any of their records
-    gaussian_process,
-    knots,
-    network,
-    projection_pursuit,
-    separable,
-    trees,
-)
 from sa_desktop.emulators.models.model import Model
 
 

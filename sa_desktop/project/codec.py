@@ -9,6 +9,8 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from functools import cache
+from importlib import import_module
+from pkgutil import walk_packages
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -17,6 +19,18 @@ import numpy as np
 from sa_desktop.core.arrays import Array
 from sa_desktop.core.records import RECORDS, TAGS
 
+_STORED_LAYERS = (
+    "core",
+    "blocks",
+    "designs",
+    "tables",
+    "emulators",
+    "estimators",
+    "decisions",
+    "views",
+    "methods",
+    "project",
+)
 SCALARS = frozenset({NoneType, bool, int, float, str})
 
 
@@ -111,11 +125,22 @@ class Decoder:
 
 
 def _record(tag: str, named: dict[str, Any]) -> Any:
+    if tag not in RECORDS:
+        declare_records()
     checks = _checks(tag)
     for name, value in named.items():
         if not checks[name](value):
             raise TypeError(f"{tag}.{name} holds the wrong kind of value")
     return RECORDS[tag](**named)
+
+
+@cache
+def declare_records() -> None:
+    """A record is known once its module is imported, and many are imported only when first used."""
+    for layer in _STORED_LAYERS:
+        package = import_module(f"sa_desktop.{layer}")
+        for module in walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
 
 
 @cache

@@ -49,8 +49,6 @@ def save(study: Study, path: Path) -> None:
 
 
 def load(path: Path) -> Study:
-    for name in registry.NAMES:
-        registry.method(name)  # each declares the records of its own results
     try:
         file = open(path, "rb")  # noqa: SIM115 - errors in opening it are told apart from damage
     except OSError as error:

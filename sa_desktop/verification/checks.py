@@ -11,12 +11,13 @@ from sa_desktop.core.progress import Cancelled, Progress
 from sa_desktop.core.results import Result
 from sa_desktop.methods import registry
 from sa_desktop.methods.analysis import analyze_sample
-from sa_desktop.verification import decisions, published, response
+from sa_desktop.verification import assessments, decisions, published, response
 
 # Answers that belong to no method, by their heading in the report. Each trial names the method to run.
 OTHER_ANSWERS: dict[str, Callable[[], Iterable[Trial]]] = {
     "Response": response.known_answers,
     "Decisions": decisions.known_answers,
+    "Assessments": assessments.known_answers,
 }
 LIBRARIES = "Libraries"
 

@@ -1,16 +1,22 @@
 """Projects that were saved in any format keep opening. docs/developing.md says how to change the format."""
 
 import json
+import re
 import shutil
+import subprocess
+import sys
 import zipfile
 from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
 
 import pytest
 
+import sa_desktop
 from sa_desktop.core.records import RECORDS
 from sa_desktop.core.settings import configure, setting
 from sa_desktop.methods import registry
 from sa_desktop.project import storage
+from sa_desktop.project.codec import declare_records
 from sa_desktop.project.migrations import MIGRATIONS
 from sa_desktop.project.migrations.migration import Migration
 from sa_desktop.report.outline import appendix
@@ -109,9 +115,22 @@ def test_a_changed_default_has_a_new_version_of_its_method():
         )
 
 
+def test_a_new_process_reads_every_result_and_knows_every_record():
+    script = (
+        "import sys; from sa_desktop.project import codec, storage; "
+        "print(sum(run.unreadable for run in storage.load(sys.argv[1]).runs)); "
+        "codec.declare_records(); print(*codec.RECORDS)"
+    )
+    package = Path(sa_desktop.__file__).parent
+    command = [sys.executable, "-c", script, sample_path(storage.FORMAT)]
+    lost, *tags = subprocess.check_output(command, text=True, cwd=package.parent).split()
+    source = "".join(path.read_text("utf-8") for path in package.rglob("*.py"))
+    assert (lost, set(tags)) == ("0", set(re.findall(r'^@record\("(.+)"\)', source, re.MULTILINE)))
+
+
 def test_the_records_are_those_of_the_newest_format():
-    storage.load(path := sample_path(storage.FORMAT))  # which declares every record
-    with zipfile.ZipFile(path) as archive:
+    declare_records()
+    with zipfile.ZipFile(sample_path(storage.FORMAT)) as archive:
         parts = [json.loads(archive.read(name)) for name in archive.namelist() if name.endswith(".json")]
     saved = {tag: set(content) for part in parts for tag, content in part["nodes"] if tag in RECORDS}
     assert saved == {tag: {field.name for field in fields(record)} for tag, record in RECORDS.items()}
