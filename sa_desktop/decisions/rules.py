@@ -49,9 +49,9 @@ class Condition:
             values = (column.levels[int(v)] if column.levels else f"{v:.10g}{unit}" for v in self.among)
             return f"{column.title} is {' or '.join(values)}"
         if self.up_to == math.inf:
-            return f"{column.title} > {self.above:.10g}{unit}"
-        start = f"{self.above:.10g} < " if self.above > -math.inf else ""
-        return f"{start}{column.title} ≤ {self.up_to:.10g}{unit}"
+            return f"{column.title} > {_written(self.above)}{unit}"
+        start = f"{_written(self.above)} < " if self.above > -math.inf else ""
+        return f"{start}{column.title} ≤ {_written(self.up_to)}{unit}"
 
 
 @record("rule")
@@ -166,6 +166,12 @@ class _Grid:
             return Condition(self.names[j], among=tuple(few[cells].tolist()))
         ends = [-math.inf, *self.cuts[j].tolist(), math.inf]
         return Condition(self.names[j], ends[cells[0]], ends[cells[-1] + 1])
+
+
+def _written(threshold: float) -> str:
+    """With the fewest digits that give it exactly."""
+    digits = next(d for d in range(1, 18) if float(f"{threshold:.{d}g}") == threshold)
+    return f"{threshold:,.12g}" if 1 <= abs(threshold) < 1e6 else f"{threshold:.{digits}g}"
 
 
 def _round_cuts(cuts: Floats) -> Floats:

@@ -66,7 +66,12 @@ class Runs:
         totals = self.totals(values - centre)
         if not (reach := np.abs(totals).max()):
             return Estimate(centre, centre, centre)
-        second, third, fourth = (float(((totals / reach) ** power).sum()) for power in (2, 3, 4))
+        squares = np.square(scaled := totals / reach)
+        second, third, fourth = (
+            float(squares.sum()),
+            float((squares * scaled).sum()),
+            float((squares**2).sum()),
+        )
         error = reach * math.sqrt(second * self._sets / (self._sets - 1))
         freedom = min(2 / max(fourth / second**2 - 1 / self._sets, 1e-12), self._sets - 1)
         skew, t = third / second**1.5, stdtrit(freedom, confidence) * np.array([1, -1])
