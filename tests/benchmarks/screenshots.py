@@ -17,8 +17,9 @@ from sa_desktop.core.files import bundled
 from sa_desktop.project.example import example_dataset
 from sa_desktop.tables.dataset.edits import texts
 from sa_desktop.ui import app, preload, theme
+from sa_desktop.ui.pages.handles import Spread
 from sa_desktop.ui.wizard import ImportWizard
-from tests.ui.driving import ask, click, drag, finish_run, mark_responses, settle, spin, until, visit
+from tests.ui.driving import ask, choose, click, drag, finish_run, mark_responses, settle, spin, until, visit
 
 SIZE = 1366, 840
 
@@ -56,6 +57,17 @@ def import_wizard(window, folder):
     wizard.reject()
 
 
+def what_if(window, page):
+    """Cuts the leading continuous input off at its median."""
+    ask(page, "what-if")
+    editor = page.what_if
+    while not isinstance(editor.handles, Spread):
+        choose(editor.input, editor.input.itemText(editor.input.currentIndex() + 1))
+    places = editor.handles.places()
+    drag(editor.handles, places["high"], QPointF(places["middle"].x(), places["high"].y()))
+    save(window, "what-if")
+
+
 def main():
     bundled("docs", "images").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -75,12 +87,10 @@ def main():
         window.sidebar.setFocus()
         save(window, "results")
         click(window.page, "Input curve")
-        ask(page := visit(window, "Peak groundwater dose"), "drivers", "sheet")
+        groundwater = next(e.text for e in window.sidebar.entries if "groundwater dose" in e.text.lower())
+        ask(page := visit(window, groundwater), "drivers", "sheet")
         save(window, "sheet")
-        ask(page, "what-if")
-        start = page.what_if.handles.places()["high"]
-        drag(page.what_if.handles, start, QPointF(page.what_if.handles.places()["middle"].x(), start.y()))
-        save(window, "what-if")
+        what_if(window, page)
         preview = visit(window, "Appendix").preview
         until(lambda: not preview.busy)
         save(window, "report")
