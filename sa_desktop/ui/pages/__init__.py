@@ -13,7 +13,7 @@ from sa_desktop.ui.pages.parts import Viewing
 HELP: dict[Kind, str] = {
     "welcome": "tutorial.md",
     "summary": "window.md#the-summary",
-    "compare": "window.md#comparison",
+    "compare": "assessments.md#comparing-scenarios",
     "data": "data.md",
     "response": "window.md#a-response",
     "analysis": "methods.md",

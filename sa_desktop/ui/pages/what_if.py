@@ -20,7 +20,7 @@ from sa_desktop.ui.pages.outcome import Outcome
 from sa_desktop.ui.pages.parts import Viewing
 from sa_desktop.ui.pages.reshaping import Reshaping
 from sa_desktop.ui.session import Session
-from sa_desktop.ui.widgets import Choice, Line, button, column, empty, holding, label, row, scrolling, tooltip
+from sa_desktop.ui.widgets import Choice, button, column, empty, holding, label, row, scrolling, tooltip
 from sa_desktop.views.what_if import changes_text
 
 DRAFT = ""  # the name of the case that has not been kept, and is not printed
@@ -131,7 +131,9 @@ class WhatIfEditor(QWidget):
         empty(self._changes)
         for name, change in case.changes.items():
             undo = button("Remove", partial(self._change, name, ""), "link")
-            line = row(Line(changes_text(sample, {name: change})), undo)
+            words = label(changes_text(sample, {name: change}), wrap=True)
+            words.setMinimumWidth(1)  # a long name must not widen the column
+            line = row(words, undo)
             line.setStretch(0, 1)
             self._changes.addWidget(holding(line))
         self._show_input()
