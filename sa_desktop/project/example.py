@@ -1,4 +1,4 @@
-"""The worked example: a made-up assessment of a low-level waste landfill. No real site is described."""
+"""The worked example: two cover designs for a made-up low-level waste landfill. No real site is described."""
 
 import csv
 from collections.abc import Callable
@@ -8,7 +8,9 @@ import numpy as np
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.files import bundled
+from sa_desktop.core.limits import Criterion
 from sa_desktop.core.notices import Notice
+from sa_desktop.decisions.remembered import Case
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Analysis, Response, Study
 from sa_desktop.tables.dataset import Dataset, Role
@@ -26,36 +28,80 @@ NUCLIDES = {
     "Np": (2.1e6, 4.1e-4),
     "Pu": (2.4e4, 9.3e-4),
 }
-LIMITS = {"Peak_Well_Dose": 25.0, "Intruder_Dose": 500.0, "Radon_Flux": 20.0, "Well_Uranium": 30.0}
+ISOTOPES = {
+    "C": "C-14",
+    "Tc": "Tc-99",
+    "I": "I-129",
+    "Ra": "Ra-226",
+    "U": "U-238",
+    "Np": "Np-237",
+    "Pu": "Pu-239",
+}
+LIMITS = {  # made up too, to show the kinds of criterion
+    "Well_Dose": (25.0, "p95"),
+    "Intruder_Dose": (500.0, "median"),
+    "Radon_Flux": (20.0, "mean"),
+}
+SOIL, GEOMEMBRANE = DESIGNS = "Soil cover", "Geomembrane cover"
 
 Inputs = dict[str, Floats]
 
 
 def example_study(realizations: int = 1000) -> Study:
+    cases = {"Well_Dose": (Case("Better known sorption", {"Waste_Kd[Tc]": "narrow(0.5)"}),)}
     return Study(
-        datasets=(example_dataset(realizations),),
+        datasets=tuple(example_dataset(realizations, design=design) for design in DESIGNS),
         analyses=(Analysis(),),
         reports=(Report(title="Sensitivity Analysis of the Mesa Flats Landfill"),),
-        responses=tuple(Response(NAME, name, limit) for name, limit in LIMITS.items()),
+        responses=tuple(
+            Response(design, name, limit, criterion=Criterion.parse(criterion), cases=cases.get(name, ()))
+            for design in DESIGNS
+            for name, (limit, criterion) in LIMITS.items()
+        ),
     )
 
 
-def example_dataset(realizations: int = 1000, seed: int = 0) -> Dataset:
+def example_dataset(realizations: int = 1000, seed: int = 0, design: str = SOIL) -> Dataset:
+    """Both designs are run on the same sample."""
     inputs = _latin_hypercube(realizations, seed)
-    x = {column.name: column.values for column in inputs}
-    well = {nuclide: _well_concentration(x, nuclide) for nuclide in NUCLIDES}
-    dose = np.sum([well[n] * NUCLIDES[n][1] * _water_equivalent(x, n) for n in NUCLIDES], axis=0)
+    x = _as_built({column.name: column.values for column in inputs}, design)
+    doses = {
+        n: (_well_concentration(x, n) * NUCLIDES[n][1] * _water_equivalent(x, n)).T.copy() for n in NUCLIDES
+    }
+    parts = [History(f"Well_Dose[{n}]", YEARS, doses[n], "mrem/yr", "yr", ISOTOPES[n]) for n in NUCLIDES]
+    total = History(
+        "Well_Dose", YEARS, np.sum([*doses.values()], axis=0), "mrem/yr", "yr", "Groundwater dose"
+    )
     responses = (
-        Column("Peak_Well_Dose", dose.max(axis=0), "Peak groundwater dose", "mrem/yr"),
         Column("Intruder_Dose", _intruder_dose(x), "Intruder dose", "mrem/yr"),
         Column("Radon_Flux", _radon_flux(x), "Radon flux at the surface", "pCi/m²/s"),
-        Column("Well_Uranium", well["U"].max(axis=0) / 0.336, "Peak uranium at the well", "µg/L"),
     )
-    history = History("Tc-99 at the well", YEARS, well["Tc"].T.copy(), "pCi/L", "yr")
     roles: dict[str, Role] = {column.name: "input" for column in inputs}
-    roles |= dict.fromkeys((*(column.name for column in responses), history.name), "response")
+    roles |= dict.fromkeys(LIMITS, "response")
+    roles |= dict.fromkeys((part.name for part in parts), "ignored")
     made_up = Notice("example", "These realizations come from a made-up model, and describe no real site.")
-    return Dataset(NAME, (*inputs, *responses), roles, histories=(history,), notices=(made_up,))
+    return Dataset(
+        design,
+        (*inputs, *responses),
+        roles,
+        histories=(total, *parts),
+        notices=(made_up,),
+        reasons={part.name: f"part-of:{total.name}" for part in parts},
+        assessment=NAME,
+        scenario=design,
+        contributors={total.name: tuple(part.name for part in parts)},
+    )
+
+
+def _as_built(x: Inputs, design: str) -> Inputs:
+    """A geomembrane keeps water out for longer. Its drainage layers add half a metre, and shed 30%."""
+    if design == SOIL:
+        return x
+    return x | {
+        "Cover_Life": x["Cover_Life"] + x["Geomembrane_Life"],
+        "Cover_Thickness": x["Cover_Thickness"] + 0.5,
+        "Infiltration": 0.7 * x["Infiltration"],
+    }
 
 
 def _latin_hypercube(rows: int, seed: int) -> list[Column]:
