@@ -70,7 +70,7 @@ def entries(session: Session) -> list[Entry]:
     def entry(text: str, place: Place) -> Entry:
         return Entry(text, place, next((state for state in MOST_PRESSING if state in states[place]), None))
 
-    lines = [Entry("Summary", SUMMARY), *[Entry("Model revisions", REVISIONS)] * several]
+    lines = [Entry("Summary", SUMMARY), *[Entry("Comparison", REVISIONS)] * several]
     lines.append(Entry("Data sets", adds="data"))
     lines += [
         (entry if each.scenario else Entry)(each.name, Place("data", each.name)) for each in study.datasets

@@ -117,10 +117,15 @@ def _realizations(first: Dataset, other: Dataset) -> Iterator[tuple[str, str]]:
         if len(alone := np.setdiff1d(np.arange(one.row_count), rows)):
             ids = listed([one.id(row) for row in alone[:8]], 8, len(alone))
             yield f"{lacking.name} lacks {counted(len(alone), 'realization')} of {one.name}: {ids}.", ""
+
+    def differs(name: str) -> bool:
+        sound = ~(first.failed(name)[pairs[0]] | other.failed(name)[pairs[1]])
+        return not agree(first.column(name), other.column(name), (pairs[0][sound], pairs[1][sound]))
+
     inputs = [n for n in _common(first.inputs, other) if _distinct(first.column(n), pairs[0][:100]) > 1]
-    if unequal := [name for name in inputs if not agree(first.column(name), other.column(name), pairs)]:
+    if unequal := [name for name in inputs if differs(name)]:
         if len(unequal) == len(inputs):
-            text = f"{both} were run on different samples: they differ in {quoted(unequal, 3)}."
+            text = f"{both} have different samples, or another order: they differ in {quoted(unequal, 3)}."
             yield text, "They are compared unpaired."
         else:
             text = f"In the same realizations, {both} have different values of {quoted(unequal, 6)}."

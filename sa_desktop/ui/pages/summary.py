@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from weakref import WeakKeyDictionary
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
@@ -19,15 +18,12 @@ from sa_desktop.ui.pages import status
 from sa_desktop.ui.pages.cards import Cards
 from sa_desktop.ui.pages.parts import Viewing, heading
 from sa_desktop.ui.pages.verdicts import Verdicts
-from sa_desktop.ui.session import Session
 from sa_desktop.ui.tasks import Task
 from sa_desktop.ui.widgets import Choice, Line, column, cycle_on_ctrl_tab, divider, holding, labelled, row
 from sa_desktop.views.wording import counted
 
 ALL = "All scenarios"
 MOST_CARDS = 12  # with more, one scenario is shown at first
-
-_chosen: WeakKeyDictionary[Session, str] = WeakKeyDictionary()
 
 
 class SummaryPage(QWidget):
@@ -92,8 +88,8 @@ class SummaryPage(QWidget):
             return jobs
         names = [each.name for each in datasets]
         usual = ALL if len(jobs) <= MOST_CARDS else names[0]
-        chosen = _chosen.get(self._session) if _chosen.get(self._session) in (ALL, *names) else usual
-        self.scenario.offer([ALL, *names], chosen or usual)
+        chosen = self._viewing.scenario if self._viewing.scenario in (ALL, *names) else usual
+        self.scenario.offer([ALL, *names], chosen)
         self._scenario_chooser.setVisible(self.tabs.currentIndex() == 0)
         order = list(dict.fromkeys(job.response for job in jobs))
         return sorted(
@@ -101,7 +97,7 @@ class SummaryPage(QWidget):
         )
 
     def _choose_scenario(self) -> None:
-        _chosen[self._session] = self.scenario.currentText()
+        self._viewing.scenario = self.scenario.currentText()
         self._refresh()
 
     def _show_words(self, jobs: list[Job]) -> None:
