@@ -10,6 +10,7 @@ from sa_desktop.core.records import record
 from sa_desktop.emulators.models.products import Term
 
 LINE, HINGE, STEP = 0, 1, 2
+END_SPAN = 5  # the fewest rows beyond a knot (Friedman's end span): fewer would set a wild slope
 Values = dict[int, Floats]  # of each coordinate, at the training rows
 Knot = tuple[int, float, int]  # a coordinate, a place, and HINGE or STEP
 
@@ -87,7 +88,9 @@ class Knotted:
             crowded = any(
                 k != key and k[0] == key[0] and abs(place - knot) < 0.05 for k, place in moves.items()
             )
-            return not crowded and 5 <= int((self.values[key[0]] > knot).sum()) <= len(self.y) - 5
+            return (
+                not crowded and END_SPAN <= int((self.values[key[0]] > knot).sum()) <= len(self.y) - END_SPAN
+            )
 
         return {key: knot for key, knot in moves.items() if allowed(key, knot)}
 

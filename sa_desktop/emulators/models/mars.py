@@ -6,7 +6,7 @@ import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.emulators.models.forward_selection import Selection
-from sa_desktop.emulators.models.knots import HINGE, LINE, STEP, Hinges, Knotted, Values, evaluated
+from sa_desktop.emulators.models.knots import END_SPAN, HINGE, LINE, STEP, Hinges, Knotted, Values, evaluated
 from sa_desktop.emulators.models.pce import largest
 from sa_desktop.emulators.models.products import Products, Term
 from sa_desktop.emulators.models.training import Training
@@ -41,7 +41,8 @@ class _Search:
         z = np.array(list(values.values()))
         shares = np.concatenate([np.arange(0.5, count) / count for count in np.bincount(_SHAPES)[1:]])
         self.orders, self.ordered = np.argsort(z), np.sort(z)
-        self.knots = self.ordered[:, (shares * len(y)).astype(int)]
+        span = min(END_SPAN, len(y) // 3)
+        self.knots = self.ordered[:, (shares * len(y)).astype(int).clip(span, len(y) - 1 - span)]
         for column, knot, shape in sorted({factor for term in start for factor in term if factor[2]}):
             knots = self.knots[self.columns.index(column)]
             knots[np.where(abs(shape) == _SHAPES, np.abs(knots - knot), np.inf).argmin()] = knot
