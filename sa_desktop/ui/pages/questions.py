@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from sa_desktop.blocks.document import Block, Paragraph
 from sa_desktop.blocks.figures import Figure
-from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
 from sa_desktop.decisions.compliance import Compliance, Verdict
 from sa_desktop.decisions.remembered import attempted, compliance
@@ -62,8 +61,13 @@ def answered(
 
 def _trial(result: Result) -> View:
     """Or why no change can be tried."""
-    found = attempted(lambda: require_random(result.sample)) or attempted(lambda: StandIn.of(result))
-    return replace(EDITOR, key="no-trial", build=lambda: (found,)) if isinstance(found, Notice) else EDITOR
+
+    def check() -> None:
+        require_random(result.sample)
+        StandIn.of(result)
+
+    reason = attempted(check)
+    return replace(EDITOR, key="no-trial", build=lambda: (reason,)) if reason else EDITOR
 
 
 def _comparison(study: Study, jobs: list[Job], display: Display) -> tuple[Block, ...]:
