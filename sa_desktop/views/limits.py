@@ -10,6 +10,7 @@ from sa_desktop.views.wording import number, ordinal, percent
 
 BEYOND = {"upper": "above", "lower": "below"}
 CHANCE = {"upper": "Chance of exceeding", "lower": "Chance of falling below"}
+CURVE = {"upper": "Exceedance curve", "lower": "Shortfall curve"}
 EXTREME = {"upper": "highest", "lower": "lowest"}
 
 

@@ -16,7 +16,7 @@ from sa_desktop.decisions.remembered import attempted
 from sa_desktop.decisions.statistics import PERCENTILES, Runs, require_random, statistics_of
 from sa_desktop.views.density import Placement, density_panel, limit_marks, tally
 from sa_desktop.views.inputs import Input
-from sa_desktop.views.limits import BEYOND, CHANCE, EXTREME, share_beyond
+from sa_desktop.views.limits import BEYOND, CHANCE, CURVE, EXTREME, share_beyond
 from sa_desktop.views.wording import counted, digits_for, number, ordinal, percent
 
 MOST_STEPS = 300
@@ -124,7 +124,7 @@ def staircase(sample: Sample, floor: float) -> tuple[Floats, Floats]:
 def exceedance_figure(sample: Sample) -> Figure:
     raw, place = sample.raw, Placement.of(sample.raw, sample.limit)
     marks: list[Mark] = [Line(*staircase(sample, place.floor)), *limit_marks(sample, place)]
-    caption = f"Exceedance curve of {sample.response.title}, as simulated"
+    caption = f"{CURVE[sample.side]} of {sample.response.title}, as simulated"
     if (centre := mean(raw, sample.weights)) >= place.floor:
         at_mean = np.array([centre]), np.array([share_beyond(sample, centre)])
         marks.append(Points(*at_mean, "contrast", size=8, opacity=1, labels=("Mean",)))

@@ -20,7 +20,15 @@ from sa_desktop.decisions.what_if import Outcome, WhatIf
 from sa_desktop.views.compliance import VERDICTS
 from sa_desktop.views.density import Placement
 from sa_desktop.views.inputs import Input
-from sa_desktop.views.limits import BEYOND, CHANCE, criterion_format, criterion_name, reading, threshold_name
+from sa_desktop.views.limits import (
+    BEYOND,
+    CHANCE,
+    CURVE,
+    criterion_format,
+    criterion_name,
+    reading,
+    threshold_name,
+)
 from sa_desktop.views.wording import digits_for, listed, number, percent
 
 BEFORE = "As simulated"
@@ -130,9 +138,10 @@ def curves_figure(sample: Sample, cases: Mapping[str, WhatIf]) -> Figure:
     marks += [replace(line(f, f.after), colour=j, name=name) for j, (name, f) in enumerate(cases.items())]
     if first.limit:
         marks.append(Rule(float(place(np.array(first.limit.value))), text="Limit"))
-    up = Axis(CHANCE[first.limit.side if first.limit else "upper"], True, (RAREST, 1.0))
+    side = first.limit.side if first.limit else "upper"
+    up = Axis(CHANCE[side], True, (RAREST, 1.0))
     panel = Panel(tuple(marks), Axis(sample.response.title_with_unit, place.log), up)
-    caption = f"Exceedance curves of {sample.response.title}, before and after"
+    caption = f"{CURVE[side]}s of {sample.response.title}, before and after"
     return Figure(f"{caption} {'each' if len(cases) > 1 else 'the'} change", (panel,), height=2.5)
 
 

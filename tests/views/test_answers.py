@@ -288,5 +288,5 @@ def test_every_view_of_every_kind_of_result_is_whole(kind, side, criterion):
     blocks = [block for built in views.values() for block in built]
     text = " ".join([words(blocks), *(each.caption for each in every(blocks, Table | Figure))])
     assert not re.search(r"\b(nan|inf|None)\b", text)
-    assert side == "upper" or not re.search(r"exceeded|exceeding|Highest real", text)
+    assert side == "upper" or not re.search(r"exceeded|exceeding|Exceedance curve|Highest real", text)
     assert all(len(row) == len(table.fields) for table in every(blocks, Table) for row in table.rows)
