@@ -48,7 +48,7 @@ Inputs = dict[str, Floats]
 
 
 def example_study(realizations: int = 1000) -> Study:
-    cases = {"Well_Dose": (Case("Better known sorption", {"Waste_Kd[Tc]": "narrow(0.5)"}),)}
+    cases = {"Well_Dose": (Case("Aquifer test", {"Aquifer_Conductivity": "narrow(0.5)"}),)}
     return Study(
         datasets=tuple(example_dataset(realizations, design=design) for design in DESIGNS),
         analyses=(Analysis(),),
@@ -89,6 +89,7 @@ def example_dataset(realizations: int = 1000, seed: int = 0, design: str = SOIL)
         reasons={part.name: f"part-of:{total.name}" for part in parts},
         assessment=NAME,
         scenario=design,
+        aleatory=("Climate", "Intrusion_Time"),
         contributors={total.name: tuple(part.name for part in parts)},
     )
 

@@ -7,7 +7,7 @@ import pypdf
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QInputDialog
 
 from sa_desktop.project import storage
 from sa_desktop.project.study import Analysis, Study
@@ -25,6 +25,7 @@ from tests.ui.driving import (
     realizations,
     settle,
     small_dataset,
+    spin,
     through_wizard,
     until,
     visit,
@@ -58,9 +59,19 @@ def test_from_twelve_files_to_the_appendix_in_at_most_twelve_clicks(qtbot, qapp,
     finish_run(window)
     click_line(window.page.cards, 0)
     settle(window)
-    (limit,) = (each for each in window.page.findChildren(QLineEdit) if each.accessibleName() == "Limit")
+    questions = window.page.tabs.bar
+    qtbot.mouseClick(questions, Qt.MouseButton.LeftButton, pos=questions.tabRect(0).center())
+    settle(window)
+    limit = window.page.limits.limit
+    assert limit.isVisible()
     qtbot.mouseClick(limit, Qt.MouseButton.LeftButton)
     qtbot.keyClicks(limit, "4\r")
+    criterion = window.page.limits.criterion
+    qtbot.mouseClick(criterion, Qt.MouseButton.LeftButton)
+    spin(qapp.doubleClickInterval() / 1000 + 0.1)  # until then, the list ignores a click
+    choices = criterion.view()
+    point = choices.visualRect(choices.model().index(criterion.findData("percentile"), 0)).center()
+    qtbot.mouseClick(choices.viewport(), Qt.MouseButton.LeftButton, pos=point)
     visit(window, "Summary")
     finish_run(window)
     click(window.page, "Export PDF…")
@@ -71,8 +82,9 @@ def test_from_twelve_files_to_the_appendix_in_at_most_twelve_clicks(qtbot, qapp,
         "DesignA": 4,
         "DesignB": 4,
     }
+    assert str(study.response("DesignB", PEAK).criterion) == "p95"
     text = " ".join(page.extract_text() for page in pypdf.PdfReader(pdf).pages)
-    assert "DesignA" in text and "DesignB" in text
+    assert all(words in text for words in ("DesignA", "DesignB", "does not meet", "meets"))
 
 
 def test_the_responses_of_many_scenarios_are_listed_once(window):
@@ -99,7 +111,7 @@ def test_the_wizard_says_what_it_took_the_tables_for_and_can_be_corrected(window
     files = [table(tmp_path / f"{name}.csv", 1, seed) for seed, name in enumerate(("wet", "dry", "drier"))]
 
     def name_them(dialog):
-        dialog.table.item(0, 1).setText("Wet")
+        dialog.table.item(2, 1).setText("Wet")
         click(dialog, "Group")
 
     def correct(wizard):

@@ -21,13 +21,13 @@ FIELDS = {  # each heading's width and help
     "Input": (56, "An uncertain quantity whose influence is measured."),
     "Response": (80, "A result to be explained, such as a dose."),
     "Ignored": (68, "Kept with the data, but not analyzed."),
-    "Boundary": (128, "Moves the boundary between the inputs and the results past this column."),
-    "Other": (96, "An id, weight, replicate or scenario; an intermediate result, a contributor or aleatory."),
+    "Boundary": (120, "Moves the boundary between the inputs and the results past this column."),
+    "Other": (88, "An id, weight, replicate or scenario; an intermediate result, a contributor or aleatory."),
     "Category": (76, "The values name kinds, such as cover types 1, 2 and 3, and have no order."),
     "Report label": (150, "What figures and tables call it. Double-click or type to change it."),
     "Unit": (76, "Double-click or type to change it. Values are never converted."),
     "Group": (84, "Inputs with the same group name are ranked as one. Double-click or type to change it."),
-    "Values": (164, "The least and the greatest value in use, or a category's levels."),
+    "Values": (152, "The least and the greatest value in use, or a category's levels."),
     "Note": (160, "Why this role was proposed."),
 }
 HEADINGS = tuple(FIELDS)

@@ -1,17 +1,19 @@
 """The compliance table and its verdicts, at the top of the summary."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QEvent, QObject
 
 from sa_desktop.blocks.document import Block, Paragraph
+from sa_desktop.core.results import Result
+from sa_desktop.decisions.remembered import compliance
 from sa_desktop.project.study import Job
 from sa_desktop.ui import outline
 from sa_desktop.ui.blocks import BlocksView
 from sa_desktop.ui.session import Session
 from sa_desktop.ui.tasks import Task
 from sa_desktop.views.compliance import compliance_blocks
-from sa_desktop.views.wording import listed
+from sa_desktop.views.wording import listed, survivors_only
 
 
 class Verdicts(BlocksView):
@@ -43,7 +45,7 @@ class Verdicts(BlocksView):
             if waiting
             else []
         )
-        self._judging.start(lambda _: (*compliance_blocks(results), *note), prompt=True)
+        self._judging.start(lambda _: (*_briefly(results), *note), prompt=True)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize) and watched is (
@@ -55,3 +57,13 @@ class Verdicts(BlocksView):
     def _show(self, blocks: Sequence[Block]) -> None:
         self.show_blocks(blocks)
         self.setVisible(bool(blocks))
+
+
+def _briefly(results: Mapping[str, Result]) -> list[Block]:
+    """Where a limit is simply met, the table says enough, and leaves room for the cards."""
+    met = {
+        f"{title}."
+        for title, result in results.items()
+        if getattr(compliance(result), "verdict", "") == "meets" and not survivors_only(result)
+    }
+    return [each for each in compliance_blocks(results) if getattr(each, "lead", "") not in met]

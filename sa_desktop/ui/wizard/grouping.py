@@ -77,7 +77,9 @@ class GroupingDialog(QDialog):
     def __init__(self, scenarios: Mapping[str, str], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Scenarios and Replicates")
-        self._cells = {table: QTableWidgetItem(name or "Scenario 1") for table, name in scenarios.items()}
+        self._cells = {
+            table: QTableWidgetItem(name or "Scenario 1") for table, name in sorted(scenarios.items())
+        }
         self.table = named(QTableWidget(len(scenarios), 2), "The scenario of each table")
         self.table.setHorizontalHeaderLabels(["Table", "Scenario"])
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
