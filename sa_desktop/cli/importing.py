@@ -18,8 +18,8 @@ from sa_desktop.tables.dataset.histories import RECIPES
 from sa_desktop.tables.dataset.parts import Derived, Filter, Recipe, Role
 from sa_desktop.tables.layout.headers import labels_and_units
 from sa_desktop.tables.request import Request
-from sa_desktop.tables.structure import roles
-from sa_desktop.tables.structure.results import in_words, results_left
+from sa_desktop.tables.roles import proposals
+from sa_desktop.tables.roles.results import in_words, results_left
 from sa_desktop.tables.wording import quoted
 
 _REPEATABLE = {
@@ -266,7 +266,7 @@ def _with_roles(data: Dataset, args: argparse.Namespace) -> Dataset:
     if "response" not in chosen.values():
         likely = f" These look like results: {quoted(data.responses, 6)}." if data.responses else ""
         raise Refusal("no-response", f"No response is chosen.{likely}", "Name one with --response.")
-    return roles.settled(data, chosen, only_these_inputs=bool(args.input))
+    return proposals.settled(data, chosen, only_these_inputs=bool(args.input))
 
 
 def _refuse_open_points(data: Dataset, args: argparse.Namespace) -> None:

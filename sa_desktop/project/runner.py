@@ -22,7 +22,7 @@ from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.project import assessment
 from sa_desktop.project.study import Analysis, Job, Response, Run, Study
 from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.structure.results import refuse_results_as_drivers
+from sa_desktop.tables.roles.results import refuse_results_as_drivers
 
 log = logging.getLogger(__name__)
 

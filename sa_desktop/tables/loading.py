@@ -21,11 +21,11 @@ from sa_desktop.tables.readers import workbooks
 from sa_desktop.tables.readers.reader import Reading, refusing
 from sa_desktop.tables.readers.registry import format_of, read_grid, read_table, related, sheets
 from sa_desktop.tables.request import Question, Request, Unanswered
+from sa_desktop.tables.roles.invalid_rows import without_unsound_rows
+from sa_desktop.tables.roles.proposals import with_proposed_roles, with_roles_of, with_weights
 from sa_desktop.tables.scenarios import families
 from sa_desktop.tables.scenarios.grouping import Grouping, grouped
 from sa_desktop.tables.scenarios.samples import unlike_replicates
-from sa_desktop.tables.structure.invalid_rows import without_unsound_rows
-from sa_desktop.tables.structure.roles import with_proposed_roles, with_roles_of, with_weights
 
 __all__ = ["SUFFIXES", "Preview", "load", "load_scenarios", "preview", "sheets", "table_sheets"]
 

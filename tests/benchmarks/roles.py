@@ -18,9 +18,9 @@ from sa_desktop.tables.dataset import Dataset, Source
 from sa_desktop.tables.dataset.sampling import varies
 from sa_desktop.tables.loading import load
 from sa_desktop.tables.request import Request
+from sa_desktop.tables.roles.proposals import with_proposed_roles
+from sa_desktop.tables.roles.results import refuse_results_as_drivers, results_among
 from sa_desktop.tables.structure.dependent_rows import clusters_of
-from sa_desktop.tables.structure.results import refuse_results_as_drivers, results_among
-from sa_desktop.tables.structure.roles import with_proposed_roles
 from tests.samples import hypercube
 from tests.tables.row_structures import DEPENDENT, INDEPENDENT, autoregressive
 

@@ -5,8 +5,8 @@ import pytest
 
 from sa_desktop.core.columns import Column
 from sa_desktop.tables.dataset import Dataset
+from sa_desktop.tables.roles.results import results_among
 from sa_desktop.tables.structure.dependent_inputs import dependent_sets
-from sa_desktop.tables.structure.results import results_among
 
 
 def normal(rows, columns, seed=0):

@@ -15,9 +15,9 @@ from sa_desktop.tables.checks.failed import code_questions, failed_runs, failure
 from sa_desktop.tables.checks.findings import IMPORT, MOST, Check, Fix, code_fix, role_fix
 from sa_desktop.tables.dataset import Dataset, edits, failures, reasons
 from sa_desktop.tables.dataset.sampling import doubtful_weights, ignored, varies
+from sa_desktop.tables.roles.results import in_words, results_left
 from sa_desktop.tables.structure.dependent_inputs import MOST_ROWS, dependent_sets, thinned
 from sa_desktop.tables.structure.dependent_rows import clusters_notice
-from sa_desktop.tables.structure.results import in_words, results_left
 from sa_desktop.tables.wording import counted, listed, quoted, spelled
 
 __all__ = ["Check", "Fix", "check", "code_questions"]

@@ -1,1 +1,1 @@
-"""Roles, dependent inputs and dependent rows."""
+"""Dependent inputs and dependent rows."""

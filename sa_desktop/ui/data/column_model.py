@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from sa_desktop.tables.dataset import Dataset, Role
 from sa_desktop.tables.dataset.reasons import in_words
-from sa_desktop.tables.structure.roles import BoundaryMove, boundary_moves
+from sa_desktop.tables.roles.proposals import BoundaryMove, boundary_moves
 from sa_desktop.ui import theme
 from sa_desktop.ui.items import TOP, Data, Index
 from sa_desktop.ui.widgets import tooltip

@@ -11,8 +11,8 @@ from sa_desktop.core.sample import Sample
 from sa_desktop.designs.recognition import recognize
 from sa_desktop.tables.dataset import Dataset, reasons
 from sa_desktop.tables.dataset.parts import RESULT_ROLES
-from sa_desktop.tables.structure import boundary, naming
-from sa_desktop.tables.structure.column_fits import RankedColumns, varied
+from sa_desktop.tables.roles import boundary, naming
+from sa_desktop.tables.roles.column_fits import RankedColumns, varied
 from sa_desktop.tables.structure.dependent_rows import clusters_of
 from sa_desktop.tables.wording import quoted
 

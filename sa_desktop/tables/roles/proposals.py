@@ -14,8 +14,8 @@ from sa_desktop.tables.dataset.edits import with_roles
 from sa_desktop.tables.dataset.parts import RESULT_ROLES, Role
 from sa_desktop.tables.dataset.reasons import EMPTY, EVEN, IDLE_RESULT, SPARSE, STATED
 from sa_desktop.tables.dataset.sampling import FEWEST_ROWS, MOST_LEVELS, only_code, varies
-from sa_desktop.tables.structure.naming import is_bookkeeping, is_plain_y
-from sa_desktop.tables.structure.results import results_among, sided
+from sa_desktop.tables.roles.naming import is_bookkeeping, is_plain_y
+from sa_desktop.tables.roles.results import results_among, sided
 from sa_desktop.tables.vocabulary import ID_NAME, REPLICATE_NAME, WEIGHT_NAME
 
 _IN_RESULTS = "results-table"

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sa_desktop.core.arrays import Flags, Floats, Ints
-from sa_desktop.tables.structure import naming
-from sa_desktop.tables.structure.column_fits import PLAUSIBLY, RankedColumns
+from sa_desktop.tables.roles import naming
+from sa_desktop.tables.roles.column_fits import PLAUSIBLY, RankedColumns
 from sa_desktop.tables.wording import quoted
 
 GAP = 2  # unexplained columns in a row that a run of results may contain

@@ -1,0 +1,1 @@
+"""Telling inputs from results, and realizations from other rows."""
