@@ -81,7 +81,15 @@ def run(folder):
         stack.callback(done.set)
         threading.Thread(target=watch).start()
         timed(cli.main, lambda _: "All")(
-            ["analyze", *files, "--limit=0.25", "--criterion=p95", *outputs, *sys.argv[2:]]
+            [
+                "analyze",
+                *files,
+                "--response=*Dose*",
+                "--limit=0.25",
+                "--criterion=p95",
+                *outputs,
+                *sys.argv[2:],
+            ]
         )
     return max(memory) / 2**20
 
