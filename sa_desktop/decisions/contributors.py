@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, mean
+from sa_desktop.core.arrays import Floats, Ints, mean
 from sa_desktop.core.columns import Column, History
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.sample import Sample
@@ -20,7 +20,8 @@ CELLS = 2000  # of each result, on which a sum is tried
 FEWEST_CELLS = 10  # above zero: fewer could sum by chance
 MOST_STARTS = 8  # large results that may be passed over as not being parts
 MOST_ALIKE = 300  # results of one unit: all pairs of them are compared
-RIVAL_TIMES = 30
+RIVAL_TIMES = 60  # with the highest means, among which the true peak is looked for
+RESAMPLES, MOST_SETS = 1000, 2000  # more runs than that are resampled in batches
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +100,7 @@ def _stem(name: str) -> str:
 def contributions(sample: Sample, parts: Sequence[Column | History]) -> Contributions:
     """The parts are histories at the total's times if the total is one, and otherwise columns.
 
-    The true peak may be at another time, so a share's interval covers those at every time whose mean
-    cannot be told from the peak's.
+    The true peak may be at another time, so a share's interval at this one is widened to that of a bootstrap.
     """
     require_random(sample)
     whole = sample.history
@@ -114,16 +114,14 @@ def contributions(sample: Sample, parts: Sequence[Column | History]) -> Contribu
     runs, total = Runs.of(replace(sample, rows=rows)), total[rows]
     mass = runs.weights / runs.weights.sum()
     means = mass @ total
-    peak, *others = np.argsort(-means, kind="stable").tolist()
-    lowest = runs.mean(total[:, peak]).low
-    near = (t for t in others[:RIVAL_TIMES] if means[t] > max(lowest, 0))
-    rivals = [t for t in near if runs.mean(total[:, t] - total[:, peak]).high > 0]
+    peak = int(means.argmax())
+    resampled = _resampler(total, np.argsort(-means, kind="stable")[:RIVAL_TIMES], runs)
     shares = []
     for part, own in zip(parts, values, strict=True):
         own = own[rows]
-        at = [_share(own[:, t], total[:, t], runs) for t in (peak, *rivals)]
-        high = min(max(each.high for each in at), 1.0 if (own <= total * (1 + ROUNDING)).all() else np.inf)
-        share = Estimate(at[0].value, min(each.low for each in at), max(high, at[0].value))
+        at, (low, high) = _share(own[:, peak], total[:, peak], runs), resampled(own)
+        most = 1.0 if (own <= total * (1 + ROUNDING)).all() else np.inf
+        share = Estimate(at.value, min(at.low, low), max(min(max(at.high, high), most), at.value))
         history = None if whole is None else mass @ own
         shares.append(Share(part.name, part.label or part.name, runs.mean(own[:, peak]), share, history))
     shares.sort(key=lambda each: -each.share.value)
@@ -131,6 +129,22 @@ def contributions(sample: Sample, parts: Sequence[Column | History]) -> Contribu
         return Contributions(runs.mean_with_tail(total[:, 0]), tuple(shares), len(rows))
     highest, time = peak_of_mean(replace(sample, rows=rows), runs)
     return Contributions(highest, tuple(shares), len(rows), time, means)
+
+
+def _resampler(total: Floats, times: Ints, runs: Runs) -> Callable[[Floats], list[float]]:
+    """Gives a part's 95% bootstrap interval (Efron, 1979), with the peak found afresh among these times."""
+    random = np.random.default_rng(0)
+    sets = min(int(runs.cluster.max()) + 1, MOST_SETS)
+    batch = random.permutation(runs.cluster.max() + 1)[runs.cluster] % sets
+    counts = random.multinomial(sets, np.full(sets, 1 / sets), RESAMPLES).astype(float)
+
+    def totals(values: Floats) -> Floats:
+        return counts @ np.array([np.bincount(batch, runs.weights * values[:, t], sets) for t in times]).T
+
+    whole = totals(total)
+    some = np.flatnonzero(whole.max(axis=1) > 0)
+    at = some, whole[some].argmax(axis=1)
+    return lambda part: np.quantile(totals(part)[at] / whole[at], [0.025, 0.975]).tolist()
 
 
 def _share(top: Floats, bottom: Floats, runs: Runs) -> Estimate:

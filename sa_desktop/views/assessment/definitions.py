@@ -24,7 +24,7 @@ DEFINITIONS = {
     "contributors": Definition(
         "Contributors.",
         "A contributor's share is its mean over the total's mean, at the time when that peaks. Its interval "
-        "covers those at the other times whose means cannot be told from the peak.",
+        "is that of a ratio at that time, widened to that of a bootstrap in which the peak is found afresh.",
     ),
     "barriers": Definition(
         "Intermediate results.",
