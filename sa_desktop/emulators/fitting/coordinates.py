@@ -1,4 +1,9 @@
-"""The coordinates in which emulators see the inputs."""
+"""The coordinates in which emulators see the inputs.
+
+A skewed input is transformed towards symmetry, by the logarithm or the inverse hyperbolic sine (Burbidge,
+Magee and Robb, 1988). They choose by likelihood; here the least skewed of a few forms is taken. A rising map
+of an input changes no variance-based index, so the choice only makes the fit easier.
+"""
 
 from collections.abc import Sequence
 
@@ -9,10 +14,15 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.records import record
 
 _JUDGED_ROWS = 2000  # enough to tell which transform suits a column
+_SKEWED = 0.3  # two standard errors of the skewness of 250 normal values: any less is left straight
+_VERY_SKEWED = 1.2  # if this much is left, asinh is tried too
+_KNEES = 0.5, 0.05  # quantiles of the sizes: for outliers alone, and for values that span decades
+_CLEAR_GAIN = 0.8  # asinh must leave less than this share of the skewness, as it also chooses its knee
+_LONG_TAILED = 4  # the kurtosis, one more than a normal's, from which symmetric tails count as skewness
 
 
 @record("input-transform")
-class Straightener:
+class InputTransform:
     """A rising map to zero mean and unit spread: linear, or logarithmic where that is more symmetric.
 
     With a `knee` it is asinh, which is a logarithm that also takes zeros, signs and outliers.
@@ -25,20 +35,20 @@ class Straightener:
     spread: float = 1.0
 
     @classmethod
-    def of(cls, values: Floats) -> "Straightener":
+    def of(cls, values: Floats) -> "InputTransform":
         ordered = np.sort(values)
         distinct = ordered[np.concatenate([[True], ordered[1:] > ordered[:-1]])]
         judged = distinct[np.linspace(0, len(distinct) - 1, min(len(distinct), _JUDGED_ROWS)).astype(int)]
         best = cls()
-        if len(judged) > 2 and (lopsided := _lopsidedness(judged)) > 0.3:
-            if judged[0] > 0 and (logged := _lopsidedness(np.log(judged))) < lopsided:
-                best, lopsided = cls(log=True), logged
-            if lopsided > 1.2:
+        if len(judged) > 2 and (skewness := _skewness(judged)) > _SKEWED:
+            if judged[0] > 0 and (logged := _skewness(np.log(judged))) < skewness:
+                best, skewness = cls(log=True), logged
+            if skewness > _VERY_SKEWED:
                 origin = 0.0 if judged[0] >= 0 or judged[-1] <= 0 else float(np.median(judged))
                 sizes = np.abs(judged - origin)
-                for knee in np.quantile(sizes[sizes > 0], [0.5, 0.05]):
-                    if (bent := _lopsidedness(np.arcsinh((judged - origin) / knee))) < 0.8 * lopsided:
-                        best, lopsided = cls(origin, knee), bent
+                for knee in np.quantile(sizes[sizes > 0], _KNEES):
+                    if (bent := _skewness(np.arcsinh((judged - origin) / knee))) < _CLEAR_GAIN * skewness:
+                        best, skewness = cls(origin, knee), bent
         straight = best(ordered)
         reach = np.abs(straight).max() or 1.0  # squares of values near 1e-200 would vanish
         spread = reach * (straight / reach).std() or 1.0
@@ -52,20 +62,20 @@ class Straightener:
         return (values - self.centre) / self.spread
 
 
-def _lopsidedness(values: Floats) -> float:
+def _skewness(values: Floats) -> float:
     """The skewness, or what stands for it where both tails are long."""
     unit = (values - values.mean()) / (np.ptp(values) or 1.0)
     squares = unit * unit
     variance = squares.mean() or 1.0
     kurtosis = (squares @ squares) / len(unit) / variance**2
-    return max(abs(squares @ unit) / len(unit) / variance**1.5, np.sqrt(max(kurtosis - 4, 0) / 2))
+    return max(abs(squares @ unit) / len(unit) / variance**1.5, np.sqrt(max(kurtosis - _LONG_TAILED, 0) / 2))
 
 
 @record("coordinates")
 class Space:
     """A number has one coordinate, and a category of three or more levels has one for each level."""
 
-    maps: tuple[Straightener, ...]
+    maps: tuple[InputTransform, ...]
     levels: tuple[Floats | None, ...]
     owner: Ints  # the input of each coordinate
 
@@ -75,7 +85,7 @@ class Space:
         for j in progress.each(range(x.shape[1]), "Preparing the inputs"):
             found = np.unique(x[:, j]) if categorical[j] else np.empty(0)
             levels.append(found if len(found) > 2 else None)
-            maps.append(Straightener() if len(found) > 2 else Straightener.of(x[:, j]))
+            maps.append(InputTransform() if len(found) > 2 else InputTransform.of(x[:, j]))
         widths = [1 if found is None else len(found) for found in levels]
         return cls(tuple(maps), tuple(levels), np.repeat(np.arange(len(maps)), widths))
 

@@ -13,18 +13,21 @@ from sa_desktop.emulators.models.model import unmapped
 from sa_desktop.emulators.models.products import Products
 from sa_desktop.emulators.models.trees import Trees
 
-_ROWS = 10_000
+_ROWS = 10_000  # as many as the splines were fitted to
 
 
 def relative_influence(fit: Fit, used: Sequence[Entry]) -> Floats:
-    """Friedman's share of the gain from all the trees' splits."""
+    """Friedman's (2001) share of the gain from all the trees' splits."""
     (trees,) = fit.model.models
     assert isinstance(trees, Trees)
     return shares_of(np.array([trees.gains[fit.problem.space.coordinates(e.inputs)].sum() for e in used]))
 
 
 def loss_of_fit(fit: Fit, used: Sequence[Entry]) -> Floats:
-    """The fall in R² when all of an entry's terms are taken out and the others are fitted again."""
+    """The fall in R² when all of an entry's terms are taken out and the others are fitted again.
+
+    Friedman (1991) measures that loss by generalized cross-validation; here it is on the fitted rows.
+    """
     problem, model = fit.problem, unmapped(*fit.model.models)
     assert isinstance(model, Products)
     rows = np.flatnonzero(problem.point < _ROWS)

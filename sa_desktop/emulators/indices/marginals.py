@@ -1,4 +1,9 @@
-"""The distribution of an input, or of a group of them, as the sample gives it."""
+"""The distribution of an input, or of a group of them, as the sample gives it, and a rule to integrate it.
+
+The rule is composite two-point Gauss quadrature (Golub and Welsch, 1969) on the sampled values. Unlike
+Gauss's, its nodes are moved to real rows, so an emulator is never asked about a value that cannot occur.
+A group's weights are then calibrated (Deville and Särndal, 1992), softly and with none below zero.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +19,12 @@ _BINS = 24  # with two nodes in each
 _STRICTNESS = 300  # how much more a missed moment counts than a changed weight
 _GROUP_ROWS = 10_000  # rows that stand for a group's joint distribution
 _GROUP_SWEEP = 160_000  # predictions spent on learning how the group acts
-_GROUP_BINS, _GROUP_MODES = 64, 8
+_GROUP_SETTINGS = 64  # the most settings of the other inputs among those predictions
+_GROUP_BINS, _GROUP_MODES = 64, 8  # 128 nodes leave room to match the 45 moments of 8 modes
+_TELLING_VALUES, _EVEN_GAPS = (
+    50,
+    0.9,
+)  # for `stratified`: the fewest values, and a ratio between its two cases
 
 
 @dataclass(frozen=True)
@@ -77,9 +87,13 @@ class Marginal:
 
         Neighbouring gaps differ by a mean absolute log ratio of 1.39 in a random sample, and about 0.6 there.
         """
-        if len(self.inputs) > 1 or len(self.mass) < 50 or np.ptp(self.mass) > 2 * self.mass.min() + 1e-12:
+        if (
+            len(self.inputs) > 1
+            or len(self.mass) < _TELLING_VALUES
+            or np.ptp(self.mass) > 2 * self.mass.min() + 1e-12
+        ):
             return None
-        return bool(np.abs(np.diff(np.log(np.diff(self.key) + 1e-300))).mean() < 0.9)
+        return bool(np.abs(np.diff(np.log(np.diff(self.key) + 1e-300))).mean() < _EVEN_GAPS)
 
     @property
     def nodes(self) -> Floats:
@@ -104,7 +118,7 @@ def marginal_of(problem: Problem, inputs: tuple[int, ...], model: Model) -> Marg
     rows = rows[np.argsort(problem.point[rows], kind="stable")[:_GROUP_ROWS]]
     z = problem.z[np.ix_(rows, columns)]
     mass = problem.weights[rows] / problem.weights[rows].sum()
-    swept = model.sweeper(problem.z[rows[: min(64, _GROUP_SWEEP // len(rows))]])(columns, z)
+    swept = model.sweeper(problem.z[rows[: min(_GROUP_SETTINGS, _GROUP_SWEEP // len(rows))]])(columns, z)
     effect = swept.mean(axis=0)
     order = np.argsort(effect, kind="stable")
     x, modes = problem.x[:, inputs][rows[order]], _modes(swept, mass)[order]

@@ -1,4 +1,9 @@
-"""What each input of a group accounts for, its dependence on the others included."""
+"""What each input of a group accounts for, its dependence on the others included.
+
+These are Shapley effects (Owen and Prieur, 2017), averaged over random orders (Song, Nelson and Staum, 2016).
+They sample from conditional distributions, which a table of runs does not give, so here each conditional
+variance is the R² of a regression on splines and their products in pairs.
+"""
 
 import math
 from collections.abc import Callable
@@ -11,8 +16,11 @@ from sa_desktop.emulators.fitting.cross_validation import Fit
 from sa_desktop.emulators.fitting.problem import Problem
 from sa_desktop.emulators.indices.entries import Entry
 
-_ROWS = 10_000
-_ORDERS = 24
+_ROWS = 10_000  # enough to fix an R² to about 0.01
+_ORDERS = 24  # about so many orders of the members are tried, each forwards and backwards
+_ROWS_PER_TERM = 10  # the usual least for a regression, for the main effects and again for the pairs
+_MOST_KNOTS, _PAIR_KNOTS = 10, 3  # for a member alone, and in a product of two
+_PAIR_SHAPES = 6  # the most of one member's in a product, which limits a category with many levels
 
 
 def member_shares(fit: Fit, entry: Entry, base: Floats, tick: Callable[[], None]) -> Floats:
@@ -28,10 +36,12 @@ def member_shares(fit: Fit, entry: Entry, base: Floats, tick: Callable[[], None]
     target = root * (effect - np.average(effect, weights=root**2))
     target /= np.linalg.norm(target) + 1e-100
     count = len(entry.inputs)
-    knots = int(np.clip(len(rows) / 10 / count, 1, 10))
+    knots = int(np.clip(len(rows) / _ROWS_PER_TERM / count, 1, _MOST_KNOTS))
     tables = {(m, m): _smooth(problem, j, knots)[rows] for m, j in enumerate(entry.inputs)}
-    if (degree := min(3, int((len(rows) / 10 / max(math.comb(count, 2), 1)) ** 0.5))) > 0:
-        low = [_smooth(problem, j, degree)[rows, :6] for j in entry.inputs]
+    if (
+        pair_knots := min(_PAIR_KNOTS, int((len(rows) / _ROWS_PER_TERM / max(math.comb(count, 2), 1)) ** 0.5))
+    ) > 0:
+        low = [_smooth(problem, j, pair_knots)[rows, :_PAIR_SHAPES] for j in entry.inputs]
         for a, b in combinations(range(count), 2):
             tables[a, b] = (low[a][:, :, None] * low[b][:, None]).reshape(len(rows), -1)
     design = np.hstack(list(tables.values())) * root[:, None]
@@ -68,6 +78,6 @@ def _smooth(problem: Problem, j: int, count: int) -> Floats:
         return z[:, 1:]
     knots = np.unique(np.quantile(z, np.arange(count) / count))
     shapes = np.maximum(z - knots[knots < z.max()], 0)
-    if count > 3 and len(np.unique(z)) > count:
+    if count > _PAIR_KNOTS and len(np.unique(z)) > count:
         return np.column_stack([shapes, z**2, z**3])
     return shapes

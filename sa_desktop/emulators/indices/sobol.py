@@ -17,6 +17,10 @@ from sa_desktop.emulators.models.model import Model
 
 _SLIGHT = 0.004  # a share of the variance in interactions for which a few points are enough
 _FEW_POINTS = 512
+# The variance over _TILT_FLOOR is added to each node's interactions, so that no node's weight is large. The
+# power is under one because the tilts of all the entries multiply.
+_TILT_FLOOR, _TILT_POWER = 10, 0.8
+_HATS = 11  # piecewise-linear functions that stand for an entry in a pair, unless it has about as few nodes
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,8 @@ class Base:
         if pilot:
             shares = shares[np.argsort(np.argsort(pilot.first - pilot.total))]  # early dimensions are evenest
             chances = [
-                c * (e + pilot.variance / 10) ** 0.8 for c, e in zip(chances, pilot.energies, strict=True)
+                c * (e + pilot.variance / _TILT_FLOOR) ** _TILT_POWER
+                for c, e in zip(chances, pilot.energies, strict=True)
             ]
         nodes, ratios = [], []
         for marginal, chance, share in zip(marginals, chances, shares, strict=True):
@@ -99,7 +104,7 @@ def decompose(
     for points, entries in ((few, np.flatnonzero(~busy)), (base, np.flatnonzero(busy))):
         if not len(entries):
             continue
-        sweep, cells = model.sweeper(points.z()), _Cells(points) if pilot else None
+        sweep, basis = model.sweeper(points.z()), _PairBasis(points) if pilot else None
         for j in entries.tolist():
             tick()
             marginal, weights = base.marginals[j], points.weights(j)
@@ -117,8 +122,8 @@ def decompose(
             squares = weights @ swept**2
             first[j], joint[j] = centred**2 @ marginal.weights, squares @ marginal.weights
             found[j] = effect, squares, moments + squares, means, weights
-            if cells:
-                paired[j] = cells.explained(swept * np.sqrt(marginal.weights))
+            if basis:
+                paired[j] = basis.explained(swept * np.sqrt(marginal.weights))
     effects = tuple(found[j][0] for j in range(count))
     additive = np.array([effect[nodes] for effect, nodes in zip(effects, base.nodes, strict=True)])
     everything, energies = additive.sum(axis=0), []
@@ -169,23 +174,24 @@ def shapley(model: Model, base: Base, parts: Decomposition, seed: int, tick: Cal
         portions[j] = 2 * ((one * other) @ marginal.weights).sum()
         portions[j] /= ((one**2 + other**2) @ marginal.weights).sum() + 1e-100
     paired = np.minimum(parts.pairs.sum(axis=1), joint)
+    # An entry has half of each pair, and of higher interactions between an even share and a third.
     shares = (portions * joint).clip(
         paired / 2 + (joint - paired) / max(len(busy), 3), joint / 2 - (joint - paired) / 6
     )
     return parts.first + shares * max(parts.variance - parts.first.sum(), 0) / (shares.sum() + 1e-100)
 
 
-class _Cells:
+class _PairBasis:
     """Smooth functions of each entry at the base points, to read pair interactions off a sweep."""
 
     def __init__(self, base: Base) -> None:
         tables, root = [], np.sqrt(base.weights())[:, None]
         for marginal, nodes in zip(base.marginals, base.nodes, strict=True):
-            if len(marginal.weights) <= 12 or len(marginal.inputs) == 1 < len(marginal.columns):
+            if len(marginal.weights) <= _HATS + 1 or len(marginal.inputs) == 1 < len(marginal.columns):
                 shapes = np.eye(len(marginal.weights))
             else:
-                places = np.linspace(0, 10, len(marginal.weights))
-                shapes = np.maximum(1 - np.abs(places[:, None] - np.arange(11)), 0)
+                places = np.linspace(0, _HATS - 1, len(marginal.weights))
+                shapes = np.maximum(1 - np.abs(places[:, None] - np.arange(_HATS)), 0)
             vectors, sizes, _ = np.linalg.svd(shapes[nodes] * root, full_matrices=False)
             tables.append(vectors[:, sizes > 1e-6])
         self.vectors = np.hstack(tables) * root

@@ -1,4 +1,8 @@
-"""Least squares that takes on terms greedily, for as long as each repays the cost of naming it."""
+"""Forward selection by orthogonal least squares (Chen, Billings and Luo, 1989), then backward elimination.
+
+They stop at a set share of the variance. Here each term must repay a cost of its own, which grows where its
+jackknife variance (MacKinnon and White, 1985) or clustered rows make its gain less sure than it looks.
+"""
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -9,9 +13,16 @@ from sa_desktop.emulators.models.products import Term
 EXACT = 1e-7  # a share of the variance that is not worth explaining
 _DEPENDENT = 1e-6  # a candidate with less of its square outside the chosen terms adds nothing
 _TIE = 1e-5  # gains that differ by less are equal
+TERM_COST = 2  # of any term, before that of the search for it, as in Akaike's criterion
+ROWS_PER_TERM = 3  # the fewest: a term is charged two degrees of freedom, and some must be left for the noise
+_DEGREES_PER_TERM = 2  # a term that was searched for uses up more than one (Friedman, 1991)
+_WEAKEST = 0.02  # of a round's first gain: weaker terms wait for the next, whose candidates may be better
+_KEPT_WORTH = 0.7  # of its cost, which a term must still repay: under one, as dropping is final
+# The least of one less a row's leverage, so that a row which is fitted exactly has a finite left-out error.
+_LEAST_SLACK, _LEAST_JACKKNIFE_SLACK = 1e-3, 0.02
 
 
-class Selection:
+class ForwardSelection:
     """Costs are chi-squared values: a gain in the sum of squares over the residual variance."""
 
     def __init__(self, y: Floats, capacity: int, cluster: Ints | None = None) -> None:
@@ -52,19 +63,19 @@ class Selection:
         terms: list[Term],
         values: Floats,
         costs: Floats,
-        doubts: Floats,
+        most_inflation: Floats,
         most: int,
-        weakest: float = 0.02,
+        weakest: float = _WEAKEST,
     ) -> int:
         """Takes the candidates that pay, best first.
 
-        One that rests on a few rows costs more, but at most its `doubts` times as much.
+        The cost of one that rests on a few rows is inflated, by a factor of at most `most_inflation`.
         """
         outside = values - (values @ self.orthonormal.T) @ self.orthonormal
         least = _DEPENDENT * np.einsum("ij,ij->i", values, values) + 1e-300
         costs = costs.copy()
-        doubted = doubts > 1
-        costs[doubted] *= np.minimum(self._fragility(outside[doubted]), doubts[doubted])
+        inflated = most_inflation > 1
+        costs[inflated] *= np.minimum(self._jackknife_inflation(outside[inflated]), most_inflation[inflated])
         if self.cluster is not None:
             costs *= self._design_effect(outside, self.cluster)
         gram, reach = outside @ outside.T, outside @ self.residual
@@ -79,7 +90,6 @@ class Selection:
             tied = np.flatnonzero(margins >= margins.max() - _TIE * gains[margins.argmax()])
             best = min(tied.tolist(), key=terms.__getitem__)
             first = first or gains[best]
-            # Far weaker terms wait for the next round, whose candidates may be better.
             if margins[best] <= 0 or gains[best] < weakest * first or squares <= self._enough:
                 break
             lower[step] = (gram[best] - lower[:step, best] @ lower[:step]) / np.sqrt(norms[best])
@@ -105,7 +115,7 @@ class Selection:
         """
         reach = self.orthonormal @ self.y
         residuals = self.y - np.cumsum(reach[:, None] * self.orthonormal, axis=0)
-        left_out = residuals / np.maximum(1 - np.cumsum(self.orthonormal**2, axis=0), 1e-3)
+        left_out = residuals / np.maximum(1 - np.cumsum(self.orthonormal**2, axis=0), _LEAST_SLACK)
         count = int(np.einsum("ij,ij->i", left_out, left_out).argmin()) + 1
         root = solve_triangular(self.orthonormal[:count] @ self.values[:count].T, np.eye(count))
         inverse, coefficients = root @ root.T, root @ reach[:count]
@@ -113,7 +123,7 @@ class Selection:
         kept = np.ones(count, bool)
         while len(open_ := np.flatnonzero(kept)[1:]):
             worth = coefficients[open_] ** 2 / inverse.diagonal()[open_] / costs[open_]
-            if worth.min() > 0.7:
+            if worth.min() > _KEPT_WORTH:
                 break
             worst = open_[worth.argmin()]
             lean = inverse[worst] / inverse[worst, worst]
@@ -123,8 +133,7 @@ class Selection:
         return np.flatnonzero(kept), coefficients[kept]
 
     def _noise(self, squares: Floats | float, terms: int) -> float:
-        """A chosen term uses up more than one degree of freedom."""
-        return np.maximum(squares, self._enough) / max(len(self.y) - 2 * terms, 1)
+        return np.maximum(squares, self._enough) / max(len(self.y) - _DEGREES_PER_TERM * terms, 1)
 
     def _design_effect(self, outside: Floats, cluster: Ints) -> Floats:
         """How many times clustered rows inflate the variance of each coefficient (Moulton, 1986)."""
@@ -140,11 +149,11 @@ class Selection:
         others = max((sizes**2).sum() / sizes.sum() - 1, 1e-9)
         return 1 + np.maximum(alike(outside), 0) * np.maximum(alike(after), 0) / others
 
-    def _fragility(self, outside: Floats) -> Floats:
+    def _jackknife_inflation(self, outside: Floats) -> Floats:
         """How many times the jackknife variance of each coefficient exceeds the textbook one."""
         norms = np.einsum("ij,ij->i", outside, outside)[:, None] + 1e-300
         after = self.residual - outside * ((outside @ self.residual)[:, None] / norms)
         shares = outside**2 / norms
-        left_out = after / np.maximum(1 - self._leverage - shares, 0.02)
+        left_out = after / np.maximum(1 - self._leverage - shares, _LEAST_JACKKNIFE_SLACK)
         textbook = self._noise(np.einsum("ij,ij->i", after, after), len(self.terms) + 1)
         return np.maximum(np.einsum("ij,ij->i", shares, left_out**2) / textbook, 1)

@@ -17,6 +17,7 @@ _POWERS = np.array([1, 8, 64])  # each Gaussian is this power of the broadest
 _SHARES = _POWERS**-1.5  # the spectrum of Matérn 3/2
 _UNDERFLOW = 0.03  # the eighth power of less would be a subnormal number, which is slow
 _SCALE_RANGE, _NUGGET_RANGE = (-9, 1.5), (-20, 3)  # logarithms: from no effect to white noise, and back
+_LOSS_SCALE = 10  # of the loss per row, so that the optimizer's first step has about the right length
 _SINGLE_PRECISION = 500  # larger weights cancel each other, which takes double precision
 
 
@@ -73,9 +74,7 @@ def tuned(training: Training, columns: Ints, y: Floats, start: Floats, steps: in
     def loss(tuning: Floats) -> tuple[float, Floats]:
         training.tick()
         value, gradient = negative_log_likelihood(values, y, tuning)
-        return 10 * value / len(y), 10 * gradient / len(
-            y
-        )  # so that the first step has about the right length
+        return _LOSS_SCALE * value / len(y), _LOSS_SCALE * gradient / len(y)
 
     bounds = [_SCALE_RANGE] * len(values) + [_NUGGET_RANGE]
     options = {"maxfun": steps, "maxiter": steps, "ftol": 1e-4}

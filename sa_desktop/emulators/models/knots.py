@@ -1,5 +1,8 @@
 """Terms made of lines, hinges and steps, and moving their knots to fit.
 
+Hinges move by Gauss-Newton steps, as in free-knot splines (Jupp, 1978), but are kept apart by a least gap in
+place of his change of variables. A step has no slope, so every gap between rows is tried for it.
+
 A factor is a coordinate, a knot and a shape. The shape's sign says on which side of the knot it is not zero.
 """
 
@@ -11,6 +14,10 @@ from sa_desktop.emulators.models.products import Term
 
 LINE, HINGE, STEP = 0, 1, 2
 END_SPAN = 5  # the fewest rows beyond a knot (Friedman's end span): fewer would set a wild slope
+_MOVES = 5  # the most rounds for each kind of knot; they end sooner when one does not pay
+_DAMPING = 1e-4  # Marquardt's, for a knot whose hinges nearly cancel, so that the data hardly place it
+_LONGEST_MOVE = 0.15  # standard deviations: about one gap between the knots that the search tries
+_LEAST_GAP = 0.05  # standard deviations between two knots
 Values = dict[int, Floats]  # of each coordinate, at the training rows
 Knot = tuple[int, float, int]  # a coordinate, a place, and HINGE or STEP
 
@@ -36,7 +43,7 @@ def evaluated(terms: list[Term], values: Values, rows: int) -> Floats:
     return table
 
 
-class Knotted:
+class SplineFit:
     """Terms with their least-squares fit. A knot is shared by all the terms that have it."""
 
     def __init__(self, terms: list[Term], values: Values, y: Floats) -> None:
@@ -45,17 +52,17 @@ class Knotted:
         self.coefficients = _solved(self.table, y, 1e-12)
         self.residual = y - self.coefficients @ self.table
 
-    def settled(self) -> "Knotted":
+    def with_knots_moved(self) -> "SplineFit":
         best = self
         for kind in (STEP, HINGE):
-            for _ in range(5):
+            for _ in range(_MOVES):
                 moves = best._step_moves() if kind == STEP else best._hinge_moves()
                 if not moves:
                     break
                 terms = [
                     tuple((c, moves.get((c, k, abs(s)), k), s) for c, k, s in term) for term in best.terms
                 ]
-                tried = Knotted(terms, self.values, self.y)
+                tried = SplineFit(terms, self.values, self.y)
                 # A move must gain more than its knots would from noise alone.
                 if tried.residual @ tried.residual > best.residual @ best.residual * (
                     1 - len(moves) / len(self.y)
@@ -79,14 +86,15 @@ class Knotted:
     def _hinge_moves(self) -> dict[Knot, float]:
         """One Gauss-Newton step."""
         slopes = self._amounts(HINGE)
-        damping = np.repeat([1e-12, 1e-4], [len(self.terms), len(slopes)])
+        damping = np.repeat([1e-12, _DAMPING], [len(self.terms), len(slopes)])
         steps = _solved(np.vstack([self.table, *slopes.values()]), self.residual, damping)[len(self.terms) :]
-        moves = {key: key[1] + step for key, step in zip(slopes, steps.clip(-0.15, 0.15), strict=True)}
+        steps = steps.clip(-_LONGEST_MOVE, _LONGEST_MOVE)
+        moves = {key: key[1] + step for key, step in zip(slopes, steps, strict=True)}
 
         def allowed(key: Knot, knot: float) -> bool:
             """A hinge needs rows on both sides, and two that nearly meet would make a cliff."""
             crowded = any(
-                k != key and k[0] == key[0] and abs(place - knot) < 0.05 for k, place in moves.items()
+                k != key and k[0] == key[0] and abs(place - knot) < _LEAST_GAP for k, place in moves.items()
             )
             return (
                 not crowded and END_SPAN <= int((self.values[key[0]] > knot).sum()) <= len(self.y) - END_SPAN
@@ -100,9 +108,7 @@ class Knotted:
         for key, amounts in self._amounts(STEP).items():
             z = self.values[key[0]]
             order, above = np.argsort(z), z > key[1]
-            below = (
-                residual - amounts * above
-            )  # each row's residual with the knot above it, and then under it
+            below = residual - amounts * above  # each row's residual, were it below the knot
             losses = np.cumsum((below**2 - (below + amounts) ** 2)[order])[:-1]
             gaps = np.flatnonzero(np.diff(z[order]) > 0)
             tied = gaps[losses[gaps] <= losses[gaps].min() + 1e-12]

@@ -26,14 +26,10 @@ _TRIALS = 10  # of one step, each with more damping
 _START_DAMPING, _LESS_DAMPING, _MORE_DAMPING = 10.0, 2.5, 4.0  # Marquardt's schedule, slower down than up
 _DAMPING_RANGE = 1e-4, 1e4
 _POOLING = 0.3  # how many parameters' worth of say an input's other weights have in each one's decay
-_DECAY_CHANGE = (
-    5  # the most in one revision, so that a weight is not lost before its unit has found its place
-)
+_DECAY_CHANGE = 5  # the most in one revision, so that a weight is not lost before its unit has settled
 _DECAY_RANGE = 1e-4, 1e5
 _OUTER_DECAY, _BIAS_DECAY = 0.15, 0.015  # enough to stop units from growing as their weights shrink
-_ROUGH = (
-    0.1  # as the misfit falls under this so does the first damping, and under a tenth of it those two decays
-)
+_ROUGH = 0.1  # a misfit under this lowers the first damping, and one under a tenth of it those two decays
 _SLIGHT_GAIN = 0.07  # a round that lowers the misfit by less is mostly fitting noise
 EXACT = 1e-5  # a misfit that changes no printed digit
 _JITTER = 3e-7  # of the curvature's diagonal, which keeps it positive definite under rounding

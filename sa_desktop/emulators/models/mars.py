@@ -1,43 +1,66 @@
-"""Friedman's multivariate adaptive regression splines, with steps as well as hinges."""
+"""Multivariate adaptive regression splines (Friedman, 1991).
+
+Unlike his, a factor may be a line or a step, hinges enter singly, and knots are tried at a few quantiles and
+then moved to fit. Only the strongest terms are parents, much as in his fast MARS (1993), and terms are pruned
+by leave-one-out error and their costs, not by generalized cross-validation.
+"""
 
 import math
 
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
-from sa_desktop.emulators.models.forward_selection import Selection
-from sa_desktop.emulators.models.knots import END_SPAN, HINGE, LINE, STEP, Hinges, Knotted, Values, evaluated
+from sa_desktop.emulators.models.forward_selection import ROWS_PER_TERM, TERM_COST, ForwardSelection
+from sa_desktop.emulators.models.knots import (
+    END_SPAN,
+    HINGE,
+    LINE,
+    STEP,
+    Hinges,
+    SplineFit,
+    Values,
+    evaluated,
+)
 from sa_desktop.emulators.models.pce import largest
 from sa_desktop.emulators.models.products import Products, Term
 from sa_desktop.emulators.models.training import Training
 
 _SHAPES = np.repeat([HINGE, STEP], [15, 9])  # of the candidates along each coordinate
 _COSTS = {LINE: 0, HINGE: 1, STEP: 25}  # a step can go anywhere, so it easily fits noise
-_PARENTS = 20
-_SHORTLIST = 16
+_PARENTS = 20  # the strongest terms, which may take another factor
+_SHORTLIST = 16  # pairs of a parent and a coordinate that go on to exact selection
+_STAGES = 14, 7, 3, 1  # divide the most terms: early knots are moved before later terms can patch them
+_TERMS_PER_ROUND, _WEAKEST = (
+    4,
+    0.1,
+)  # and a quarter as many again as are in, down to this share of the best gain
+_DEPENDENT = 2e-5  # a candidate with less of its square outside the chosen terms is single-precision rounding
+_STEP_REACH = 12  # a step is sought within the rows over this, each way: past halfway to the next candidate
+_ONE_ROW = 0.25  # a term with more of its square in one row rests on too few to trust
 
 
 def fit_mars(training: Training, columns: Ints, y: Floats, terms: int = 120, order: int = 4) -> Products:
     """Searches, prunes and moves the knots; again and again, each time with room for more terms."""
     values = dict(zip(columns.tolist(), training.values(columns), strict=True))
-    fit = Knotted([()], values, y)
-    for capacity in (terms // 14, terms // 7, terms // 3, terms):
-        search = _Search(values, y, max(3, min(capacity, len(y) // 3)), order, fit.terms, training.cluster)
+    fit = SplineFit([()], values, y)
+    for stage in _STAGES:
+        capacity = max(3, min(terms // stage, len(y) // ROWS_PER_TERM))
+        search = _ForwardPass(values, y, capacity, order, fit.terms, training.cluster)
         while not search.selection.finished and search.step():
             training.tick()
         kept, _ = search.selection.pruned()
-        fit = Knotted([search.selection.terms[t] for t in kept], values, y).settled()
+        fit = SplineFit([search.selection.terms[t] for t in kept], values, y).with_knots_moved()
     return Products.of(fit.terms, fit.coefficients, Hinges())
 
 
-class _Search:
+class _ForwardPass:
     """Scores a line and a knot together, at each place on each coordinate, under each parent term."""
 
     def __init__(
         self, values: Values, y: Floats, capacity: int, order: int, start: list[Term], cluster: Ints | None
     ) -> None:
         self.values, self.order, self.columns = values, order, list(values)
-        self.selection = Selection(y, capacity, cluster)
+        self.selection = ForwardSelection(y, capacity, cluster)
         z = np.array(list(values.values()))
         shares = np.concatenate([np.arange(0.5, count) / count for count in np.bincount(_SHAPES)[1:]])
         self.orders, self.ordered = np.argsort(z), np.sort(z)
@@ -62,7 +85,7 @@ class _Search:
         norms, crossed = self._outside(parents)
         values = np.array([self.known[parent][0] for parent in parents])
         reach = ((values * self.selection.residual.astype(np.float32)) @ self.shapes.T).reshape(norms.shape)
-        least = 2e-5 * np.einsum("ij,ij->i", values, values)[:, None, None]
+        least = _DEPENDENT * np.einsum("ij,ij->i", values, values)[:, None, None]
         line = np.where(norms[..., :1] > least, norms[..., :1], np.inf)
         bend = norms - crossed**2 / line
         gains = (reach - crossed * reach[..., :1] / line) ** 2 / np.where(bend > least, bend, np.inf)
@@ -80,12 +103,14 @@ class _Search:
                         knot = self._sharpened(values[p], c, knot)
                     factors += [(self.columns[c], knot, shape), (self.columns[c], knot, -shape)]
                 offered += [tuple(sorted((*parents[p], factor))) for factor in factors]
-        return bool(offered) and self._offer(offered, 4 + len(self.selection.terms) // 4, weakest=0.1)
+        return bool(offered) and self._offer(
+            offered, _TERMS_PER_ROUND + len(self.selection.terms) // 4, _WEAKEST
+        )
 
     def _sharpened(self, parent: Floats, c: int, knot: float) -> float:
         """The gap between rows, near this knot, across which the residual jumps most."""
         z, order = self.ordered[c], self.orders[c]
-        middle, reach = np.searchsorted(z, knot), len(z) // 12 + 2
+        middle, reach = np.searchsorted(z, knot), len(z) // _STEP_REACH + 2
         near = slice(max(middle - reach, 0), middle + reach)
         z, parent = z[near], parent[order[near]]
         sums, sizes = (
@@ -100,13 +125,12 @@ class _Search:
         values = evaluated(terms, self.values, len(self.selection.y))
         costs = np.array([self._cost(term) for term in terms])
         squares = values**2
-        costs[squares.max(axis=1) > 0.25 * squares.sum(axis=1)] = 1e30  # too few rows to trust
+        costs[squares.max(axis=1) > _ONE_ROW * squares.sum(axis=1)] = 1e30
         return self.selection.admit(terms, values, costs, np.ones(len(terms)), most, weakest) > 0
 
     def _cost(self, term: Term) -> float:
-        return (
-            2 + math.log(len(self.columns) + 1) * len(term) + sum(_COSTS[abs(shape)] for _, _, shape in term)
-        )
+        shapes = sum(_COSTS[abs(shape)] for _, _, shape in term)
+        return TERM_COST + math.log(len(self.columns) + 1) * len(term) + shapes
 
     def _parents(self) -> list[Term]:
         return [term for term in dict.fromkeys(self.selection.parents(_PARENTS)) if len(term) < self.order]

@@ -22,12 +22,11 @@ CORNER_PLACE, CORNER_RATE = 0.7, 3.0  # where the link's corners start, in stand
 _START_SPREAD = 0.75  # of a unit's sum at the start: on the curved part of its ramp
 _START_DECAY = 0.4  # mild, until the data have set it
 _STIFF, _SUPPLE = 1000.0, 10.0  # the first decay on the curves: they wait some rounds, or move at once
-_PATHWAY_SPREAD, _PATHWAY_AMOUNT = (
-    1.5,
-    0.6,
-)  # at the start: about a true sum of pathways, for a logged response
+_PATHWAY_SPREAD, _PATHWAY_AMOUNT = 1.5, 0.6  # at the start: about a true sum of pathways, when logged
 _PILED_UP = 0.08  # the share of responses at one end, within _PILE_WIDTH, that calls for a flat corner there
-_PILE_WIDTH = 0.05
+_PILE_WIDTH = 0.05  # standard deviations
+_FLATTENING = 0.8  # of the slope, which such a corner takes off at the start: all would leave no gradient
+_START_AMOUNT, _ADDED_AMOUNT = 0.2, 0.01  # the spread of a ramp's amount: at the start, and if added to a fit
 
 
 @record("network")
@@ -58,8 +57,8 @@ class Network:
         link = np.zeros((3, 2))
         for corner, side, end in zip(link.T, (-1, 1), (y.min(), y.max()), strict=True):
             if np.mean(np.abs(y - end) < _PILE_WIDTH) > _PILED_UP:
-                corner[:] = -0.8 * side, 0, side * end - CORNER_PLACE
-        outer = np.append(rng.normal(0, 0.2, ramps), _PATHWAY_AMOUNT)
+                corner[:] = -_FLATTENING * side, 0, side * end - CORNER_PLACE
+        outer = np.append(rng.normal(0, _START_AMOUNT, ramps), _PATHWAY_AMOUNT)
         decay = np.full((len(inner) + 1, len(columns)), _START_DECAY)
         decay[1 + ramps :] /= _PATHWAY_SPREAD**2
         decay[-1] = _STIFF if stiff else _SUPPLE
@@ -92,7 +91,7 @@ class Network:
         return replace(
             self,
             inner=np.insert(self.inner, at, added, axis=0),
-            outer=np.insert(self.outer, at - 1, rng.normal(0, 0.01, ramps)),
+            outer=np.insert(self.outer, at - 1, rng.normal(0, _ADDED_AMOUNT, ramps)),
             decay=np.insert(self.decay, [at] * ramps, self.decay[1:at].min(axis=0), axis=0),
         )
 

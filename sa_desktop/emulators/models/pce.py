@@ -1,4 +1,9 @@
-"""Sparse polynomial chaos by greedy search, which also finds the inputs that matter among hundreds."""
+"""Sparse polynomial chaos (Blatman and Sudret, 2010), which also finds the inputs that matter among hundreds.
+
+As in their method, terms are added stepwise, pruned, and judged by leave-one-out error. They try every term
+of the next degree and keep it for a fixed gain in R². Here candidates are the strongest terms times one more
+factor, and a new input costs 2 ln p among p inputs: the risk inflation criterion (Foster and George, 1994).
+"""
 
 import math
 from collections.abc import Iterator
@@ -6,14 +11,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
-from sa_desktop.emulators.models.forward_selection import Selection
+from sa_desktop.emulators.models.forward_selection import ROWS_PER_TERM, TERM_COST, ForwardSelection
 from sa_desktop.emulators.models.polynomials import HIGHEST_DEGREE
 from sa_desktop.emulators.models.products import Products, Term
 from sa_desktop.emulators.models.training import Training
 
 _PARENTS = 40  # the strongest terms, which may take another factor
 _OPEN_PARENTS = 12  # those that may take it from an input not yet in use
-_SHORTLIST = 90
+_SHORTLIST = 90  # candidates that go from the rough scores to exact selection, whose cost is their square
+# How many of the best rough scores are kept: of a new input alone or with a partner, and of a new pair.
+_NEW_ALONE, _NEW_WITH_PARTNER, _NEW_PAIRS = 40, 15, 10
+_PARTNER_DEGREE = 2  # the highest at which a new input joins a product: a line or a U shape
+_PARTNER_COST = 4  # more for such an input, as it is tried with each open parent
+_TERMS_PER_ROUND = 12  # and half as many again as are in: few at first, while the candidates are poor
+_PAIR_WORK, _PAIR_ROWS = 2 * 10**9, 500  # multiplications for the scan of all pairs, and its fewest rows
+_NORMAL_KURTOSIS = 3
 
 
 class Search:
@@ -23,11 +35,11 @@ class Search:
         self, training: Training, y: Floats, terms: int = 250, degree: int = HIGHEST_DEGREE, order: int = 5
     ) -> None:
         self.training, self.degree, self.order = training, degree, order
-        self.selection = Selection(
-            y[: len(training)], max(2, min(terms, len(training) // 3)), training.cluster
+        self.selection = ForwardSelection(
+            y[: len(training)], max(2, min(terms, len(training) // ROWS_PER_TERM)), training.cluster
         )
         self.scan = training.scan[:degree]
-        self.entry = 2 * math.log(self.scan.shape[1]) + 2  # the cost of naming a new input
+        self.entry = 2 * math.log(self.scan.shape[1]) + TERM_COST  # the cost of a new input
         self.tables: dict[int, Floats] = {}
         self.active: set[int] = set()
         self.paired = self.stalled = False
@@ -54,12 +66,14 @@ class Search:
             return False
         new = np.array([sum(column not in self.active for column, _ in term) for term in terms])
         single = np.array([len(term) == 1 for term in terms])
-        costs = self._costs(terms) + new * self.entry + 4 * ((new == 1) & ~single)
-        values, doubts = self._values(terms), np.where(new > 0, np.inf, 1)
+        costs = self._costs(terms) + new * self.entry + _PARTNER_COST * ((new == 1) & ~single)
+        values, most_inflation = self._values(terms), np.where(new > 0, np.inf, 1)
         # However wild the residual, a short-tailed polynomial of an inert input scores as a normal one does.
         squares = values[single & (new > 0)] ** 2
-        doubts[single & (new > 0)] = (squares**2).mean(axis=1) / (3 * squares.mean(axis=1) ** 2 + 1e-100)
-        taken = self.selection.admit(terms, values, costs, doubts, 12 + len(known) // 2)
+        most_inflation[single & (new > 0)] = (squares**2).mean(axis=1) / (
+            _NORMAL_KURTOSIS * squares.mean(axis=1) ** 2 + 1e-100
+        )
+        taken = self.selection.admit(terms, values, costs, most_inflation, _TERMS_PER_ROUND + len(known) // 2)
         self.active = {column for term in self.selection.terms for column, _ in term}
         return taken > 0
 
@@ -70,11 +84,16 @@ class Search:
         values /= np.sqrt(np.einsum("ij,ij->i", values, values) * self.selection.noise + 1e-30)[:, None]
         values *= self.selection.residual.astype(np.float32)
         everything = np.arange(self.scan.shape[1])
-        yield from self._best(parents[:1], values[:1], self.scan, everything, self.entry, 40)
+        yield from self._best(parents[:1], values[:1], self.scan, everything, self.entry, _NEW_ALONE)
         if self.active:
             leading = slice(1, _OPEN_PARENTS)
             yield from self._best(
-                parents[leading], values[leading], self.scan[:2], everything, self.entry, 15
+                parents[leading],
+                values[leading],
+                self.scan[:_PARTNER_DEGREE],
+                everything,
+                self.entry,
+                _NEW_WITH_PARTNER,
             )
             active = np.array(sorted(self.active))
             tables = np.stack([self._table(column) for column in active], axis=1, dtype=np.float32)
@@ -85,11 +104,11 @@ class Search:
         if self.paired or self.order < 2 or self.scan.shape[1] < 2:
             return
         self.paired = True
-        rows = slice(max(500, 2 * 10**9 // self.scan.shape[1] ** 2))
-        for degree, table in enumerate(self.scan[:2, :, rows], 1):
+        rows = slice(max(_PAIR_ROWS, _PAIR_WORK // self.scan.shape[1] ** 2))
+        for degree, table in enumerate(self.scan[:_PARTNER_DEGREE, :, rows], 1):
             weighted = table * self.selection.residual[rows].astype(np.float32)
             scores = np.triu(weighted @ table.T, 1) ** 2
-            for i, j in zip(*largest(scores, 10), strict=True):
+            for i, j in zip(*largest(scores, _NEW_PAIRS), strict=True):
                 if i < j:
                     yield scores[i, j], ((int(i), degree), (int(j), degree))
 
@@ -114,9 +133,10 @@ class Search:
         return [term for term in parents if len(term) < self.order]
 
     def _costs(self, terms: list[Term]) -> Floats:
+        """Higher degrees and more factors leave more terms to choose among, and so cost more."""
         degrees = np.array([math.prod([degree for _, degree in term]) for term in terms])
         partners = np.array([len(term) - 1 for term in terms])
-        return 2 + 2 * np.log(degrees) + partners * math.log(len(self.active) + 1)
+        return TERM_COST + 2 * np.log(degrees) + partners * math.log(len(self.active) + 1)
 
     def _table(self, column: int) -> Floats:
         if column not in self.tables:

@@ -1,4 +1,8 @@
-"""Polynomials that are orthonormal on each coordinate's own values."""
+"""Polynomials that are orthonormal on each coordinate's own values (Oladyshkin and Nowak, 2012).
+
+They solve for them from the moments, which is ill-conditioned at high degrees, so Stieltjes's procedure
+(Gautschi, 1982) is used instead. Beyond the sampled range, a polynomial keeps its value at that end.
+"""
 
 import numpy as np
 
@@ -6,8 +10,10 @@ from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.records import record
 
-HIGHEST_DEGREE = 14
+HIGHEST_DEGREE = 14  # follows a few waves or a steep rise; anything sharper is left to splines and trees
 _ROWS = 2000  # order statistics that stand for a larger sample
+_VANISHED = 1e-3  # a smaller norm is rounding: the coordinate has no more distinct values
+_COLUMNS_AT_ONCE = 32
 
 
 @record("orthonormal-polynomials")
@@ -26,15 +32,15 @@ class Polynomials:
     def of(cls, z: Floats, progress: Progress) -> "Polynomials":
         shifts, norms = np.zeros((2, HIGHEST_DEGREE, z.shape[1]))
         picked = np.linspace(0, len(z) - 1, min(len(z), _ROWS)).round().astype(int)
-        for start in progress.each(range(0, z.shape[1], 32), "Preparing the inputs"):
-            block = slice(start, start + 32)
+        for start in progress.each(range(0, z.shape[1], _COLUMNS_AT_ONCE), "Preparing the inputs"):
+            block = slice(start, start + _COLUMNS_AT_ONCE)
             values = np.sort(z.T[block], axis=1)[:, picked]
             before, now, norm = np.zeros_like(values), np.ones_like(values), np.zeros(len(values))
             for degree in range(HIGHEST_DEGREE):
                 shift = np.einsum("ij,ij,ij->i", values, now, now) / len(picked)
                 raised = (values - shift[:, None]) * now - norm[:, None] * before
                 norm = np.sqrt(np.einsum("ij,ij->i", raised, raised) / len(picked))
-                norm[(norm < 1e-3) | ~now.any(axis=1)] = 0
+                norm[(norm < _VANISHED) | ~now.any(axis=1)] = 0
                 before, now = now, raised * _reciprocal(norm)[:, None]
                 shifts[degree, block], norms[degree, block] = shift, norm
         return cls(shifts, norms, z.min(axis=0), z.max(axis=0))

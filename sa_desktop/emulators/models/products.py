@@ -1,4 +1,8 @@
-"""Sums of products of one-coordinate factors: the form of expansions, MARS and trees alike."""
+"""Sums of products of one-coordinate factors: the form of expansions, MARS and trees alike.
+
+A sweep splits each term into its swept factors and the rest, as Friedman (1991) does to slice a MARS model,
+so it is one matrix product. Nothing is approximated.
+"""
 
 from collections.abc import Sequence
 from typing import Any, Protocol, runtime_checkable

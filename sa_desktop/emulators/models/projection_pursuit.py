@@ -16,7 +16,8 @@ from sa_desktop.emulators.models.ridge import EVIDENCE, Ridge
 from sa_desktop.emulators.models.training import Training
 
 _DEGREES = (4, 3, 3)  # of the polynomial in one, two and three directions: at most 20 terms
-_STEPS = 15
+_STEPS = 15  # the most for one number of directions
+_STEP_LENGTHS = 1, 0.4  # the whole Gauss-Newton step, and a shorter one in case that overshoots
 _SETTLED = 0.01  # the fall in squared error under which the steps end
 
 
@@ -94,7 +95,9 @@ def _refined(
         target += (slopes * along).sum(axis=0)
         ridge = Ridge(jacobian, family, target, np.full(len(family), error * len(columns)))
         step = ridge.coefficients.reshape(count, -1) - model.directions
-        tried = min((fitted(model.directions + share * step) for share in (1, 0.4)), key=lambda fit: fit[1])
+        tried = min(
+            (fitted(model.directions + share * step) for share in _STEP_LENGTHS), key=lambda fit: fit[1]
+        )
         evidence, before = ridge.evidence, error
         if tried[1] < error:
             model, error = tried

@@ -16,14 +16,17 @@ _UPDATES = 5  # of the penalties; they converge geometrically
 _POOLING = 1.0  # how many parameters' worth of say its family has in a term's own penalty
 EVIDENCE = 5.0  # the log Bayes factor for which a family is taken on: about 150 to 1
 _NEEDLESS = 0.5  # the squared t value under which a term is left out
-_LEAST_NOISE = 1e-9
+_LEAST_NOISE = 1e-9  # of the variance: keeps the evidence of an exact fit finite
+_EXACT = 1e-6  # a residual variance that leaves nothing for small effects to explain
+_START_SIGNAL = 4  # a family starts with about this many times the noise as its prior variance
+_START_PENALTY = 1e-2  # next to none, for terms that have passed the sparse search
 
 
 def fit_ridge(training: Training, y: Floats, sparse: Products) -> Products | None:
     """None unless the evidence favours adding the lines, or lines and parabolas, to the sparse expansion."""
     terms = [term for term in sparse.listed() if term]
     residual = y - sparse.predict(training.z[training.rows]) if terms else y - y.mean()
-    if residual.var() < 1e-6:
+    if residual.var() < _EXACT:
         return None
     columns = np.argsort(-np.abs(training.scan[0] @ residual), kind="stable")[:_MOST_COLUMNS]
     family, values = np.zeros(len(terms), int), sparse.values(training.z[training.rows])[1:]
@@ -59,7 +62,11 @@ class Ridge:
         self.gram = blas.dsyrk(1.0, centred.T, trans=1) if len(values) else np.empty((0, 0))
         self.reach, self.squares, self.rows = centred @ y, y @ y, len(y) - 1
         self.group = np.where(family > 0, len(family) + family, np.arange(len(family)))
-        self._solve(np.where(family > 0, len(family) / 4, 1e-2) if penalties is None else penalties)
+        self._solve(
+            np.where(family > 0, len(family) / _START_SIGNAL, _START_PENALTY)
+            if penalties is None
+            else penalties
+        )
         if penalties is None:
             self.update(np.inf)
 

@@ -16,6 +16,7 @@ _DEGREE = 6  # with the kink, enough for one peak or trough
 _KNOTS = 31  # tried for the kink, which is then moved to fit
 _PASSES, _SETTLED = 8, 0.9  # they end sooner when one leaves more than this share of the squared error
 _TERM_COST, _KINK_COST = 5, 10  # chi-squared values; a kink also chooses its place
+_KNOT_ENDS = 0.03, 0.97  # quantiles, which leave some rows beyond the outermost knots
 _KNOT_MOVE = 0.05  # standard deviations in one step: about half the way to the next knot tried
 
 
@@ -31,7 +32,7 @@ def fit_separable(training: Training, columns: Ints, y: Floats) -> Products:
     """Alternating least squares. Each curve is a polynomial and, where that pays, one kink."""
     z = training.values(columns)
     smooth = training.polynomials.table(columns, z, _DEGREE).transpose(1, 0, 2)
-    grids = np.quantile(z, np.linspace(0.03, 0.97, _KNOTS), axis=1).T
+    grids = np.quantile(z, np.linspace(*_KNOT_ENDS, _KNOTS), axis=1).T
     factors = np.zeros((len(columns), _DEGREE + 4))
     factors[:, 0], factors[:, 1], factors[:, 3] = columns, grids[:, _KNOTS // 2], 1
     curves, constant, before = np.ones_like(z), y.min(), np.inf

@@ -1,4 +1,8 @@
-"""Boosted and bagged regression trees. Each leaf is a product of the splits above it."""
+"""Stochastic gradient boosting (Friedman, 2001 and 2002) and random forests (Breiman, 2001).
+
+Unlike theirs, splits are sought among binned values, a boosted tree is grown to a depth and not to a number
+of leaves, and a forest's trees are limited in size. Each leaf is kept as the product of the splits above it.
+"""
 
 import numpy as np
 
@@ -7,8 +11,12 @@ from sa_desktop.core.records import record
 from sa_desktop.emulators.models.products import Products
 from sa_desktop.emulators.models.training import Training
 
-_BINS = 64
+_BINS = 64  # of each coordinate: a split is then within about 1% of the rows of its best place
 _SAMPLED_ROWS = 5000  # the most that one tree is grown on
+_LEAST_LEAVES = 20  # the least size of a leaf is lowered until a small sample has room for this many
+_HELD_BACK = 6  # one row in this many says when boosting should stop
+_PATIENCE = 2.5  # over the rate: trees without a gain, in which a real effect would be over 90% learned
+_DEEPEST, _MOST_LEAVES = 14, 400  # of a forest's tree: a sweep costs their product
 
 
 @record("trees")
@@ -28,18 +36,18 @@ def fit_boosting(
     absolute: bool,
     sized: bool,
 ) -> Trees:
-    """Friedman's stochastic gradient boosting.
+    """Each tree is grown on a random half of the rows.
 
     Unless `sized`, `trees` is only a limit: a sixth of the rows is held back to say when to stop.
     """
-    grower = _Grower(training.values(columns), depth, max(1, min(leaf, len(y) // 20)))
+    grower = _Grower(training.values(columns), depth, max(1, min(leaf, len(y) // _LEAST_LEAVES)))
     rng = np.random.default_rng(training.seed)
-    learned = len(y) if sized else len(y) - max(len(y) // 6, 1)
+    learned = len(y) if sized else len(y) - max(len(y) // _HELD_BACK, 1)
     start = float(np.median(y) if absolute else y.mean())
     residual = y - start
     grown: list[tuple[Ints, Floats, Floats]] = []
     best, count = np.inf, 0
-    while len(grown) < trees and len(grown) - count < 2.5 / rate:
+    while len(grown) < trees and len(grown) - count < _PATIENCE / rate:
         training.tick()
         rows = rng.choice(learned, min(-(-learned // 2), _SAMPLED_ROWS), replace=False, shuffle=False)
         splits, gains, leaves = grower.grow(rows, np.sign(residual[rows]) if absolute else residual[rows])
@@ -61,26 +69,26 @@ def fit_boosting(
 
 
 def fit_forest(training: Training, columns: Ints, y: Floats, trees: int, leaf: int, share: float) -> Trees:
-    """Breiman's random forest, trying a `share` of the inputs at each split."""
+    """Each split is the best on a random `share` of the coordinates."""
     from sklearn.tree import DecisionTreeRegressor
 
     grower = _Grower(training.values(columns), 0, leaf)
     bins = np.ascontiguousarray((grower.cells % _BINS), np.float32)
     rng = np.random.default_rng(training.seed)
-    deepest, paths, values, gains = 14, [], [], np.zeros(training.z.shape[1])
+    paths, values, gains = [], [], np.zeros(training.z.shape[1])
     for _ in range(trees):
         training.tick()
         rows = rng.integers(len(y), size=min(len(y), _SAMPLED_ROWS))
         tree = DecisionTreeRegressor(
-            max_depth=deepest,
-            min_samples_leaf=max(1, min(leaf, len(y) // 20)),
+            max_depth=_DEEPEST,
+            min_samples_leaf=max(1, min(leaf, len(y) // _LEAST_LEAVES)),
             max_features=max(1, round(share * len(columns))),
-            max_leaf_nodes=400,
+            max_leaf_nodes=_MOST_LEAVES,
             random_state=rng.integers(2**31),
         )
         nodes = tree.fit(bins[rows], y[rows]).tree_
         gains[columns] += nodes.compute_feature_importances(normalize=False)
-        path, level = np.full((nodes.node_count, deepest), -1), np.array([0])
+        path, level = np.full((nodes.node_count, _DEEPEST), -1), np.array([0])
         for step in range(nodes.max_depth):
             level = level[nodes.children_left[level] >= 0]
             split = nodes.feature[level] * _BINS + nodes.threshold[level].astype(int)
