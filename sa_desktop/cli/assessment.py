@@ -78,6 +78,7 @@ def _contrast(contrast: Contrast | Notice, ranked: Ranked) -> Json:
         "mean_ratio": found.ratio and asdict(found.ratio),
         "lower_in": found.lower and found.lower.value,
         "higher_in": found.higher and found.higher.value,
+        "scale": own.get("scale"),
         "r2": own.get("r2"),
         "inputs": own.get("inputs", []),
         "log_ratio": ratio and _analysis(ratio, ranked),
