@@ -15,23 +15,26 @@ DESIGNS = {
 
 
 def intervals() -> None:
-    cases = [(case, case.true_indices(17)[1]) for case in (CASES | UNSEEN).values()]
+    cases = [(case, *case.true_indices(18)) for case in (CASES | UNSEEN).values()]
     for design, draw in DESIGNS.items():
-        covered, widths, ranked = [], [], []
-        for case, totals in cases:
-            shares = totals / totals.sum()
+        covered, widths, ranked = {"si": [], "first": [], "total": []}, [], []
+        for case, firsts, totals in cases:
+            truth = {"si": totals / totals.sum(), "first": firsts, "total": totals}
             for seed in SEEDS:
                 x = case.inputs(draw(case.rows, len(totals), seed))
                 table, r2 = table_of(x, case.response(x))
-                large = shares > 0.01
-                covered += list(((table.si_low <= shares) & (shares <= table.si_high))[large])
+                large = truth["si"] > 0.01
+                for key, true in truth.items():
+                    covered[key] += list(
+                        ((table[f"{key}_low"] <= true) & (true <= table[f"{key}_high"]))[large]
+                    )
                 ranked += list(table.significant[len(case.marginals) :])
                 if case.rows == 1000 and r2 >= 0.9:
                     widths.append((table.si_high - table.si_low)[large].mean())
+        shares = ", ".join(f"{key} {np.mean(flags):.1%}" for key, flags in covered.items())
         print(
-            f"{design}: {np.mean(covered):.1%} of {len(covered)} intervals cover; mean width "
-            f"{np.mean(widths):.3f}, {max(widths):.3f} in the widest run; {sum(ranked)} of {len(ranked)} "
-            "inert inputs ranked",
+            f"{design}: of {len(covered['si'])} intervals, {shares} cover; mean width {np.mean(widths):.3f}, "
+            f"{max(widths):.3f} in the widest run; {sum(ranked)} of {len(ranked)} inert inputs ranked",
             flush=True,
         )
 
