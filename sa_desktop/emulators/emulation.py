@@ -9,10 +9,10 @@ from sa_desktop.core.arrays import Floats
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.sample import Sample
 from sa_desktop.emulators.emulator import Emulator
-from sa_desktop.emulators.explanation import Member
 from sa_desktop.emulators.fitting.coordinates import Space
 from sa_desktop.emulators.fitting.cross_validation import Fit, cross_validated
 from sa_desktop.emulators.fitting.learners import BLEND
+from sa_desktop.emulators.fitting.member import Member
 from sa_desktop.emulators.fitting.problem import Problem
 from sa_desktop.emulators.indices.entries import Entry, entries_of, in_use
 from sa_desktop.emulators.indices.unexplained import chance_of, noise_floors

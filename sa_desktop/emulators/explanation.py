@@ -3,16 +3,7 @@
 from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.core.records import record
 from sa_desktop.emulators.emulator import Emulator
-
-
-@record("blend-member")
-class Member:
-    """One of the emulators that were tried, with its weight in the blend."""
-
-    title: str
-    r2: float
-    weight: float
-    size: str = ""  # such as "412 trees" or "63 terms"
+from sa_desktop.emulators.fitting.member import Member
 
 
 @record("curve")

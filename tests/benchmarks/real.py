@@ -29,12 +29,14 @@ def data_sets(folder):
         yield tuple(pd.read_csv(nuclear / f"{name}.csv") for name in files)
     heat = pd.read_csv(nuclear / "heat.csv")
     yield heat.iloc[:, :-1], heat[["T"]]
-    plant = pd.read_excel(folder / "bsm1-wastewater/table_611.xlsx", header=[0, 1], index_col=0)
+    plant = pd.read_excel(
+        folder / "bsm1-wastewater/table_611.xlsx", header=[0, 1], index_col=0, engine="calamine"
+    )
     yield plant.droplevel(0, axis=1).iloc[:, :28], plant.droplevel(0, axis=1).iloc[:, 28:]
     for name in ("CO2", "stress"):
         table = pd.read_csv(folder / f"simdec/{name}.csv")
         yield table.iloc[:, 1:], table.iloc[:, :1]
-    cost = pd.read_excel(folder / "biobinder-cost/d-HTL_EC.xlsx")
+    cost = pd.read_excel(folder / "biobinder-cost/d-HTL_EC.xlsx", engine="calamine")
     yield cost.iloc[:, :-2], cost[["MSP ($/kg)"]]
 
 

@@ -8,7 +8,7 @@ from scipy.optimize import nnls
 
 from sa_desktop.core.arrays import Flags, Floats
 from sa_desktop.core.progress import Progress
-from sa_desktop.emulators.explanation import Member
+from sa_desktop.emulators.fitting.member import Member
 from sa_desktop.emulators.fitting.problem import FOLDS, Problem
 from sa_desktop.emulators.fitting.screening import Screen
 from sa_desktop.emulators.models.factorial import fit_factorial

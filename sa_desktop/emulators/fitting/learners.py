@@ -15,6 +15,7 @@ from sa_desktop.emulators.models.mars import fit_mars
 from sa_desktop.emulators.models.model import Blend, Model
 from sa_desktop.emulators.models.network import Network, networks_in
 from sa_desktop.emulators.models.pce import Search
+from sa_desktop.emulators.models.products import Products
 from sa_desktop.emulators.models.projection_pursuit import fit_projection
 from sa_desktop.emulators.models.separable import fit_separable
 from sa_desktop.emulators.models.trees import Trees, fit_boosting, fit_forest
@@ -125,7 +126,10 @@ def _network(screen: Screen, earlier: Sequence[Model]) -> Model:
         networks += growth.restarted(best)
     else:
         networks = [screen.network, *([] if screen.quick else growth.restarted(screen.network))]
-    models: list[Model] = [*networks, *([screen.sparse] if len(networks) == 1 and not screen.trained else [])]
+    models: list[Network | Products] = [
+        *networks,
+        *([screen.sparse] if len(networks) == 1 and not screen.trained else []),
+    ]
     misfits = np.array([m.misfit if isinstance(m, Network) else screen.misfit(m) for m in models]) + 1e-12
     screen.trained[:] = networks
     kept = np.flatnonzero(misfits < _WORSE_MISFIT * misfits.min())

@@ -114,7 +114,7 @@ def _reason(sentence: str) -> str:
 
 
 def _outdated(study: Study, run: Run) -> bool:
-    """Whether the result took dependent rows as independent, or had an automatic floor that is now lower."""
+    """Whether the result had an automatic log floor that is now lower."""
     if run.result is None:
         return False
     samples = [result.sample for result in (run.result, run.result.also) if result]
@@ -124,10 +124,7 @@ def _outdated(study: Study, run: Run) -> bool:
         for each in samples
         if each.scale.name == "log"
     ]
-    lowered = automatic and any(today < stored * (1 - 1e-9) for stored, today in floors)
-    return lowered or (
-        run.result.findings.source != "design" and study.dataset(run.dataset).clusters is not None
-    )
+    return automatic and any(today < stored * (1 - 1e-9) for stored, today in floors)
 
 
 MIGRATION = Migration(
