@@ -1,11 +1,13 @@
-"""Text, and the sections that hold all blocks. Text is plain: no writer reads markup in it."""
+"""Text, and the sections that hold all blocks. Text is plain, but for the notation of `blocks.text`."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
 from sa_desktop.blocks.figures import Figure
 from sa_desktop.blocks.tables import Table
+from sa_desktop.blocks.text import Span
 from sa_desktop.core.notices import Notice
 
 
@@ -18,6 +20,21 @@ class Paragraph:
 @dataclass(frozen=True)
 class Bullets:
     items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Prose:
+    """A paragraph of the user's own."""
+
+    spans: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A list of the user's own."""
+
+    items: tuple[tuple[Span, ...], ...]
+    numbered: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,7 +61,7 @@ class Section:
     topic: str = ""
 
 
-Block = Paragraph | Bullets | Facts | Equation | Notice | Table | Figure | Section
+Block = Paragraph | Bullets | Prose | Listing | Facts | Equation | Notice | Table | Figure | Section
 
 
 @dataclass(frozen=True)
@@ -62,3 +79,18 @@ class Document:
     signatures: tuple[tuple[str, str], ...] = ()  # such as ("Prepared by", name)
     paper: str = "Letter"  # or "A4"
     template: bytes = b""  # a .docx or .dotx file, for the Word writer
+
+
+def changed(blocks: Iterable[Block], change: Callable[[Block], Block]) -> tuple[Block, ...]:
+    """Sections stay, and all else in them is changed."""
+    return tuple(
+        replace(block, blocks=changed(block.blocks, change)) if isinstance(block, Section) else change(block)
+        for block in blocks
+    )
+
+
+def within(blocks: Iterable[Block], *scope: str) -> tuple[Block, ...]:
+    """With `scope` put before the key of every table and figure that has one."""
+    return changed(
+        blocks, lambda b: replace(b, key=(*scope, *b.key)) if isinstance(b, Table | Figure) and b.key else b
+    )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from sa_desktop.blocks.keys import Key
 from sa_desktop.blocks.realizations import Realizations
 from sa_desktop.blocks.tables import first_sentence
 from sa_desktop.core.arrays import Floats
@@ -164,6 +165,7 @@ class Figure:
     panels: tuple[Panel, ...]
     columns: int = 1
     height: float = 3.2
+    key: Key = ()
 
     @property
     def title(self) -> str:

@@ -8,6 +8,8 @@ from typing import Literal
 
 import numpy as np
 
+from sa_desktop.blocks.keys import Key
+
 Cell = str | float | int | bool | None
 Format = Literal["text", "count", "index", "percent", "number", "p"]
 
@@ -47,6 +49,7 @@ class Table:
     printed: int | None = None
     inputs: tuple[str, ...] = ()  # the input that choosing each row chooses
     runs: tuple[int, ...] = ()  # the realization that choosing each row opens, by its row in the data set
+    key: Key = ()
 
 
 def stored(value: Cell) -> Cell:

@@ -14,6 +14,7 @@ class Preset:
     summary: str
     analyses: tuple[Analysis, ...]
     parts: tuple[str, ...]
+    percent: bool = False
 
     def apply(self, study: Study, report: Report) -> Study:
         """Sets the report's contents, and adds those of the analyses that the study lacks."""
@@ -23,9 +24,8 @@ class Preset:
             if not present:
                 study = study.add(wanted)
             names.append(present[0] if present else study.analyses[-1].name)
-        return study.update(
-            replace(report, chapters=tuple(CHAPTERS), parts=self.parts, analyses=tuple(names))
-        )
+        report = report.with_chapters(tuple(CHAPTERS))
+        return study.update(replace(report, parts=self.parts, analyses=tuple(names), percent=self.percent))
 
 
 def _serves(analysis: Analysis, wanted: Analysis) -> bool:
@@ -45,9 +45,10 @@ PRESETS = (
     ),
     Preset(
         "Neptune",
-        "Boosted trees with squared error: a table of indices and one sheet for each response.",
+        "Boosted trees with squared error: a table of SI in percent and one sheet for each response.",
         (Analysis("Boosted trees", "gbm"),),
         ("commentary", "ranking", "second-scale", "sheet"),
+        percent=True,
     ),
     Preset(
         "WIPP",

@@ -7,6 +7,7 @@ from typing import Literal
 
 from sa_desktop.core.records import record
 from sa_desktop.core.settings import setting
+from sa_desktop.project.writing import OwnChapter
 from sa_desktop.views.display import Display
 
 # The chapters of an appendix, and the parts of each response's chapter: topic and title, in the usual order.
@@ -107,10 +108,12 @@ class Report:
     table_rows: int = setting(
         Display.table_rows, "Table length", "The most inputs that a printed table lists.", 1, 5000
     )
+    percent: bool = setting(False, "SI in percent", "Prints an SI of 0.163 as 16.3%, in the window too.")
     logo: bytes = b""  # a PNG or JPEG file
     template: bytes = b""  # a .docx or .dotx file
     template_name: str = ""
-    chapters: tuple[str, ...] = tuple(CHAPTERS)
+    chapters: tuple[str, ...] = tuple(CHAPTERS)  # and the keys of the user's own
+    own_chapters: tuple[OwnChapter, ...] = ()
     parts: tuple[str, ...] = USUAL_PARTS
     responses: tuple[tuple[str, str], ...] | None = None  # data set and response
     analyses: tuple[str, ...] | None = None  # the first with a result leads each response's chapter
@@ -120,8 +123,31 @@ class Report:
     def display(self) -> Display:
         return Display(self.threshold, self.table_rows)
 
+    @property
+    def chapter_titles(self) -> dict[str, str]:
+        return CHAPTERS | {chapter.key: chapter.title for chapter in self.own_chapters}
+
+    def own_chapter(self, key: str) -> OwnChapter | None:
+        return next((chapter for chapter in self.own_chapters if chapter.key == key), None)
+
+    def with_chapters(self, chapters: tuple[str, ...]) -> Report:
+        """These of the program's chapters, with the user's own in their places among them."""
+        merged = [key for key in chapters if key in CHAPTERS]
+        for index, key in enumerate(self.chapters):
+            if self.own_chapter(key):
+                closing = not CHAPTERS.keys() & self.chapters[index:]
+                before = [merged.index(each) + 1 for each in self.chapters[:index] if each in merged]
+                merged.insert(len(merged) if closing else max(before, default=0), key)
+        return replace(self, chapters=tuple(merged))
+
     def styled_like(self, other: Report) -> Report:
-        """This report with all the settings of another project's, but its own choice of contents."""
+        """This report with all the settings of another project's, but its own contents and writing."""
         return replace(
-            other, name=self.name, responses=self.responses, analyses=self.analyses, revision=self.revision
+            other,
+            name=self.name,
+            responses=self.responses,
+            analyses=self.analyses,
+            revision=self.revision,
+            own_chapters=self.own_chapters,
+            chapters=self.with_chapters(other.chapters).chapters,
         )

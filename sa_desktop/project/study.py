@@ -6,6 +6,7 @@ from dataclasses import asdict, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from sa_desktop.blocks.keys import Key, of_analysis, of_dataset
 from sa_desktop.core.columns import Column
 from sa_desktop.core.limits import MEAN, Criterion, Limit, Side
 from sa_desktop.core.notices import Notice, Refusal
@@ -18,6 +19,7 @@ from sa_desktop.decisions.remembered import Case
 from sa_desktop.methods import registry
 from sa_desktop.project import assessment
 from sa_desktop.project.assessment import Aspect, Comparison
+from sa_desktop.project.figures import DataFigure, FigureStyle
 from sa_desktop.project.keys import Recipe
 from sa_desktop.project.reports import Report
 from sa_desktop.tables.dataset import Dataset
@@ -135,6 +137,8 @@ class Study:
     runs: tuple[Run, ...] = ()
     base: str = ""  # the data set that the others are compared with; the first, unless one is named
     explained: dict[str, bool] = field(default_factory=dict)  # the user's word on analyzing a difference
+    figure_styles: tuple[FigureStyle, ...] = ()
+    data_figures: tuple[DataFigure, ...] = ()  # printed by every report of their data set
 
     def dataset(self, name: str) -> Dataset:
         return {item.name: item for item in self.datasets}[name]
@@ -225,6 +229,21 @@ class Study:
 
     def key(self, job: Job) -> str:
         return self.recipe(job).key()
+
+    def scope(self, dataset: str, response: str, analysis: str = "") -> Key:
+        """How the keys of a response's figures begin. Only a method's second analysis needs its name."""
+        first = {each.method: each.name for each in reversed(self.analyses)}
+        named = [of_analysis(analysis)] if analysis and analysis not in first.values() else []
+        return of_dataset(dataset), response, *named
+
+    def figure_style(self, key: Key) -> FigureStyle:
+        return next((style for style in self.figure_styles if style.key == key), FigureStyle(key))
+
+    def with_figure_style(self, style: FigureStyle) -> Study:
+        others = tuple(old for old in self.figure_styles if old.key != style.key)
+        return replace(
+            self, figure_styles=(*others, style) if style.caption or style.axes.choices else others
+        )
 
     def commentary_is_stale(self, dataset: str, name: str) -> bool:
         """Whether a result or the limit has changed since the commentary was written or confirmed."""
@@ -322,6 +341,9 @@ class Study:
         def responses(pairs: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
             return tuple((dataset, response) for old, response in pairs if (dataset := new(old, Dataset)))
 
+        mark = of_dataset if isinstance(item, Dataset) else of_analysis
+        was, now = ("", "") if isinstance(item, Report) else (mark(item.name), mark(name or ""))
+
         def report(old: Report) -> Report:
             compared = tuple(filter(None, (new(dataset, Dataset) for dataset in old.revision or ())))
             return replace(
@@ -329,11 +351,22 @@ class Study:
                 responses=old.responses and responses(old.responses),
                 analyses=old.analyses and tuple(filter(None, (new(each, Analysis) for each in old.analyses))),
                 revision=(compared[0], compared[1]) if len(compared) == 2 else None,
+                own_chapters=tuple(c.redirected(was, now) if name else c for c in old.own_chapters),
             )
 
         return replace(
             self,
             reports=tuple(map(report, self.reports)),
+            figure_styles=tuple(
+                replace(style, key=tuple(now if part == was else part for part in style.key))
+                for style in self.figure_styles
+                if name or was not in style.key
+            ),
+            data_figures=tuple(
+                replace(each, dataset=dataset)
+                for each in self.data_figures
+                if (dataset := new(each.dataset, Dataset))
+            ),
             base=new(self.base, Dataset) or "",
             runs=tuple(
                 replace(run, dataset=dataset, analysis=analysis, base=base)
@@ -361,9 +394,7 @@ def _as_of_today(result: Result, dataset: Dataset, response: Response | None) ->
     today = {column.name: column for column in dataset.all_columns}
 
     def labelled(column: Column) -> Column:
-        new = today.get(column.name, column)
-        same = (new.label, new.unit) == (column.label, column.unit)
-        return column if same else replace(column, label=new.label, unit=new.unit)
+        return column.described_like(today.get(column.name, column))
 
     old = result.sample
     sample = replace(old, inputs=tuple(map(labelled, old.inputs)), aleatory=dataset.aleatory)

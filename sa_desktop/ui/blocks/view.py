@@ -119,6 +119,7 @@ def widget_for(block: Block) -> QWidget:
             return TableView(block)
         case Figure():
             return FigureView(block)
+    raise TypeError(f"Only a document has {type(block).__name__}")
 
 
 def _text(text: str, role: theme.Role = "") -> QLabel:
