@@ -11,6 +11,7 @@ from sa_desktop.core.arrays import Floats, percentile_ranks
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.sample import Sample
+from sa_desktop.decisions.regrouping import with_inputs
 from sa_desktop.decisions.statistics import Runs
 from sa_desktop.tables.dataset.sampling import FEWEST_ROWS, varies
 from sa_desktop.tables.wording import counted, quoted
@@ -41,15 +42,7 @@ def through(sample: Sample, intermediates: Sequence[Column]) -> Sample:
     if lost := len(sample.rows) - len(rows):
         text += f" It leaves out {counted(lost, 'realization')} without them."
     inputs = (*(column for column in used.inputs if column.name not in gone), *middle)
-    names = {column.name for column in inputs}
-    groups = {name: tuple(m for m in members if m in names) for name, members in sample.groups.items()}
-    return replace(
-        used,
-        inputs=inputs,
-        history=None,
-        groups={name: members for name, members in groups.items() if members},
-        notices=(Notice("intermediates", text),),
-    )
+    return replace(with_inputs(used, inputs), history=None, notices=(Notice("intermediates", text),))
 
 
 def _replaced(sample: Sample, middle: Sequence[Column]) -> list[str]:

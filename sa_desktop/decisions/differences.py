@@ -18,6 +18,7 @@ from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.sample import Sample
 from sa_desktop.core.scales import usual_floor
 from sa_desktop.decisions.pairing import Pairing, unpaired
+from sa_desktop.decisions.regrouping import with_inputs
 from sa_desktop.decisions.statistics import Estimate, Runs, require_random
 from sa_desktop.tables.dataset.sampling import FEWEST_ROWS, varies
 from sa_desktop.tables.wording import counted
@@ -144,14 +145,11 @@ class Compared:
         ]
         inputs = tuple(column for column in (*base.inputs, *own) if varies(column, pairs.base))
         used = {column.name for column in inputs}
-        groups = {name: tuple(m for m in members if m in used) for name, members in base.groups.items()}
         return replace(
-            base,
-            inputs=inputs,
+            with_inputs(base, inputs),
             response=response,
             rows=pairs.base,
             history=None,
-            groups={name: members for name, members in groups.items() if members},
             left_out=tuple(name for name in (*base.left_out, *base.names) if name not in used),
             limit=None,
             side="upper",

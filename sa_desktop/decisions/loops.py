@@ -14,6 +14,7 @@ from sa_desktop.core.arrays import Floats
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.sample import Sample
+from sa_desktop.decisions.regrouping import with_inputs
 from sa_desktop.decisions.statistics import TWO_SIDED, Estimate, Runs
 from sa_desktop.tables.dataset.sampling import FEWEST_ROWS
 
@@ -75,8 +76,7 @@ def inner_means(sample: Sample) -> Sample:
         raise Refusal(
             "no-outer-inputs", "The outer realizations do not differ in their inputs or their means."
         )
-    names, weights = {column.name for column in outer}, sample.weights
-    groups = {name: tuple(m for m in members if m in names) for name, members in sample.groups.items()}
+    weights = sample.weights
     return Sample(
         tuple(replace(column, values=column.values[sample.rows[first]]) for column in outer),
         replace(sample.response, values=means),
@@ -84,7 +84,7 @@ def inner_means(sample: Sample) -> Sample:
         weight=None
         if weights is None
         else Column("Weight", np.bincount(sample.cluster, weights).astype(float)),
-        groups={name: members for name, members in groups.items() if members},
+        groups=with_inputs(sample, outer).groups,
     )
 
 

@@ -144,9 +144,9 @@ def driver_blocks(contrast: Contrast, title: str, display: Display) -> Iterator[
             result, by = replace(found, sample=sample), found.ranking.by
             if aspect == "ratio":
                 yield ranking_bars(result, short)
-            yield ranking_table(
-                result, short, list(dict.fromkeys((by, f"{by}_low", f"{by}_high", "first", "total")))
-            )
+            if result.ranking.significant:
+                keys = dict.fromkeys((by, f"{by}_low", f"{by}_high", "first", "total"))
+                yield ranking_table(result, short, list(keys))
             yield from (notice for notice in result.notices if notice.text not in told)
             told |= {notice.text for notice in result.notices}
     if isinstance(found := contrast.analyses.get("difference"), Result):
