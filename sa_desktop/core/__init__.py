@@ -1,3 +1,3 @@
 """The values and plumbing that every layer shares."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"

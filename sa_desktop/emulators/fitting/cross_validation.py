@@ -16,7 +16,7 @@ from sa_desktop.emulators.models.model import Blend, Model
 from sa_desktop.emulators.models.network import networks_in
 
 _SLIGHT = 0.1  # a smaller share of the blend is not worth its time
-_TELLING_ROWS = 180  # held-out rows from which an error twice the least is no chance
+_TELLING_ROWS = 190  # held-out rows from which an error twice the least is no chance
 _AVERAGING = 0.8  # the error of the last fit's average of networks, over that of a fold's single one
 _HUBER = 1.5  # times the mean absolute error, from which an error counts by its size and not its square
 
@@ -124,7 +124,7 @@ def _contenders(errors: Floats) -> Flags:
     """Those that the blend has a use for, or that are not further behind than chance could put them."""
     squares, sizes = (errors**2).sum(axis=0), np.abs(errors).sum(axis=0) ** 2
     behind = np.minimum(squares / (squares.min() + 1e-100), sizes / (sizes.min() + 1e-100))
-    return (behind <= 1 + (_TELLING_ROWS / len(errors)) ** 2) | (_blend_weights(errors) > 0)
+    return (behind <= 1 + (_TELLING_ROWS / len(errors)) ** 3) | (_blend_weights(errors) > 0)
 
 
 def _blend_weights(errors: Floats) -> Floats:

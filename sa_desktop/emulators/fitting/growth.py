@@ -20,6 +20,7 @@ _CLOSE_FIT, _MORE_RAMPS, _ROWS_TO_WIDEN = (
     200,
 )  # only a close fit to enough rows has use for more units
 _FIRST_ROUNDS, _MOST_ROUNDS = 3, 5  # before the residuals are searched, and at the end
+_EARLY_ROWS = 1000  # enough for the first rounds, which only find the rough shape
 _SEARCHES = 3  # of the residuals; a fourth seldom finds anything
 _NEEDED = 10  # the chi-squared under which a coordinate is dropped
 _RESTART_BUDGET, _MOST_RESTARTS = (
@@ -39,7 +40,10 @@ class Growth:
         if not count:
             strengths, count = ((self.training.scan[:2] @ self.y) ** 2).sum(axis=0), 2
         columns = np.sort(np.argsort(-strengths, kind="stable")[:count])
-        trainer = self._trainer(self._random(columns, stiff=True), strengths[columns]).run(_FIRST_ROUNDS)
+        early = Growth(self.training.first(_EARLY_ROWS), self.y[:_EARLY_ROWS])
+        trainer = early._trainer(self._random(columns, stiff=True), strengths[columns]).run(_FIRST_ROUNDS)
+        if len(self.y) > _EARLY_ROWS:
+            trainer = self._trainer(trainer.network, strengths[columns]).run(1)
         return self._finished(self._searched(trainer, _SEARCHES))
 
     def restarted(self, network: Network) -> list[Network]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from sa_desktop.emulators.fitting.cross_validation import Learner
 from sa_desktop.emulators.fitting.growth import NETWORK_ROWS, Growth
-from sa_desktop.emulators.fitting.problem import FOLDS
 from sa_desktop.emulators.fitting.screening import SEARCHED_ROWS, Screen
 from sa_desktop.emulators.fitting.transforms import bounded
 from sa_desktop.emulators.models.gaussian_process import conditioned, tuned
@@ -33,6 +32,7 @@ _UNSCREENED = 100  # with no more coordinates than this, the dense emulators are
 _NEEDLESS_SCALE = 5  # a length scale this many natural logarithms over the shortest has no effect
 _BLEND_MARS_COLUMNS, _BLEND_MARS_TERMS = 12, 60  # enough for thresholds, which are few
 _OWN_SHARE = 1 / 3  # of the fit to all the rows, in an average with the fits to four fifths of them
+_CONTINUED = 3  # networks taken on to a second scale, which has no tail and so gains less from averaging
 _LAST_ROUNDS = 2  # a fold's network has seen four fifths of the rows already
 _SEPARABLE_COLUMNS = 12  # a longer chain of factors is the network's work
 _WORSE_MISFIT = 4  # a network with this many times the least misfit has missed something, and is left out
@@ -113,7 +113,7 @@ def _network(screen: Screen, earlier: Sequence[Model]) -> Model:
     growth, misfit = screen.growth, attrgetter("misfit")
     by_fold = sorted((min(found, key=misfit) for found in map(networks_in, earlier) if found), key=misfit)
     if screen.trained:
-        networks = [growth.retrained(network, network.columns, 1) for network in screen.trained[:FOLDS]]
+        networks = [growth.retrained(network, network.columns, 1) for network in screen.trained[:_CONTINUED]]
     elif by_fold:
         z = growth.training.z[growth.training.rows]
         weights = screen.transformed.weights(np.mean([network.predict(z) for network in by_fold], axis=0))

@@ -23,6 +23,7 @@ from sa_desktop.emulators.models.training import Training
 FOLDS = 5
 FEWEST_POINTS = 8
 _FEW_LEVELS = 20
+_QUICK_ROWS, _QUICK_TERMS, _QUICK_JUDGES = 1500, 80, 5000  # a quick fit takes a twentieth of a second
 _ALIKE = 0.95  # the correlation between two scales from which a network needs only a few steps to follow
 _FACTORIAL_ROWS = 64  # a larger factorial can spare the rows that tell noise from interaction
 
@@ -107,9 +108,9 @@ class Problem:
 
     def quick_fit(self, tick: Callable[[], None]) -> tuple[Model, float]:
         """A small expansion on part of the rows, and its R² on some others."""
-        held = (self.folds == 0) & (self.point < 5000)
+        held = (self.folds == 0) & (self.point < _QUICK_JUDGES)
         screen = self.screen(np.flatnonzero(~held), tick)
-        model = Search(screen.training.first(2000), screen.y, terms=80).run(patience=2)
+        model = Search(screen.training.first(_QUICK_ROWS), screen.y, _QUICK_TERMS).run(patience=2)
         return model, self.r2(model.predict(self.z[held]), np.flatnonzero(held))
 
     @cached_property
