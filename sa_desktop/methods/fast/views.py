@@ -28,6 +28,7 @@ def sections(result: Result, display: Display) -> tuple[Section, ...]:
         panels,
         columns=min(len(panels), 2),
         height=0.3 + 2.1 * ((len(panels) + 1) // 2),
+        key=("fast",),
     )
     return indices_section(result, display), *([Section("Spectrum", (figure,), "details")] if panels else [])
 

@@ -67,4 +67,5 @@ def _path(result: Result) -> Figure:
             Panel((band, Line(x, path.r2), chosen), axis, Axis("Held-out R²")),
         ),
         height=4.8,
+        key=("lasso-path",),
     )

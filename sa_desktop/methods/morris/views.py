@@ -71,4 +71,4 @@ def _plane(result: Result) -> Figure:
         Axis("Mean absolute effect μ*", range=(0, ends[1])),
         Axis("Spread of the effects σ", range=(-0.04 * top, top)),
     )
-    return Figure(f"Elementary effects on {subject(result)}", (panel,), height=4.0)
+    return Figure(f"Elementary effects on {subject(result)}", (panel,), height=4.0, key=("morris-plane",))

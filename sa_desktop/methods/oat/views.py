@@ -78,4 +78,5 @@ def _tornado(result: Result, display: Display) -> Figure:
         f"Tornado chart for {subject(result)}{start}. Each bar is labelled with the input's value.",
         (Panel((*bars, Rule(base, colour="ink")), across, titles),),
         height=1.3 + (0.36 if same_side.any() else 0.27) * len(names),
+        key=("oat-tornado",),
     )

@@ -83,7 +83,10 @@ def _map(result: Result, pairs: SecondOrder) -> Figure:
     )
     panel = Panel((mark,), Axis(categories=titles[:-1]), Axis(categories=titles[1:]))
     return Figure(
-        f"Pair indices of the leading inputs for {subject(result)}", (panel,), height=1.6 + 0.35 * len(cells)
+        f"Pair indices of the leading inputs for {subject(result)}",
+        (panel,),
+        height=1.6 + 0.35 * len(cells),
+        key=("sobol-map",),
     )
 
 
@@ -117,4 +120,5 @@ def _pairs(result: Result, pairs: SecondOrder, display: Display) -> Table:
         tuple(rows),
         "" if clear else f"No pair's index exceeds both its sampling error and {WEAKEST_PAIR}.",
         min(clear, display.table_rows),
+        key=("sobol-pairs-table",),
     )

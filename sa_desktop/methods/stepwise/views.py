@@ -83,6 +83,7 @@ def _steps(result: Result, display: Display) -> Table:
         " ".join(filter(None, (outcome, f"Held-out R² is {result.r2:z.3f}.", unsigned_note(result)))),
         min(len(rows), display.table_rows),
         fit.inputs,
+        key=("stepwise-steps-table",),
     )
 
 
@@ -109,5 +110,10 @@ def _growth(result: Result, display: Display) -> tuple[Block, ...]:
     )
     panel = Panel(marks, Axis("Cumulative R²"), steps)
     return (
-        Figure(f"What each step adds to R² for {subject(result)}", (panel,), height=0.9 + 0.23 * len(names)),
+        Figure(
+            f"What each step adds to R² for {subject(result)}",
+            (panel,),
+            height=0.9 + 0.23 * len(names),
+            key=("stepwise-growth",),
+        ),
     )
