@@ -5,21 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sa_desktop.core.progress import SILENT
 from sa_desktop.emulators.fitting import learners
-from sa_desktop.emulators.fitting.problem import Problem
 from sa_desktop.emulators.indices.marginals import marginal_of
 from sa_desktop.emulators.indices.sobol import Base, decompose, shapley
 from sa_desktop.emulators.models.model import Blend
-from tests.samples import hypercube, sample_of
-
-
-def tick():
-    pass
-
-
-def problem_of(x, y, **more):
-    return Problem.of(sample_of(x, y, **more), 0, SILENT)
+from tests.emulators.fixtures import problem_of, tick
+from tests.samples import hypercube
 
 
 @given(st.integers(0, 1000), st.integers(20, 3000), st.sampled_from([0, 0.3, 0.9]))

@@ -1,0 +1,195 @@
+"""The default analysis on the kinds of simulator and sample that mislead an emulator, each with its truth."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from sa_desktop import analyze
+from sa_desktop.core.columns import History
+from sa_desktop.core.results import POOR_FIT
+from sa_desktop.methods.analysis import analyze_sample
+from tests.samples import hypercube, sample_of
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def frame(values, prefix="x"):
+    return pd.DataFrame(values).rename(columns=lambda j: f"{prefix}{j + 1}")
+
+
+def analyzed(x, y, method="auto", scale="raw"):
+    result = analyze(x, pd.Series(np.asarray(y, float), name="y"), method, scale)
+    assert (result.table.total_low >= result.table.first_low).all()
+    assert (result.table.total_high >= result.table.first_high).all()
+    return result
+
+
+def covers(result, key, name, truth):
+    return result.ranking[name][f"{key}_low"] <= truth <= result.ranking[name][f"{key}_high"]
+
+
+def ranked(result):
+    return set(result.ranking.significant)
+
+
+def mean_margin(result):
+    return np.ptp(result.statistics.loc["mean", ["low", "high"]]) / 2
+
+
+def test_a_sum_of_many_equal_parts(rng):
+    x = frame(rng.random((120, 40)))
+    result = analyzed(x, x.sum(axis=1) + rng.normal(0, 0.1, 120))
+    assert result.r2 > 0.98 and len(ranked(result)) == 40
+
+
+def test_a_bent_function_of_one_mixture_of_many_inputs(rng):
+    x = rng.random((120, 25))
+    along = (x - 0.5) @ (np.linspace(1, 0.3, 25) * np.resize([1, -1], 25))
+    assert analyzed(frame(x), along + 0.4 * along**2).r2 > 0.99
+
+
+def test_a_complete_factorial_has_exact_indices(rng):
+    x = frame(rng.permutation(list(product([-1.0, 1], repeat=4))))
+    result = analyzed(x, x.x1 + 0.7 * x.x2 + 0.6 * x.x3 * x.x4 + 0.5 * x.x3 + 0.4 * x.x1 * x.x2)
+    table = 2.26 * result.table.loc[x.columns, ["first", "total"]].T
+    np.testing.assert_allclose(table, [[1, 0.49, 0.25, 0], [1.16, 0.65, 0.61, 0.36]], atol=1e-3)
+    assert len(ranked(result)) == 4
+
+
+def test_dependence_that_no_pair_shows(rng):
+    """Twelve array items, each pair correlated at 0.1, have a sum with a variance of 25.2."""
+    k = frame(0.1**0.5 * rng.normal(size=(500, 1)) + 0.9**0.5 * rng.normal(size=(500, 12)), "k")
+    x = frame(rng.normal(size=(500, 2)))
+    result = analyzed(x.join(k), k.sum(axis=1) + 4 * x.x1)
+    assert result.ranking["x1"]["first"] == pytest.approx(
+        16 / 41.2, abs=0.06
+    )  # 0.57 if they were independent
+    assert covers(result, "first", "x1", 16 / 41.2)
+
+
+def test_the_curves_of_fractions_are_conditional_means(rng):
+    """Given one fraction, the others share the rest evenly."""
+    f, amounts = frame(rng.dirichlet([4] * 4, 300), "f"), np.array([1, 8, 9, 10])
+    result = analyzed(f, f @ amounts)
+    for name, amount in (("f1", 1), ("f4", 10)):
+        curve = result.curve(name)
+        known = amount * curve.x + (1 - curve.x) * (amounts.sum() - amount) / 3
+        assert np.abs(curve.y - known).mean() < 0.12 * np.ptp(known)
+
+
+def test_nested_loops_with_an_outer_input_that_was_not_exported(rng):
+    """40 outer realizations of 10 inner ones. The exported inputs hold 6.4 of a variance of 10.4."""
+    e, a = frame(rng.normal(size=(40, 8)).repeat(10, axis=0), "e"), frame(rng.normal(size=(400, 2)), "a")
+    y = 2 * e.e1 + 1.2 * e.e2 + a.a1 + 2 * rng.normal(size=40).repeat(10)
+    result = analyzed(e.join(a), y)
+    assert {"e1", "a1"} <= ranked(result) <= {"e1", "e2", "a1"}
+    assert result.r2 < 0.72
+    assert mean_margin(result) == pytest.approx(
+        1.96 * y.to_numpy().reshape(40, 10).mean(1).std() / 40**0.5, rel=0.25
+    )
+
+
+def test_policies_on_the_same_inputs_and_random_numbers(rng):
+    x, which = frame(rng.normal(size=(120, 6))), np.arange(4).repeat(120)
+    y = np.tile(2 * x.x1 + 1.2 * x.x2 + 2 * rng.normal(size=120), 4) + 0.7 * which
+    result = analyzed(pd.concat([x] * 4, ignore_index=True).assign(policy=np.array(list("ABCD"))[which]), y)
+    assert ranked(result) == {"x1", "x2", "policy"}
+    assert result.r2 == pytest.approx(0.6, abs=0.12)
+
+
+def test_repeated_runs_of_a_noisy_simulator(rng):
+    x = frame(rng.normal(size=(60, 6)).repeat(8, axis=0))
+    result = analyzed(x, x.x1 + 0.6 * x.x2 + 1.3 * rng.normal(size=480))
+    assert ranked(result) == {"x1", "x2"}
+    assert result.r2 == pytest.approx(0.446, abs=0.12)
+
+
+def test_a_markov_chain(rng):
+    z = rng.normal(size=(800, 6))
+    for i in range(1, len(z)):
+        z[i] = 0.95 * z[i - 1] + (1 - 0.95**2) ** 0.5 * z[i]
+    result = analyzed(frame(z), z[:, :3] @ [2, 1.2, 0.8])
+    assert ranked(result) == {"x1", "x2", "x3"}
+    assert (
+        mean_margin(result) > 1.96 * (6.08 * 1.95 / 0.05 / 800) ** 0.5
+    )  # six times that of independent rows
+
+
+def test_noise_leaves_intervals_that_narrow_with_more_runs(rng):
+    x = frame(rng.normal(size=(4000, 4)))
+    result = analyzed(x, x.x1 + 0.6 * x.x2 + 1.3 * rng.normal(size=4000), "pce")
+    assert covers(result, "si", "x1", 0.328) and covers(result, "si", "x2", 0.118)
+    assert result.ranking["x1"]["si_high"] - result.ranking["x1"]["si_low"] < 0.08
+
+
+def test_an_input_that_only_sets_the_spread_has_room_for_its_total(rng):
+    x = frame(rng.random((500, 5)))
+    result = analyzed(x, 4 * x.x1 + 2 * x.x2 + 3 * x.x3**3 * rng.normal(size=500))
+    assert covers(result, "total", "x3", 0.245)
+    assert result.ranking["x3"]["first_high"] < 0.05
+
+
+def test_an_input_too_weak_to_find_has_an_upper_bound(rng):
+    x = frame(rng.normal(size=(200, 6)))
+    result = analyzed(x, x.x1 + 0.05 * x.x2 + rng.normal(size=200))
+    assert ranked(result) == {"x1"}
+    assert all(covers(result, key, "x2", 0.05**2 / 2) for key in ("si", "first", "total"))
+    assert result.ranking["x2"]["first_high"] < 0.1
+
+
+def test_an_input_leads_only_those_that_are_surely_weaker(rng):
+    x = frame(rng.normal(size=(300, 3)))
+    result = analyzed(x, x.x1 + x.x2 + 0.5 * x.x3)
+    assert result.findings.detail.leads.tolist() == [[0, 0, 1], [0, 0, 1], [0, 0, 0]]
+
+
+def test_the_log_scale_continues_from_the_networks_of_the_raw_one(rng):
+    x = frame(rng.normal(size=(300, 5)))
+    y = np.exp(2 * x.x1) * (np.exp(x.x2 + 0.5 * x.x3) + np.exp(x.x4 - x.x3))
+    continued, alone = analyzed(x, y, scale="auto").also, analyzed(x, y, scale="log")
+    assert [member.title for member in continued.findings.detail.members] == ["Neural network"]
+    assert continued.scale == "log" and continued.r2 > 0.995
+    np.testing.assert_allclose(continued.table.si[x.columns], alone.table.si[x.columns], atol=0.01)
+
+
+@pytest.mark.parametrize("method", ["auto", "mars"])
+def test_a_noisy_line_from_60_rows(rng, method):
+    x = frame(rng.normal(size=(60, 3)))
+    y = 2 * x.x1 + (noise := rng.normal(0, 0.5, 60))
+    assert analyzed(x, y, method).r2 == pytest.approx(1 - noise.var() / y.var(ddof=0), abs=0.02)
+
+
+def timeline_of(x, values):
+    history = History("y", np.arange(values.shape[1], dtype=float), values)
+    return analyze_sample(sample_of(x, values.max(axis=1), history=history), scale="raw").timeline
+
+
+def test_a_history_has_a_gap_where_the_fit_is_poor(rng):
+    x = hypercube(150, 3)
+    timeline = timeline_of(x, np.column_stack([2 * x[:, 0], rng.random(150), 2 * x[:, 1]]))
+    si = timeline.values["si"][:, [timeline.names.index(name) for name in ("x1", "x2")]]
+    np.testing.assert_allclose(si, [[1, 0], [np.nan, np.nan], [0, 1]], atol=0.02)
+    assert timeline.r2[1] < POOR_FIT
+
+
+def test_a_history_is_fitted_well_behind_an_arriving_front():
+    def doses(x):
+        arrival = np.exp(2 * x[:, :4].sum(axis=1, keepdims=True) - 4)
+        return (1 + x[:, 4:]) / (1 + (arrival / np.array([0.3, 0.6, 1, 2, 4])) ** 10)
+
+    x = hypercube(500, 5)
+    timeline = timeline_of(x, doses(x))
+    assert timeline.r2.min() > 0.9
+    a, b = hypercube(20_000, 10, 1).reshape(-1, 2, 5).transpose(1, 0, 2)
+    totals = np.array(
+        [((doses(np.where(np.arange(5) == j, b, a)) - doses(a)) ** 2).mean(0) for j in range(5)]
+    )
+    si = timeline.values["si"][:, [timeline.names.index(f"x{j + 1}") for j in range(5)]]
+    np.testing.assert_allclose(si, (totals / totals.sum(axis=0)).T, atol=0.05)
