@@ -166,6 +166,28 @@ def _repeated(sample: Sample) -> Sample:
 REPEATED = Case(
     "Repeated", "The noisy case, with each run listed five times.", NOISY.inputs, NOISY.function, _repeated
 )
+INNER_RUNS = 10
+
+
+def _nested(sample: Sample) -> Sample:
+    sets = sample.rows // INNER_RUNS
+    x1, x2, x3, x4, x5 = sample.inputs
+    x1, x3, x5 = (replace(outer, values=outer.values[::INNER_RUNS][sets]) for outer in (x1, x3, x5))
+    response, clusters = (
+        Column("y", x1.values + x2.values + x5.values),
+        Clusters("nested", sets, ("x2", "x4")),
+    )
+    return Sample((x1, x2, x3, x4), response, sample.rows, clusters=clusters)
+
+
+NESTED = Case(
+    "Nested",
+    f"y = x1 + x2 + x5, with five standard normal inputs. x1, x3 and x5 are held over each {INNER_RUNS} "
+    "runs, and the method is not shown x5.",
+    NOISY.inputs,
+    lambda x1, x2, x3, x4, x5: x1 + x2 + x5,
+    _nested,
+)
 DECADES = Case(
     "Decades",
     "10 to the power of the normal sum, with a limit at its median of 1. Its indices on the log, rank and "

@@ -8,13 +8,27 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from sa_desktop.answers.cases import INTERACTION, NORMAL, RANDOM, RANDOM_RUNS, SHARES, Case
-from sa_desktop.answers.trials import EXACT, NORMAL_95, SMALL, Answer, Trial, column, margins, statistics
+from sa_desktop.answers.trials import (
+    EXACT,
+    NORMAL_95,
+    SMALL,
+    Answer,
+    Measure,
+    Trial,
+    column,
+    margins,
+    statistics,
+)
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.results import Result
 from sa_desktop.emulators.explanation import Explanation
 
 INDICES = ("si", "first", "total")
-WIDTH = 0.35  # the relative error allowed in an estimated standard error; a halved one is out by 0.5
+WIDTH = 0.15  # the relative error allowed in a standard error that is estimated from 1,000 runs
+STRATA = 0.003  # how far a hypercube of 500 runs leaves an exact fit's indices and curves from the truth
+# With an exact fit to a random sample, the only error is in the inputs' sampled means and variances.
+# A sampled variance has a relative variance of 2/n, and the delta method gives that of each share.
+ERRORS = SHARES * np.sqrt(2 / RANDOM_RUNS * ((1 - SHARES) ** 2 + SHARES @ SHARES - SHARES**2))
 
 
 def general(error: float, more: Callable[[Result], Iterator[Answer]] = lambda result: iter(())) -> Trial:
@@ -35,10 +49,7 @@ def indices(result: Result, case: Case, error: float) -> Iterator[Answer]:
     truth = np.array([case.indices[key] for key in INDICES])
     low, high = (np.array([column(result, f"{key}_{end}") for key in INDICES]) for end in ("low", "high"))
     yield Answer("Intervals hold the truth", truth.clip(low, high), truth, error / 2)
-    # An interval is as wide as for a random sample at most, and that has a margin of up to 1.5/√n.
-    yield Answer(
-        "Ends of the intervals", [low, high], [truth, truth], 1.5 / np.sqrt(result.rows_used) + 2 * error
-    )
+    yield Answer("Ends of the intervals", [low, high], [truth, truth], STRATA + 2 * error)
 
 
 def fit(result: Result, error: float) -> Iterator[Answer]:
@@ -51,26 +62,23 @@ def fit(result: Result, error: float) -> Iterator[Answer]:
 
 
 def intervals() -> Trial:
-    """With an exact fit to a random sample, the only error is in the inputs' sampled means and variances.
-
-    A sampled variance has a relative variance of 2/n, and the delta method gives that of each share.
-    """
-    errors = SHARES * np.sqrt(2 / RANDOM_RUNS * ((1 - SHARES) ** 2 + SHARES @ SHARES - SHARES**2))
+    """For an emulator that fits the normal sum exactly."""
 
     def answers(result: Result) -> Iterator[Answer]:
-        yield from statistics(result, 3.5 * errors.max(), **dict.fromkeys(INDICES, SHARES))
+        yield from statistics(result, 1.5 * ERRORS.max(), **dict.fromkeys(INDICES, SHARES))
         for key in INDICES:
-            yield from margins(result, key, errors, WIDTH, 0 if key == "si" else 1)
-        curves = result.findings.detail.curves
-        known = [NORMAL_95 * np.sqrt((1 - SHARES[_place(result, c.input)]) / RANDOM_RUNS) for c in curves]
-        yield Answer(
-            "Curves' bands, below", [np.median(c.y - c.low) for c in curves], known, WIDTH, "relative"
-        )
-        yield Answer(
-            "Curves' bands, above", [np.median(c.high - c.y) for c in curves], known, WIDTH, "relative"
-        )
+            yield from margins(result, key, ERRORS, WIDTH)
+        yield from _bands(result, "relative")
 
     return Trial(NORMAL, RANDOM, answers)
+
+
+def _bands(result: Result, measure: Measure) -> Iterator[Answer]:
+    """A curve of the normal sum is shifted by the other inputs' sampled means."""
+    curves = result.findings.detail.curves
+    known = [NORMAL_95 * np.sqrt((1 - SHARES[_place(result, c.input)]) / RANDOM_RUNS) for c in curves]
+    yield Answer("Curves' bands, below", [np.median(c.y - c.low) for c in curves], known, WIDTH, measure)
+    yield Answer("Curves' bands, above", [np.median(c.high - c.y) for c in curves], known, WIDTH, measure)
 
 
 def _explanation(result: Result, case: Case, error: float) -> Iterator[Answer]:
@@ -93,9 +101,9 @@ def _explanation(result: Result, case: Case, error: float) -> Iterator[Answer]:
 
     band = NORMAL_95 / np.sqrt(len(y))  # the most that the other inputs' sampled means add
     for title, part, tolerance in (
-        ("Curves", "y", 0.02 + error),
-        ("Curves' bands, below", "low", band + 0.02 + 2 * error),
-        ("Curves' bands, above", "high", band + 0.02 + 2 * error),
+        ("Curves", "y", STRATA + error),
+        ("Curves' bands, below", "low", band + STRATA + 2 * error),
+        ("Curves' bands, above", "high", band + STRATA + 2 * error),
     ):
         errors = [typical(getattr(c, part), {_place(result, c.input): c.x}) for c in detail.curves]
         yield Answer(title, errors, 0, tolerance)
@@ -106,12 +114,17 @@ def _explanation(result: Result, case: Case, error: float) -> Iterator[Answer]:
     yield Answer("Surfaces", errors, 0, 4 * error)
     # Half of the fall of −3 x² lies above √½, and any range that holds half is at least that long.
     start, end = next(curve.strongest for curve in detail.curves if curve.input == "x2") or (0, 0)
-    yield Answer("Strongest range", [start, end], [np.sqrt(0.5), 1], 0.05 + error)
+    yield Answer("Strongest range", [start, end], [np.sqrt(0.5), 1], 0.03 + error)
 
-    assert detail.stability is not None and detail.stability.by_replicate is not None
+    assert (
+        detail.leads is not None
+        and detail.stability is not None
+        and detail.stability.by_replicate is not None
+    )
     leading = si[[_place(result, name) for name in detail.stability.names]]
-    yield Answer("SI from half of the runs", detail.stability.by_size[-2], leading, 0.05 + error)
-    yield Answer("SI of each replicate", detail.stability.by_replicate, [leading] * 2, 0.05 + error)
+    yield Answer("Inputs that surely lead others", detail.leads, leading[:, None] > leading, 0)
+    yield Answer("SI from half of the runs", detail.stability.by_size[-2], leading, STRATA + 2 * error)
+    yield Answer("SI of each replicate", detail.stability.by_replicate, [leading] * 2, STRATA + 2 * error)
 
 
 def _place(result: Result, name: str) -> int:

@@ -17,6 +17,7 @@ from sa_desktop.designs.plans import LatinHypercube, Plan
 EXACT = 1e-8  # rounding alone
 NORMAL_95 = 1.959964  # apart from the methods' own, so that a change to theirs is caught
 SMALL, LARGE = LatinHypercube(500), LatinHypercube(5000)
+Measure = Literal["absolute", "relative", "shortfall"]
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Answer:
     found: ArrayLike
     known: ArrayLike
     tolerance: float
-    measure: Literal["absolute", "relative", "shortfall"] = "absolute"
+    measure: Measure = "absolute"
     by_input: bool = False  # whether there is a value for each input, in the sample's order
 
     @property
@@ -75,14 +76,12 @@ def expecting(tolerance: float, **known: ArrayLike) -> Callable[[Result], Iterat
     return lambda result: statistics(result, tolerance, **known)
 
 
-def margins(result: Result, key: str, errors: Floats, tolerance: float, wider: float = 0) -> Iterator[Answer]:
+def margins(result: Result, key: str, errors: Floats, tolerance: float) -> Iterator[Answer]:
     """Each end of a 95% interval must lie 1.96 known standard errors from the estimate.
 
-    `wider` is a separate tolerance for an interval that is too wide. Inputs with no error are passed over.
+    Inputs with no error are passed over.
     """
     known = NORMAL_95 * errors[errors > 0]
     for end, side in (("low", -1), ("high", 1)):
         reach = side * (column(result, f"{key}_{end}") - column(result, key))[errors > 0]
-        yield Answer(f"{key}_{end}", reach, known, wider or tolerance, "relative")
-        if wider:
-            yield Answer(f"{key}_{end}", reach, known, tolerance, "shortfall")
+        yield Answer(f"{key}_{end}", reach, known, tolerance, "relative")

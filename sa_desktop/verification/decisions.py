@@ -7,13 +7,14 @@ import numpy as np
 
 from sa_desktop.answers import cases
 from sa_desktop.answers.cases import CORRELATIONS
-from sa_desktop.answers.trials import EXACT, SMALL, Answer, Trial
+from sa_desktop.answers.trials import EXACT, NORMAL_95, SMALL, Answer, Trial
 from sa_desktop.core.limits import Criterion, Limit
 from sa_desktop.core.results import Result
 from sa_desktop.decisions.compliance import compliance
 from sa_desktop.decisions.information import value_of_information
 from sa_desktop.decisions.rules import rules
 from sa_desktop.decisions.shapley import explain
+from sa_desktop.decisions.statistics import Estimate
 from sa_desktop.decisions.what_if import what_if
 
 _SIZES = np.abs(CORRELATIONS[:3])
@@ -23,6 +24,7 @@ _NAMES = ("x1", "x2", "x3")
 def known_answers() -> Iterator[Trial]:
     for answers in (_compliance, _what_if, _information, _rules, _explanation):
         yield Trial(cases.NORMAL, SMALL, answers, method="auto")
+    yield Trial(cases.NORMAL, cases.RANDOM, _intervals, method="auto")
 
 
 def _compliance(result: Result) -> Iterator[Answer]:
@@ -76,13 +78,28 @@ def _information(result: Result) -> Iterator[Answer]:
     yield Answer("Expected value of information", [w.evppi.value for w in worths if w.evppi], loss, 0.003)
 
 
+def _intervals(result: Result) -> Iterator[Answer]:
+    """The fit is exact, so the errors are those of the sampled means and standard deviations."""
+    from scipy.stats import norm
+
+    def reaches(title: str, found: Estimate | None, spread: float) -> Answer:
+        ends = [found.value - found.low, found.high - found.value] if found else []
+        return Answer(title, ends, NORMAL_95 * spread / np.sqrt(result.rows_used), 0.12, "relative")
+
+    size, mean = _SIZES[0], what_if(result, {"x1": "normal(1, 0.5)"}).after.statistics["mean"]
+    yield reaches("Interval on the mean after a change", mean, np.sqrt(1 - size**2))
+    worth, score = value_of_information(result, Limit(0.3)).entries[0], 0.3 / size
+    spread = np.hypot(norm.sf(score), size * norm.pdf(score) / np.sqrt(2))
+    yield reaches("Interval on the value of information", worth.evppi, spread)
+
+
 def _rules(result: Result) -> Iterator[Answer]:
-    """Their scores are compared with those on new runs, within three standard errors."""
+    """Their scores are compared with those on new runs, within one and a half standard errors."""
     found, x = rules(result, Limit(1.0)), np.random.default_rng(0).standard_normal((4, 100_000))
     met, beyond = found.holds(lambda name: x[result.sample.names.index(name)]), CORRELATIONS @ x > 1
     known = [beyond[met].mean(), met[beyond].mean()]
     yield Answer(
-        "Density and coverage of the rules", [found.density.value, found.coverage.value], known, 0.14
+        "Density and coverage of the rules", [found.density.value, found.coverage.value], known, 0.07
     )
     yield Answer(
         "Conditions on the inert input", sum(c.input == "x4" for r in found.rules for c in r.conditions), 0, 0

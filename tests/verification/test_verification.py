@@ -12,6 +12,7 @@ from sa_desktop.answers.cases import G_SHARES, ISHIGAMI
 from sa_desktop.answers.trials import Answer, Trial, expecting
 from sa_desktop.cli import main
 from sa_desktop.core.progress import SILENT
+from sa_desktop.decisions import information, what_if
 from sa_desktop.designs.plans import OneAtATime
 from sa_desktop.methods import registry
 from sa_desktop.verification import checks, published, response, verify
@@ -46,7 +47,8 @@ def changed(value, change, path=()):
     if isinstance(value, tuple):
         return tuple(changed(item, change, path) for item in value)
     real = isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f")
-    return change(path, value) if real or path[-2:-1] == ("values",) else value
+    flags = path[-1] == "leads" and value is not None
+    return change(path, value) if real or path[-2:-1] == ("values",) or flags else value
 
 
 def kinds(found):
@@ -146,6 +148,20 @@ def test_a_band_or_a_pair_interval_of_one_standard_error_fails(outcome):
     assert any(fails(trial, bands(result)) for trial, result in analyses(outcome, "auto"))
     halved = unnoticed(analyses(outcome, "sobol"), lambda value: value / 1.96, lambda path: "errors" in path)
     assert halved == []
+
+
+@pytest.mark.parametrize("module", [information, what_if])
+def test_a_decisions_interval_of_one_standard_error_fails(outcome, monkeypatch, module):
+    monkeypatch.setattr(module, "NORMAL_95", 1.0)
+    assert any(fails(*each) for each in analyses(outcome, "Decisions") if each[0].plan is cases.RANDOM)
+
+
+@pytest.mark.parametrize("key", ["si_high", "first_high", "total_high"])
+def test_an_upper_bound_of_zero_on_an_inert_input_fails(outcome, key):
+    trial, result = next(each for each in analyses(outcome, "auto") if each[0].case is cases.NOISY)
+    values = result.ranking.values
+    ranking = replace(result.ranking, values=values | {key: values[key] * values["significant"]})
+    assert fails(trial, replace(result, findings=replace(result.findings, ranking=ranking)))
 
 
 def test_each_statistic_of_the_response_has_a_check(outcome, monkeypatch):

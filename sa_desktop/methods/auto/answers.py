@@ -1,8 +1,8 @@
 """The default method's known answers, on every scale and with every kind of sample.
 
-A Latin hypercube of 500 runs fixes the variance of a uniform or normal input to about 1%, so an index from
-a good fit is within 0.01 of the truth. More is allowed where the strata are lost, as with weights and
-groups, and where the response has a kink or a jump.
+A Latin hypercube of 500 runs fixes the variance of a normal input to about 1%, so an index from a good fit is
+within 0.005 of the truth, and closer with uniform inputs. More is allowed where the strata are lost,
+as with weights and groups, and where the response has a kink or a jump.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,6 +16,7 @@ from sa_desktop.answers import emulated as known
 from sa_desktop.answers.linear import Textbook
 from sa_desktop.answers.trials import (
     EXACT,
+    NORMAL_95,
     SMALL,
     Answer,
     Trial,
@@ -27,20 +28,21 @@ from sa_desktop.core.columns import Column
 from sa_desktop.core.results import Result
 from sa_desktop.designs.plans import LatinHypercube
 
-GOOD_FIT = 0.01
+GOOD_FIT, UNIFORM_FIT = 0.005, 0.002
 RUNS = LatinHypercube(1000)
 
 
 def known_answers() -> Iterator[Trial]:
-    yield known.general(GOOD_FIT)
+    yield known.general(UNIFORM_FIT)
     yield known.intervals()
     for case in (cases.HILL, cases.ISHIGAMI):
-        yield Trial(case, SMALL, partial(known.indices, case=case, error=GOOD_FIT))
+        yield Trial(case, SMALL, partial(known.indices, case=case, error=UNIFORM_FIT))
     yield Trial(cases.NOISY, RUNS, _noisy)
+    yield Trial(cases.NESTED, RUNS, _nested)
     yield Trial(cases.WIDE, LatinHypercube(150), expecting(0, significant=np.pad(cases.SHARES, (0, 196)) > 0))
     yield Trial(cases.DECADES, SMALL, _of_normal_sum(lambda r: r, GOOD_FIT), scale="log")
     yield Trial(cases.DECADES, SMALL, _of_normal_sum(lambda r: np.arcsin(r / 2), 2 * GOOD_FIT), scale="rank")
-    yield Trial(cases.DECADES, RUNS, _of_normal_sum(np.arcsin, 4 * GOOD_FIT), scale="exceedance")
+    yield Trial(cases.DECADES, RUNS, _of_normal_sum(np.arcsin, 2 * GOOD_FIT), scale="exceedance")
     yield Trial(cases.ZEROS, SMALL, _of_normal_sum(_rectified, 2 * GOOD_FIT), scale="log", floor=1.0)
     yield Trial(cases.WEIGHTED, RUNS, _of_normal_sum(lambda r: r, 3 * GOOD_FIT))
     yield Trial(cases.GROUPED, SMALL, _grouped)
@@ -66,34 +68,50 @@ def _rectified(r: Floats) -> Floats:
 
 
 def _noisy(result: Result) -> Iterator[Answer]:
-    """A squared correlation ρ² has a standard error of 2ρ(1 − ρ²)/√n, and three of those are allowed.
+    """A squared correlation ρ² has a standard error of 2ρ(1 − ρ²)/√n, and one and a half are allowed.
 
-    The noise floor must be within a factor of three of the share that the largest of four inert inputs
-    takes once in twenty analyses.
+    The noise floor is the share that the largest of four inert inputs takes once in fifty analyses, by a line
+    and a parabola. An inert input's upper bounds are at least twice that, and under the weakest real share.
     """
     from scipy.stats import chi2
 
     rows, shares = result.rows_used, cases.SHARES / 2
-    tolerance = 3 * 2 * np.sqrt(1 / 3) * (1 - 1 / 3) / np.sqrt(rows)  # at the worst ρ
+    tolerance = 1.5 * 2 * np.sqrt(1 / 3) * (1 - 1 / 3) / np.sqrt(rows)  # at the worst ρ
     yield Answer("r2", result.r2 or 0, 0.5, tolerance)
     yield from statistics(result, tolerance, first=shares, total=shares)
     yield from statistics(result, 0, significant=shares > 0)
-    chance = 0.5 * chi2.isf(0.05 / 4, 1) / rows
-    yield Answer(
-        "Noise floor, in decades", np.log10(result.findings.detail.noise_floor), np.log10(chance), 0.48
-    )
+    floor, inert = 0.5 * chi2.isf(0.02 / 4, 2) / rows, result.ranking["x4"]
+    yield Answer("Noise floor", result.findings.detail.noise_floor, floor, 0.1, "relative")
+    yield Answer("First-order bound of an inert input", inert["first_high"], 2 * floor, 0.1, "relative")
+    bounds = np.array([inert["si_high"], inert["total_high"]])
+    yield Answer("Its other upper bounds", bounds, bounds.clip(2 * floor, shares[2]), 0.1, "relative")
+
+
+def _nested(result: Result) -> Iterator[Answer]:
+    """A fit that took the rows as independent would learn x5 from the values of x1 and x3.
+
+    The margin of x1's share is at least that from its own sampled variance, which rests on the outer runs.
+    """
+    sample, x1 = result.sample, result.ranking["x1"]
+    hidden = sample.y - sample.values("x1") - sample.values("x2")
+    yield Answer("r2", result.r2 or 0, 1 - hidden.var() / sample.y.var(), 0.04)
+    yield from statistics(result, 0, significant=[1, 1, 0, 0])
+    yield Answer("Leads between two equal inputs", result.findings.detail.leads, 0, 0)
+    margin = NORMAL_95 * (1 / 3) * (2 / 3) * np.sqrt(2 * cases.INNER_RUNS / result.rows_used)
+    found = (x1["first_high"] - x1["first_low"]) / 2
+    yield Answer("Margin of an outer input's index", found, margin, known.WIDTH, "shortfall")
 
 
 def _grouped(result: Result) -> Iterator[Answer]:
     members = cases.SHARES[1:3]
-    yield from _group(result, ("x2", "x3"), members.sum(), members, members, 4 * GOOD_FIT)
+    yield from _group(result, ("x2", "x3"), members.sum(), members, members, 5 * GOOD_FIT)
 
 
 def _dependent(result: Result) -> Iterator[Answer]:
     """The pair has a variance of 2.05 in 3.05. Given x1 its mean is 1.4 x1, and given x2 it is 1.3 x2."""
     together, alone = 2.05 / 3.05, np.array([1.4, 1.3]) ** 2 / 3.05
     yield from _group(
-        result, ("x1", "x2"), together, alone, (alone + together - alone[::-1]) / 2, 4 * GOOD_FIT
+        result, ("x1", "x2"), together, alone, (alone + together - alone[::-1]) / 2, 3 * GOOD_FIT
     )
 
 
@@ -123,7 +141,7 @@ def _against_time(result: Result) -> Iterator[Answer]:
     shares = np.column_stack([np.cos(cases.TIMES), np.sin(cases.TIMES)]) ** 2
     samples = (replace(result.sample, response=Column("y", y)) for y in history.values.T)
     yield Answer("Times analyzed", timeline.times, cases.TIMES, 0)
-    yield Answer("SI against time", timeline.values["si"][:, places], shares, 2 * GOOD_FIT)
+    yield Answer("SI against time", timeline.values["si"][:, places], shares, GOOD_FIT)
     yield Answer("R² against time", timeline.r2, 1, GOOD_FIT)
     yield Answer(
         "PRCC against time",
