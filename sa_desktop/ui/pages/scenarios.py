@@ -90,6 +90,8 @@ class ScenariosPage(QWidget):
 
         if basis != self._drawn:
             self.content.compute(blocks, afresh=chosen != self._chosen)
+            if chosen != self._chosen:
+                self.content.view.to_top()
             self._drawn, self._chosen = basis, chosen
 
     def _offer(self, study: Study) -> SideBySide | None:

@@ -117,7 +117,10 @@ def pairs_figure(contrast: Contrast, title: str) -> Figure:
     drawn = thinned(before, MOST_DOTS)
     ends = np.array(axis.range or (min(before.min(), after.min()), max(before.max(), after.max())))
     x, y = (np.maximum(values[drawn], ends[0]) for values in (before, after))
-    marks = Points(x, y, size=3.5, opacity=0.4), Line(ends, ends, "ink", width=1, dashed=True, readable=False)
+    marks = (
+        Points(x, y, size=4.5, opacity=0.6 if len(x) < 500 else 0.35),
+        Line(ends, ends, "ink", width=1, dashed=True, readable=False),
+    )
     unit = compared.other.response.unit
     across, up = (replace(axis, label=name + f" ({unit})" * bool(unit)) for name in (base, other))
     caption = f"{title} in each pair of runs, {other} against {base}, as simulated."

@@ -19,6 +19,7 @@ from sa_desktop.views.limits import CHANCE, criterion_name
 from sa_desktop.views.responses import staircase
 from sa_desktop.views.wording import listed, number, percent
 
+FEW = 3  # scenarios: with more, only the criterion is put in words
 PEAK = Criterion("peak")
 STANDINGS: dict[Verdict, str] = {"meets": "within", "fails": "beyond", "too-close": "too close to tell"}
 
@@ -56,7 +57,7 @@ def standings(samples: Mapping[str, Sample]) -> list[Standing]:
 
 
 def standing_sentences(samples: Mapping[str, Sample], found: list[Standing]) -> str:
-    """By each criterion that is set, and by any other statistic that is not within the limit throughout."""
+    """By each criterion that is set, and by any other statistic that is not within the limit in all."""
     first = next(iter(samples.values()))
     limits = {sample.limit for sample in samples.values()} - {None}
     unit, sentences = first.response.unit, list[str]()
@@ -70,7 +71,7 @@ def standing_sentences(samples: Mapping[str, Sample], found: list[Standing]) -> 
         if not limits and criterion.kind == "mean":
             means = [f"{_value(each, unit)} in {each.scenario}" for each in rows]
             sentences.append(f"The mean is {listed(means)}.")
-        if not any(each.decides or each.verdict != "meets" for each in judged):
+        if not any(each.decides or (each.verdict != "meets" and len(samples) <= FEW) for each in judged):
             continue
         limit = "its limit" if len(limits) > 1 else "the limit"
         if len(limits) == 1 and not sentences and criterion.kind != "chance":
