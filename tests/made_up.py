@@ -7,6 +7,7 @@ import numpy as np
 from sa_desktop.blocks.document import Section
 from sa_desktop.core.results import Findings, Ranking, Result
 from sa_desktop.emulators.explanation import Curve, Explanation, Member
+from sa_desktop.report.questions import questions
 from tests.samples import hypercube, sample_of
 
 GRID = np.linspace(0, 1, 21)
@@ -48,3 +49,9 @@ def every(blocks, kind):
         inner = block.blocks if isinstance(block, Section) else getattr(block, "panels", None)
         found += every(inner or getattr(block, "marks", ()), kind)
     return found
+
+
+def result_sections(result, display):
+    """Every view of a result, built."""
+    views = (view for question in questions(result, display) for view in question.views)
+    return tuple(Section(view.title, view.build()) for view in views)

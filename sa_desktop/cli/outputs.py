@@ -84,8 +84,12 @@ def write(study: Study, report: Report, args: argparse.Namespace, workers: Worke
                 draft.write_text(text + "\n")
     if documents or args.figures:
         from sa_desktop.plots.export import composed, export, export_figures
+        from sa_desktop.report.writing import lost_references
 
         document = composed(study, report)
+        printed = [chapter for chapter in report.own_chapters if chapter.key in report.chapters]
+        for notice in lost_references(printed, document):
+            print(notice, file=sys.stderr)
         for path in documents:
             export(document, path, workers=workers)
         if args.figures:

@@ -121,7 +121,7 @@ class Report:
 
     @property
     def display(self) -> Display:
-        return Display(self.threshold, self.table_rows)
+        return Display(self.threshold, self.table_rows, self.percent)
 
     @property
     def chapter_titles(self) -> dict[str, str]:

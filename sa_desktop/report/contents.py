@@ -1,10 +1,12 @@
 """Which of a study's results go into a report, and what is amiss with them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
+from sa_desktop.decisions.remembered import named
 from sa_desktop.emulators.explanation import Explanation
 from sa_desktop.project import assessment
 from sa_desktop.project.reports import Report
@@ -21,6 +23,12 @@ class Subject:
     jobs: tuple[Job, ...]
     results: dict[str, Result]
     problems: tuple[Notice, ...]
+    minor: bool = False  # a contributor or an intermediate result, which gets no chapter
+    same_as: str = ""  # of a history: the title of the response that holds its peaks, and has their results
+
+    @property
+    def in_full(self) -> bool:
+        return not (self.minor or self.same_as)
 
     @property
     def lead(self) -> Result | None:
@@ -65,7 +73,31 @@ def subjects(study: Study, report: Report) -> tuple[Subject, ...]:
             )
         results = {job.analysis: titled(result, title) for job in own if (result := study.result(job))}
         found.append(Subject(dataset, name, title, tuple(own), results, tuple(problems)))
-    return tuple(found)
+    return tuple(_placed(study, each, found) for each in found)
+
+
+def _placed(study: Study, subject: Subject, subjects: Sequence[Subject]) -> Subject:
+    """A response keeps its chapter if it has a limit, commentary, case or problem of its own."""
+    dataset, response = study.dataset(subject.dataset), study.response(subject.dataset, subject.name)
+    if subject.problems or response.commentary.strip() or named(response.cases):
+        return subject
+    judged_alike = [
+        other
+        for other in subjects
+        if other.dataset == subject.dataset and other.lead and other is not subject
+        if response.requirement in (None, study.response(other.dataset, other.name).requirement)
+    ]
+    for other in judged_alike:
+        parts = (*dataset.intermediates, *(part.name for part in assessment.parts_of(dataset, other.name)))
+        if subject.name in parts and assessment.is_total(dataset, other.name):
+            return replace(subject, minor=True)
+    peak = assessment.peak_column(dataset, subject.name)
+    twins = (other for other in judged_alike if other.name == peak and _basis(other) == _basis(subject))
+    return replace(subject, same_as=next((other.title for other in twins), ""))
+
+
+def _basis(subject: Subject) -> list[tuple[str, str, bytes]]:
+    return [(name, r.scale, r.sample.rows.tobytes()) for name, r in subject.results.items()]
 
 
 def _responses(study: Study, report: Report) -> tuple[tuple[str, str], ...]:

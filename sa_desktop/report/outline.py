@@ -4,21 +4,20 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sa_desktop.blocks.document import Block, Document, Paragraph, Section
+from sa_desktop.blocks.document import Block, Document, Paragraph, Section, within
 from sa_desktop.core.notices import Notice
+from sa_desktop.project.figures import styled
 from sa_desktop.project.reports import CHAPTERS, Report
 from sa_desktop.project.study import Study
-from sa_desktop.report import contents, provenance, scenarios, sources
+from sa_desktop.report import contents, provenance, scenarios, sources, writing
 from sa_desktop.report.contents import Subject
-from sa_desktop.report.results import response_section, result_sections
+from sa_desktop.report.results import ROUTINE, minor_section, response_section
 from sa_desktop.views import stability
-from sa_desktop.views.compliance import compliance_blocks
+from sa_desktop.views.compliance import compliance_table
 from sa_desktop.views.glossary import statistic
-from sa_desktop.views.measuring import advice_blocks
-from sa_desktop.views.summary import summary_blocks
+from sa_desktop.views.measuring import advice
+from sa_desktop.views.summary import finding_blocks, summary_blocks
 from sa_desktop.views.wording import listed
-
-__all__ = ["appendix", "result_sections", "summary"]
 
 DRAFT = "Draft: includes out-of-date results"
 
@@ -26,12 +25,12 @@ DRAFT = "Draft: includes out-of-date results"
 def appendix(study: Study, report: Report) -> Document:
     """A chapter with nothing to say is left out. An out-of-date result marks the title page."""
     subjects = contents.subjects(study, report)
-    chapters = (Section(_TITLES[c], _WRITERS[c](study, report, subjects), c) for c in report.chapters)
+    chapters = (_chapter(study, report, subjects, key) for key in report.chapters)
     stale = any(problem.code == "out-of-date" for subject in subjects for problem in subject.problems)
     roles = {"Prepared by": report.prepared, "Reviewed by": report.reviewed, "Approved by": report.approved}
-    return Document(
+    document = Document(
         report.title,
-        tuple(chapter for chapter in chapters if chapter.blocks),
+        tuple(replace(c, blocks=styled(c.blocks, study.figure_styles)) for c in chapters if c.blocks),
         " – ".join(filter(None, (report.subtitle, DRAFT * stale))),
         report.letter.strip(),
         report.number,
@@ -41,6 +40,13 @@ def appendix(study: Study, report: Report) -> Document:
         tuple(roles.items()),
         report.paper,
     )
+    return writing.with_references(document)
+
+
+def _chapter(study: Study, report: Report, subjects: Sequence[Subject], key: str) -> Section:
+    if own := report.own_chapter(key):
+        return Section(own.title, writing.own_blocks(own), key)
+    return Section(_TITLES[key], _WRITERS[key](study, report, subjects), key)
 
 
 def summary(study: Study, report: Report) -> tuple[Block, ...]:
@@ -49,7 +55,7 @@ def summary(study: Study, report: Report) -> tuple[Block, ...]:
 
 
 def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
-    results = {subject.title: subject.lead for subject in subjects if subject.lead}
+    results = {subject.title: subject.lead for subject in subjects if subject.lead and subject.in_full}
     problems = [problem for subject in subjects for problem in subject.problems]
     stale = [problem for problem in problems if problem.code == "out-of-date"]
     others = [problem for problem in problems if problem.code not in ("out-of-date", "not-run")]
@@ -68,38 +74,49 @@ def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple
     others_by = dict.fromkeys(result.ranking.by for result in results.values() if result.ranking.by != "si")
     opening += [Paragraph(field.help, f"{field.heading}.") for field in map(statistic, others_by)]
     emulated = {s.title: s.emulated for s in subjects if s.emulated and "measure" in report.parts}
-    findings = summary_blocks(results, report.display)
-    assessed = *scenarios.summary(study, report, subjects), *sources.summary(study, report, subjects)
+    findings = (
+        block
+        for title, result in results.items()
+        for block in finding_blocks(
+            title, result, report.display, advice(emulated[title]) if title in emulated else ""
+        )
+    )
     return (
         *stale,
-        *compliance_blocks(results),
-        *advice_blocks(emulated),
-        *assessed,
+        *compliance_table(results),
         *opening,
         *findings,
+        *scenarios.summary(study, report, subjects),
+        *sources.summary(study, report, subjects),
         *others,
+        *within(summary_blocks(results, report.display), "summary"),
     )
 
 
 def _responses(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
     """What holds for every response is said once."""
-    notices = [
-        {n.text: replace(n, remedy="") for n in subject.lead.notices} for subject in subjects if subject.lead
-    ]
+    routine = ROUTINE if {"summary", "data"} <= set(report.chapters) else ()
+    leads = [subject.lead for subject in subjects if subject.lead and subject.in_full]
+    notices = [{n.text: replace(n, remedy="") for n in lead.notices} for lead in leads]
+    told = {notice.text for lead in leads for notice in lead.notices if notice.code in routine}
     shared = {}
     if len(notices) > 1:
-        shared = {text: n for text, n in notices[0].items() if all(text in each for each in notices)}
+        shared = {t: n for t, n in notices[0].items() if t not in told and all(t in each for each in notices)}
     opening: list[Block] = (
         [Paragraph("The following holds for every response."), *shared.values()] if shared else []
     )
-    return (*opening, *(response_section(study, report, subject, shared) for subject in subjects))
+    return (
+        *opening,
+        *(response_section(study, report, each, {*told, *shared}) for each in subjects if not each.minor),
+        *minor_section([subject for subject in subjects if subject.minor], report),
+    )
 
 
 def _stability(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
     results = {
         subject.title: result
         for subject in subjects
-        if (result := next(filter(stability.judged, subject.results.values()), None))
+        if not subject.same_as and (result := next(filter(stability.judged, subject.results.values()), None))
     }
     if not results and any(subject.results for subject in subjects):
         return (
@@ -107,7 +124,8 @@ def _stability(study: Study, report: Report, subjects: Sequence[Subject]) -> tup
                 "None of these analyses measures its own stability, as emulators and stepwise regression do."
             ),
         )
-    return stability.chapter_blocks(results) if results else ()
+    minor = {subject.title for subject in subjects if subject.minor}
+    return stability.chapter_blocks(results, report.display, minor) if results else ()
 
 
 _TITLES = CHAPTERS | {"responses": "Results"}

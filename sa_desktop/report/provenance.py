@@ -1,10 +1,12 @@
 """The chapters on where the numbers came from: the data, the methods and the run record."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PureWindowsPath
 from weakref import WeakKeyDictionary
 
 from sa_desktop.blocks.document import Block, Bullets, Facts, Paragraph, Section
+from sa_desktop.blocks.keys import of_analysis, of_dataset
 from sa_desktop.blocks.tables import Cell, Field, Table, formatted
 from sa_desktop.core.results import Result
 from sa_desktop.core.versions import versions
@@ -14,22 +16,34 @@ from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Study
 from sa_desktop.report import sources
 from sa_desktop.report.contents import Subject, jobs
+from sa_desktop.report.data_figures import added_figures, weighted_rows
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.views import answer_methods, stability
 from sa_desktop.views.checks import check_blocks
 from sa_desktop.views.definitions import HALL, IMAN, MEAN, SCALES, TIMELINE, settings_table
+from sa_desktop.views.inventory import inputs_table
 from sa_desktop.views.wording import counted, listed
 
 KEY_DIGITS = 16  # on paper
 
-_checks: WeakKeyDictionary[Dataset, tuple[Block, ...]] = WeakKeyDictionary()  # a preview asks again and again
+_known: WeakKeyDictionary[Dataset, tuple[tuple[Block, ...], Table]] = WeakKeyDictionary()
 
 
 def data_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
-    sections = [
-        Section(name, _dataset_blocks(study.dataset(name), [s for s in subjects if s.dataset == name]))
-        for name in dict.fromkeys(subject.dataset for subject in subjects)
-    ]
+    sections = []
+    listed_in: dict[tuple[tuple[Cell, ...], ...], str] = {}
+    for name in dict.fromkeys(subject.dataset for subject in subjects):
+        dataset = study.dataset(name)
+        checks, table = _described(dataset)
+        first = listed_in.setdefault(table.rows, name)
+        inputs = table if first == name else Paragraph(f"The table of the inputs of {first} holds here too.")
+        blocks = (
+            *_dataset_blocks(dataset, [s for s in subjects if s.dataset == name]),
+            *added_figures(study, name),
+            Section("Checks", checks),
+            Section("Inputs", (inputs,)),
+        )
+        sections.append(Section(name, blocks))
     return sections[0].blocks if len(sections) == 1 else tuple(sections)
 
 
@@ -53,7 +67,8 @@ def methods_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -
         said = dict.fromkeys(passages, name) | said
         for settings, seed in dict.fromkeys((tuple(r.settings.items()), r.seed) for r in results):
             if settings:
-                blocks.append(settings_table(f"Settings of “{name}”", method.settings, dict(settings), seed))
+                table = settings_table(f"Settings of “{name}”", method.settings, dict(settings), seed)
+                blocks.append(replace(table, key=(of_analysis(name), "settings")))
         sections.append(Section(name, tuple(blocks)))
         references |= dict.fromkeys(method.references)
     if not every:
@@ -118,8 +133,13 @@ def record_chapter(study: Study, report: Report, subjects: Sequence[Subject]) ->
             f"version of the algorithm. This document was written by SA Desktop {versions()['SA Desktop']}."
         ),
         Facts(software),
-        Table("Analyses", tuple(map(Field, ("Analysis", "Method", "Seed", "Settings"))), tuple(analyses)),
-        Table("Runs", fields, tuple(rows)),
+        Table(
+            "Analyses",
+            tuple(map(Field, ("Analysis", "Method", "Seed", "Settings"))),
+            tuple(analyses),
+            key=("analyses",),
+        ),
+        Table("Runs", fields, tuple(rows), key=("runs",)),
     )
 
 
@@ -156,7 +176,19 @@ def _dataset_blocks(dataset: Dataset, subjects: Sequence[Subject]) -> tuple[Bloc
         Field("Used", "count", "The realizations that were analyzed."),
         Field("Left out", "count", "Realizations that failed, were excluded or were filtered out."),
     )
-    blocks.append(Table(f"Realizations of each response in {dataset.name}", fields, tuple(rows)))
-    if dataset not in _checks:
-        _checks[dataset] = check_blocks(dataset)
-    return (*blocks, Section("Checks", _checks[dataset]))
+    blocks.append(
+        Table(
+            f"Realizations of each response in {dataset.name}",
+            fields,
+            tuple(rows),
+            key=(of_dataset(dataset.name), "used"),
+        )
+    )
+    return tuple(blocks)
+
+
+def _described(dataset: Dataset) -> tuple[tuple[Block, ...], Table]:
+    """Its checks and its inputs. A preview asks again and again."""
+    if dataset not in _known:
+        _known[dataset] = check_blocks(dataset), inputs_table(dataset, *weighted_rows(dataset))
+    return _known[dataset]

@@ -1,9 +1,9 @@
 """A result's views, grouped by the five questions that a user asks. Each is built only when wanted."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from sa_desktop.blocks.document import Block, Bullets, Paragraph, Section
+from sa_desktop.blocks.document import Block, Bullets, Paragraph, Section, within
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
@@ -63,7 +63,7 @@ def questions(
             View("second-scale", f"{also.scale.capitalize()} scale", lambda: _second(also, display))
         )
     if timeline:
-        drivers.append(View("time", "Time", lambda: timeline_blocks(result, timeline)))
+        drivers.append(View("time", "Time", lambda: timeline_blocks(result, timeline, display)))
     runs = [
         View("rules", "Rules", lambda: rule_blocks(result)),
         View(
@@ -85,7 +85,7 @@ def questions(
         ],
         "runs": runs,
         "trust": [
-            *[View("enough", "Enough runs?", lambda: _enough(result))]
+            *[View("enough", "Enough runs?", lambda: _enough(result, display))]
             * (stability.judged(result) or bool(more_runs_blocks(result))),
             *(_ready(each, "fit") for each in checks),
             View("method", "Method", lambda: _method(result)),
@@ -95,7 +95,8 @@ def questions(
 
 
 def own_sections(result: Result, display: Display) -> tuple[Section, ...]:
-    return registry.method(result.method).sections(result, display)
+    sections = registry.method(result.method).sections(result, display)
+    return tuple(replace(s, blocks=within(s.blocks, result.method, result.scale)) for s in sections)
 
 
 def _ready(section: Section, key: str) -> View:
@@ -127,8 +128,11 @@ def _realizations(sample: Sample, names: Sequence[str]) -> tuple[Block, ...]:
     return (parallel_figure(sample, names), scatter_figure(sample, names[:MOST_SCATTERED]), *history)
 
 
-def _enough(result: Result) -> tuple[Block, ...]:
-    return (*more_runs_blocks(result), *(stability.result_blocks(result) if stability.judged(result) else ()))
+def _enough(result: Result, display: Display) -> tuple[Block, ...]:
+    return (
+        *more_runs_blocks(result),
+        *(stability.result_blocks(result, display) if stability.judged(result) else ()),
+    )
 
 
 def _method(result: Result) -> tuple[Block, ...]:

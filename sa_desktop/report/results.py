@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
-from sa_desktop.blocks.document import Block, Paragraph, Section
+from sa_desktop.blocks.document import Block, Paragraph, Section, within
+from sa_desktop.blocks.figures import Figure
+from sa_desktop.blocks.keys import of_dataset
+from sa_desktop.blocks.tables import Table
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
@@ -12,11 +16,12 @@ from sa_desktop.decisions.remembered import Case
 from sa_desktop.project.reports import PARTS, PARTS_BY_QUESTION, QUESTIONS, Report
 from sa_desktop.project.study import Study
 from sa_desktop.report.contents import Subject
-from sa_desktop.report.questions import MOST_SCATTERED, MOST_TABULATED, own_sections, questions
+from sa_desktop.report.questions import MOST_SCATTERED, MOST_TABULATED, own_sections
 from sa_desktop.report.sources import source_views
+from sa_desktop.report.writers.numbering import WORKBOOK_ONLY
 from sa_desktop.views import comparison
 from sa_desktop.views.causes import extreme_row, extremes_table, run_blocks
-from sa_desktop.views.compliance import verdict_blocks
+from sa_desktop.views.compliance import compliance_table, verdict_blocks
 from sa_desktop.views.display import Display
 from sa_desktop.views.histories import history_figure
 from sa_desktop.views.measuring import measuring_blocks
@@ -26,18 +31,19 @@ from sa_desktop.views.responses import exceedance_figure, statistics_tables
 from sa_desktop.views.rules import rule_blocks
 from sa_desktop.views.scatter import scatter_figure
 from sa_desktop.views.sentences import brief, particulars
+from sa_desktop.views.summary import leaders_table
 from sa_desktop.views.timeline import timeline_blocks
 from sa_desktop.views.what_if import case_blocks
 
 SECOND_SCALE_ROWS = 6
+ROUTINE = (
+    "stacked",
+    "dependent-inputs",
+    "log-added",
+    "history-peak",
+)  # the summary or the data chapter has them
 
 _QUESTION_OF = {part: question for question, parts in PARTS_BY_QUESTION.items() for part in parts}
-
-
-def result_sections(result: Result, display: Display) -> tuple[Section, ...]:
-    """Every view of a result, built."""
-    views = (view for question in questions(result, display) for view in question.views)
-    return tuple(Section(view.title, view.build()) for view in views)
 
 
 def response_section(study: Study, report: Report, subject: Subject, told: Collection[str]) -> Section:
@@ -45,20 +51,25 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
     display, lead = report.display, subject.lead
     if lead is None:
         return Section(subject.title, (*subject.problems, *_commentary(study, report, subject)), "response")
-    offered = [
-        *_commentary(study, report, subject),
-        *_printable(lead, display),
+    scope = partial(study.scope, subject.dataset, subject.name)
+    of_history = [
         *_history(lead.sample, report, subject.dataset * (len(study.datasets) > 1)),
         *(
             Section("", view.build(), view.key)
             for view in source_views(study, subject.dataset, lead, display)
             if view.key in report.parts
         ),
-        *_time(next((result for result in subject.results.values() if result.timeline), lead)),
-        *_answers(
-            lead, subject.emulated or lead, study.response(subject.dataset, subject.name).cases, report
-        ),
+        *_time(next((result for result in subject.results.values() if result.timeline), lead), display),
     ]
+    if subject.same_as:
+        text = f"Its peak in each realization is {subject.same_as}, whose results therefore hold for it too."
+        shown = within(
+            _chosen(of_history, [p for p in report.parts if p in ("contributors", "timeline")]), *scope()
+        )
+        return Section(subject.title, (Paragraph(text), *shown), "history")
+    cases = study.response(subject.dataset, subject.name).cases
+    own = [*_printable(lead, display), *of_history, *_answers(lead, subject.emulated or lead, cases, report)]
+    offered = [*_commentary(study, report, subject), *within(own, *scope(next(iter(subject.results))))]
     named = f"{next(iter(subject.results))}." if len(subject.jobs) > 1 else ""
     blocks: list[Block] = [*subject.problems, Paragraph(brief(lead, display), named)]
     if "summary" not in report.chapters:
@@ -68,11 +79,39 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
     for name, result in list(subject.results.items())[1:]:
         if views := _chosen(_printable(result, display), report.parts):
             opening: tuple[Block, ...] = (Paragraph(brief(result, display)), *_untold(result.notices, told))
-            blocks.append(Section(name, (*opening, *views)))
+            blocks.append(Section(name, (*opening, *within(views, *scope(name)))))
     if len(subject.results) > 1 and "comparison" in report.parts:
-        compared = (block for _, block in _leaves(comparison.sections(subject.results, display), ""))
-        blocks.append(Section("Comparison of methods", tuple(compared), "comparison"))
+        compared = [block for _, block in _leaves(comparison.sections(subject.results, display), "")]
+        shown = within(_tabulated(compared, "bars" in report.parts), *scope())
+        blocks.append(Section("Comparison of methods", shown, "comparison"))
     return Section(subject.title, tuple(blocks), "response")
+
+
+def minor_section(subjects: Sequence[Subject], report: Report) -> list[Section]:
+    """Contributors and intermediate results: a row each, and their cautions."""
+    results = {subject.title: subject.lead for subject in subjects if subject.lead}
+    if not results:
+        return []
+    cautions = (
+        replace(notice, text=f"{title}: {notice.text}", remedy="")
+        for title, result in results.items()
+        for notice in result.notices
+        if notice.level != "info"
+    )
+    text = "Each of these is part of another response, or a step towards it, and is analyzed in the same way."
+    blocks: list[Block] = [Paragraph(text), leaders_table(results, report.display), *cautions]
+    if "compliance" in report.parts:
+        blocks += compliance_table(results, "Each contributor or intermediate result alone against the limit")
+    for subject in subjects if "ranking" in report.parts else ():
+        leaves = _leaves(own_sections(results[subject.title], report.display), "")
+        tables = (b for topic, b in leaves if topic == "ranking" and isinstance(b, Table))
+        blocks.append(Section("", within(tables, of_dataset(subject.dataset), subject.name), WORKBOOK_ONLY))
+    return [Section("Contributors and intermediate results", within(blocks, "minor"))]
+
+
+def _tabulated(blocks: Iterable[Block], figures: bool) -> list[Block]:
+    """For blocks whose figure shows what their table holds."""
+    return [block for block in blocks if figures or not isinstance(block, Figure)]
 
 
 def _answers(lead: Result, emulated: Result, cases: Sequence[Case], report: Report) -> Iterator[Section]:
@@ -84,8 +123,8 @@ def _answers(lead: Result, emulated: Result, cases: Sequence[Case], report: Repo
         "statistics": lambda: (*statistics_tables(sample), exceedance_figure(sample)),
         "scatter": lambda: [scatter_figure(sample, names[:MOST_SCATTERED])] if names else [],
         "cases": lambda: case_blocks(emulated, cases),
-        "measure": lambda: measuring_blocks(emulated),
-        "rules": lambda: rule_blocks(emulated),
+        "measure": lambda: _tabulated(measuring_blocks(emulated), "bars" in report.parts),
+        "rules": lambda: _tabulated(rule_blocks(emulated), "rule-figure" in report.parts),
         "highest": lambda: [extremes_table(emulated, names)],
         "causes": lambda: run_blocks(emulated, extreme_row(emulated.sample), table=False),
         "more-runs": lambda: more_runs_blocks(lead),
@@ -139,9 +178,9 @@ def _history(sample: Sample, report: Report, scenario: str) -> list[Section]:
     return [Section("", (figure,), "timeline")]
 
 
-def _time(result: Result) -> list[Section]:
+def _time(result: Result, display: Display) -> list[Section]:
     timeline = result.timeline
-    return [Section("Time", timeline_blocks(result, timeline), "timeline")] if timeline else []
+    return [Section("Time", timeline_blocks(result, timeline, display), "timeline")] if timeline else []
 
 
 def _commentary(study: Study, report: Report, subject: Subject) -> list[Section]:

@@ -61,6 +61,7 @@ def extremes_table(result: Result, names: tuple[str, ...]) -> Table:
         "Beside each input is its percentile in that realization, or its level.",
         min(EXTREMES_PRINTED, len(rows)),
         runs=tuple(int(sample.rows[run.row]) for run in found),
+        key=("causes-extremes-table",),
     )
 
 
@@ -151,6 +152,7 @@ def _waterfall(sample: Sample, run: Causes) -> Figure:
         "Beside each input are its value and its percentile in that realization.",
         (panel,),
         height=1.0 + 0.2 * len(steps),
+        key=("waterfall", sample.id(run.row)),
     )
 
 
@@ -172,7 +174,15 @@ def _table(sample: Sample, run: Causes) -> Table:
     )
     note = "An input that is not listed has no effect in the emulator."
     caption = f"Causes of {sample.response.title_with_unit} in realization {sample.id(run.row)}"
-    return Table(caption, fields, tuple(rows), note, min(MOST_STEPS, len(rows)), run.names)
+    return Table(
+        caption,
+        fields,
+        tuple(rows),
+        note,
+        min(MOST_STEPS, len(rows)),
+        run.names,
+        key=("causes", sample.id(run.row)),
+    )
 
 
 def _history(sample: Sample, row: int) -> list[Figure]:
@@ -185,4 +195,11 @@ def _history(sample: Sample, row: int) -> list[Figure]:
         floor = min(np.nanmin(mark.low) for mark in panel.marks if isinstance(mark, Area))
         values = np.where(values >= floor, values, np.nan)
     panel = replace(panel, marks=(*panel.marks, Line(history.times, values, "ink", name)))
-    return [Figure(f"{name} of {sample.response.title} over time, among the others", (panel,), height=2.6)]
+    return [
+        Figure(
+            f"{name} of {sample.response.title} over time, among the others",
+            (panel,),
+            height=2.6,
+            key=("run-history", sample.id(row)),
+        )
+    ]

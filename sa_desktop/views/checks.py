@@ -1,6 +1,7 @@
 """The data checks as a report prints them."""
 
 from sa_desktop.blocks.document import Block, Paragraph
+from sa_desktop.blocks.keys import of_dataset
 from sa_desktop.blocks.tables import Field, Table
 from sa_desktop.tables.checks import check
 from sa_desktop.tables.dataset import Dataset
@@ -19,4 +20,6 @@ def check_blocks(dataset: Dataset) -> tuple[Block, ...]:
     if not rows:
         return (Paragraph(f"{_SCOPE} None was found, and no row or column is left out."),)
     text = f"{_SCOPE} The table lists every finding. Missing values are not imputed."
-    return Paragraph(text), Table(f"Checks of {dataset.name}", _FIELDS, rows)
+    return Paragraph(text), Table(
+        f"Checks of {dataset.name}", _FIELDS, rows, key=(of_dataset(dataset.name), "checks")
+    )

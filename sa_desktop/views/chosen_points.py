@@ -84,4 +84,5 @@ def _bars(result: Result, display: Display) -> Figure:
         f"Total and first-order indices for {subject(result)}{whiskers}",
         (panel,),
         height=1.2 + 0.3 * len(names),
+        key=("chosen-points-bars",),
     )

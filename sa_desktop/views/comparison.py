@@ -74,6 +74,7 @@ def sections(results: dict[str, Result], display: Display) -> tuple[Section, ...
                 note,
                 min(len(rows), display.table_rows),
                 tuple(inputs),
+                key=("comparison-table",),
             ),
         ]
     return (Section("Comparison of methods", tuple(blocks), "comparison"),)
@@ -176,4 +177,5 @@ def _rank_map(
         f"Rank map for {about}: each input's rank in each analysis. An empty cell is not ranked.",
         (Panel((cells,), Axis(categories=tuple(headings)), Axis(categories=tuple(titles))),),
         height=1.5 + 0.25 * len(titles),
+        key=("comparison-rank-map",),
     )

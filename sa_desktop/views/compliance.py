@@ -43,7 +43,7 @@ def compliance_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
     """For results by the titles of their responses. Those without a limit are passed over."""
     limited = {title: result for title, result in results.items() if result.sample.limit is not None}
     verdicts = [Paragraph(verdict_sentence(result), f"{title}.") for title, result in limited.items()]
-    return (*_table(limited), *verdicts)
+    return (*compliance_table(limited), *verdicts)
 
 
 def verdict_blocks(result: Result, table: bool = True) -> tuple[Block, ...]:
@@ -52,7 +52,10 @@ def verdict_blocks(result: Result, table: bool = True) -> tuple[Block, ...]:
         return (found,)
     opening, _, rest = verdict_sentence(result).partition(" The ")
     text = " ".join([f"The {rest}", *_replicates(found, result.sample)])
-    return (Paragraph(text, opening), *(_table({result.sample.response.title: result}) if table else ()))
+    return (
+        Paragraph(text, opening),
+        *(compliance_table({result.sample.response.title: result}) if table else ()),
+    )
 
 
 def verdict_sentence(result: Result) -> str:
@@ -103,8 +106,11 @@ def _replicates(found: Compliance, sample: Sample) -> list[str]:
     return [f"In each replicate alone, the {criterion_name(found.limit)} is {listed(values)}."]
 
 
-def _table(results: Mapping[str, Result]) -> list[Table]:
-    answers = {title: remembered.compliance(result) for title, result in results.items()}
+def compliance_table(
+    results: Mapping[str, Result], caption: str = "Compliance with the limits"
+) -> list[Table]:
+    """For results by the titles of their responses. Those without a limit are passed over."""
+    answers = {title: remembered.compliance(r) for title, r in results.items() if r.sample.limit is not None}
     judged = {title: found for title, found in answers.items() if isinstance(found, Compliance)}
     if not judged:
         return []
@@ -121,8 +127,8 @@ def _table(results: Mapping[str, Result]) -> list[Table]:
         + " A dash stands where the realizations are too few."
         * any(None in row[3:6] for row in rows)
     )
-    caption = "Compliance with the limits" if len(judged) > 1 else f"Compliance of {next(iter(judged))}"
-    return [Table(caption, fields, rows, note)]
+    caption = caption if len(judged) > 1 else f"Compliance of {next(iter(judged))}"
+    return [Table(caption, fields, rows, note, key=("compliance-table",))]
 
 
 def _row(title: str, sample: Sample, found: Compliance) -> tuple[Cell, ...]:

@@ -38,6 +38,7 @@ def sections(
         panels,
         columns=min(len(panels), 2),
         height=0.3 + 2.9 * ((len(panels) + 1) // 2),
+        key=("conditionals",),
     )
     return ranking, Section("Distributions", (figure,), "details")
 

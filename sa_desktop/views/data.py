@@ -36,7 +36,7 @@ def overview(dataset: Dataset) -> str:
 def extent(column: Column, rows: Ints) -> str:
     """A few words on the values in these rows."""
     if column.levels:
-        return listed(column.levels, 5)
+        return listed(column.level_titles, 5)
     if not len(rows):
         return "none"
     low, high = column.values[rows].min(), column.values[rows].max()
@@ -60,7 +60,9 @@ def distributions(
     )
     lines = tuple(_statistics(column, column.values[rows], weights) for column in columns)
     note = "" if weights is None else "Realizations count by their weights."
-    return _grid("Distribution of the values", panels), Table("Statistics", fields, lines, note)
+    return _grid("Distribution of the values", panels), Table(
+        "Statistics", fields, lines, note, key=("data-distributions-table",)
+    )
 
 
 def scatter_plots(
@@ -97,6 +99,7 @@ def correlation_blocks(
         "Each pair uses the realizations in which both have a value, unweighted. "
         "Constants, and categories with more than two levels, are not shown.",
         printed=15,
+        key=("data-correlation-table",),
     )
     names = tuple(ordered[index].title for index in mapped)
     return _map(caption, names, _correlations(ranks[mapped], ranks[mapped])), table
@@ -105,7 +108,7 @@ def correlation_blocks(
 def _grid(caption: str, panels: tuple[Panel, ...]) -> Figure:
     columns = 1 if len(panels) == 1 else 2 if len(panels) <= 4 else 3
     lines = -(-len(panels) // columns)
-    return Figure(caption, panels, columns, height=2.8 if lines == 1 else 1.7 * lines)
+    return Figure(caption, panels, columns, height=2.8 if lines == 1 else 1.7 * lines, key=("data-grid",))
 
 
 def _statistics(column: Column, values: Floats, weights: Floats | None) -> tuple[str | float | None, ...]:
@@ -169,4 +172,6 @@ def _map(caption: str, names: tuple[str, ...], values: Floats) -> Figure:
     numbers = tuple(str(place + 1) for place in range(len(names)))
     numbered = tuple(f"{name} · {number}" for name, number in zip(names, numbers, strict=True))
     panel = Panel((cells,), Axis(categories=numbers), Axis(categories=numbered))
-    return Figure(caption, (panel,), height=float(np.clip(0.6 + 0.14 * len(names), 2.6, 3.4)))
+    return Figure(
+        caption, (panel,), height=float(np.clip(0.6 + 0.14 * len(names), 2.6, 3.4)), key=("data-map",)
+    )

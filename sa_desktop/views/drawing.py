@@ -27,7 +27,7 @@ def wants_log(values: Floats) -> bool:
 def axis_of(column: Column, values: Floats, log: bool | None = None) -> Axis:
     """An axis for these values of the column, logarithmic where that helps unless `log` is given."""
     if column.levels:
-        return Axis(column.title, categories=column.levels)
+        return Axis(column.title, categories=column.level_titles)
     return Axis(column.title_with_unit, log=wants_log(values) if log is None else log)
 
 

@@ -10,7 +10,7 @@ from sa_desktop.blocks.tables import Cell, Field, Format, Precise, Table, digits
 from sa_desktop.core.results import Result
 from sa_desktop.emulators.explanation import Curve, Explanation
 from sa_desktop.views.curves import UNRESOLVED, Curves, resolved, shape
-from sa_desktop.views.display import Display
+from sa_desktop.views.display import USUAL, Display
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.inputs import Input
 from sa_desktop.views.interactions import interactions
@@ -39,7 +39,7 @@ MOST_MEMBERS = 6  # panels for one group
 def sections(result: Result, display: Display) -> tuple[Section, ...]:
     detail = result.findings.detail
     ranking = ranking_section(
-        result, display, COLUMNS, UNPRINTED, _note(result), caption="Sensitivity indices"
+        result, display, COLUMNS, UNPRINTED, _note(result, display), caption="Sensitivity indices"
     )
     if result.provisional or not isinstance(detail, Explanation):
         return (ranking,)
@@ -53,7 +53,9 @@ def sections(result: Result, display: Display) -> tuple[Section, ...]:
     )
 
 
-def input_figure(result: Result, name: str, realizations: bool = False) -> Figure | None:
+def input_figure(
+    result: Result, name: str, realizations: bool = False, display: Display = USUAL
+) -> Figure | None:
     """The curve of an input, or those of a group's members. Without a curve, the realizations alone."""
     sample, curves = result.sample, Curves(result)
     known = set(sample.names)
@@ -67,7 +69,7 @@ def input_figure(result: Result, name: str, realizations: bool = False) -> Figur
         panel = curves.panel_with_realizations(curve, cloud) if cloud else curves.panel(curve)
         ends = curves.strongest(curve) or ()
         marks = (*panel.marks, *(Rule(end, colour="accent") for end in ends))
-        panels.append(titled(curves, curve.input, replace(panel, marks=marks)))
+        panels.append(titled(curves, curve.input, replace(panel, marks=marks), display))
     caption = f"Effect on {subject(result)}."
     caption += curves.meaning(chosen) + ("" if cloud else curves.colours(chosen))
     if any(map(curves.strongest, chosen)):
@@ -75,20 +77,20 @@ def input_figure(result: Result, name: str, realizations: bool = False) -> Figur
     if cloud:
         caption += cloud.remark if curves.probability else cloud.full_remark
     columns = min(len(panels), 2)
-    return Figure(caption, tuple(panels), columns, 2.8 * -(-len(panels) // columns))
+    return Figure(caption, tuple(panels), columns, 2.8 * -(-len(panels) // columns), key=("effect", name))
 
 
-def _note(result: Result) -> str:
+def _note(result: Result, display: Display) -> str:
     detail = result.findings.detail
     if result.provisional or not isinstance(detail, Explanation):
         return ""
     note = "Low and high bound the 95% interval. " if result.ranking.significant else ""
-    note += f"The noise floor is an SI of {detail.noise_floor:.2g}."
+    note += f"The noise floor is an SI of {display.rough_si(detail.noise_floor)}."
     if bound := unranked_bound(result):
-        note += f" The highest upper bound of an unranked input is {bound:.2g}."
+        note += f" The highest upper bound of an unranked input is {display.rough_si(bound)}."
     if result.ranking.significant:
         alone = result.ranking.values["first"].sum()
-        note += f" The first-order indices sum to {alone:.2f}"
+        note += f" The first-order indices sum to {alone:{'.0%' if display.percent else '.2f'}}"
         note += "; the rest of R² is due to interactions." if (result.r2 or 0) - alone >= 0.01 else "."
     if len(detail.members) > 1:
         each = "; ".join(f"{m.title} {f'{m.r2:.3f}' if m.r2 >= 0 else 'under 0'}" for m in detail.members)
@@ -135,6 +137,7 @@ def _ranges(result: Result, display: Display) -> Table:
         + "The variance removed is the expected reduction if the input were known exactly.",
         printed=sum(curve.input in printed for curve, _ in found) or 1,
         inputs=tuple(curve.input for curve, _ in found),
+        key=("emulated-ranges-table",),
     )
 
 
@@ -168,7 +171,9 @@ def _members(result: Result, detail: Explanation) -> Table:
         rows.append(("Blend", result.r2, None, None))
     weight = Field("Weight", "index", "The emulator's weight in the blend that gives the indices.")
     fields = (Field("Emulator"), statistic("r2"), weight, Field("Size"))
-    return Table(f"Emulators fitted to {subject(result)}", fields, tuple(rows))
+    return Table(
+        f"Emulators fitted to {subject(result)}", fields, tuple(rows), key=("emulated-members-table",)
+    )
 
 
 def _terms(result: Result, detail: Explanation) -> list[Table]:
@@ -184,4 +189,8 @@ def _terms(result: Result, detail: Explanation) -> list[Table]:
         for inputs, degrees, share in zip(terms.inputs, terms.degrees, terms.shares.tolist(), strict=True)
     )
     fields = (Field("Inputs"), Field("Degrees"), Field("Share of the variance", "index"))
-    return [Table(f"Variance by term for {subject(result)}", fields, rows, printed=10)]
+    return [
+        Table(
+            f"Variance by term for {subject(result)}", fields, rows, printed=10, key=("emulated-terms-table",)
+        )
+    ]

@@ -23,7 +23,10 @@ class Input:
             if len(settings) <= min(MOST_SETTINGS, len(self._values) / 2):
                 self.levels, self._settings = tuple(f"{value:z.10g}" for value in settings), settings
         self.switch = self.levels == ("0", "1") and not self.column.unit
-        if self.switch:
+        self.named = any(level in self.column.level_names for level in self.levels)
+        if self.named:
+            self.switch, self.levels = False, tuple(map(self.column.level_title, self.levels))
+        elif self.switch:
             self.levels = SWITCH
 
     @property
@@ -42,7 +45,7 @@ class Input:
         level = self.level(value)
         if self.switch:
             return f"{level} ({SWITCH.index(level)})"
-        return f"“{level}”" if self.column.levels else f"{level} {self.column.unit}".strip()
+        return f"“{level}”" if self.column.levels or self.named else f"{level} {self.column.unit}".strip()
 
     @cached_property
     def axis(self) -> Axis:

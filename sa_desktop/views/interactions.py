@@ -11,7 +11,7 @@ from sa_desktop.views.curves import Curves
 from sa_desktop.views.display import Display
 from sa_desktop.views.inputs import MOST_SETTINGS, Input
 from sa_desktop.views.ranking import entry_title
-from sa_desktop.views.wording import percent, subject
+from sa_desktop.views.wording import listed, percent, subject
 
 VISIBLE = 0.005  # a pair with less of the variance is left out of the network and the printed table
 MOST_LINKS, PRINTED_PAIRS = 10, 3
@@ -26,27 +26,28 @@ def interactions(result: Result, display: Display) -> Section:
         return Section("Interactions", (Paragraph(text),), "diagnostics")
     maps = [_map(result, surface) for surface in detail.surfaces]
     blocks: tuple[Block, ...] = (
-        Section("", (_network(result, pairs[:MOST_LINKS]),), "network"),
+        Section("", (_network(result, pairs[:MOST_LINKS], display),), "network"),
         *maps[:1],
         Section("", tuple(maps[1:]), "network"),
-        _table(result, detail.pairs, min(len(pairs), PRINTED_PAIRS)),
+        _table(result, detail.pairs, min(len(pairs), PRINTED_PAIRS), display),
     )
     return Section(
         "Interactions", blocks, "interactions" if pairs[0].index >= display.threshold else "network"
     )
 
 
-def _table(result: Result, pairs: tuple[Pair, ...], printed: int) -> Table:
+def _table(result: Result, pairs: tuple[Pair, ...], printed: int, display: Display) -> Table:
     help = "The share of the variance due to the interaction of the two, beyond their first-order indices."
     return Table(
         f"Pair interactions for {subject(result)}",
-        (Field("Input"), Field("With"), Field("Pair index", "index", help)),
+        (Field("Input"), Field("With"), Field("Pair index", display.si_format, help)),
         tuple((*(entry_title(result, name) for name in pair.names), pair.index) for pair in pairs),
         printed=printed,
+        key=("interactions-table",),
     )
 
 
-def _network(result: Result, pairs: list[Pair]) -> Figure:
+def _network(result: Result, pairs: list[Pair], display: Display) -> Figure:
     """The inputs stand in a column and arcs join them, so that names of any length stay apart."""
     linked = {name for pair in pairs for name in pair.names}
     names = [name for name in result.ranking.names if name in linked]
@@ -64,13 +65,14 @@ def _network(result: Result, pairs: list[Pair]) -> Figure:
     size = 6 + 16 * np.sqrt(si / (si.max() or 1))
     marks.append(Points(0 * si, np.arange(len(si), dtype=float), "ink", size=size, opacity=1, labels=titles))
     across, down = np.array(tips).T
-    marks.append(Labels(across, down, tuple(f"{pair.index:.3f}" for pair in pairs)))
+    marks.append(Labels(across, down, tuple(display.si(pair.index) for pair in pairs)))
     extent = (-0.06 * across.max(), 1.25 * across.max())
     return Figure(
         f"Network of interactions for {subject(result)}. A dot's size shows the input's SI, "
         "and an arc's width and number the pair's index.",
         (Panel(tuple(marks), Axis(range=extent, hidden=True), Axis(categories=titles)),),
         height=0.6 + 0.36 * len(names),
+        key=("interactions-network",),
     )
 
 
@@ -80,7 +82,8 @@ def _map(result: Result, surface: Surface) -> Figure:
     z, name = curves.own_units(surface.z), "Chance" if curves.probability else sample.response.unit
     log = bool(result.scale in ("log", "rank") and z.min() > 0 and z.max() > 10 * z.min())
     across, up = (Input(sample, each) for each in surface.inputs)
-    caption = f"Two-input partial dependence of {subject(result)}."
+    both, key = listed([across.column.title, up.column.title]), ("pair", *sorted(surface.inputs))
+    caption = f"Partial dependence of {subject(result)} on {both}."
     for number, x, category, levels, rows in (
         (across, surface.x, up, surface.y, z),
         (up, surface.y, across, surface.x, z.T),
@@ -91,9 +94,9 @@ def _map(result: Result, surface: Surface) -> Figure:
             caption += (
                 f" Each line is the {curves.quantity} for one setting of “{category.column.title_with_unit}”."
             )
-            return Figure(caption, (Panel(tuple(lines), number.axis, height),), height=2.0)
+            return Figure(caption, (Panel(tuple(lines), number.axis, height),), height=2.0, key=key)
     if log:
         z, name = np.log10(z), f"log10 of {name or 'the response'}"
     cells = Heatmap(across.placed(surface.x), up.placed(surface.y), z, name)
     caption += f" The colour is the {curves.quantity}."
-    return Figure(caption, (Panel((cells,), across.axis, up.axis),), height=2.0)
+    return Figure(caption, (Panel((cells,), across.axis, up.axis),), height=2.0, key=key)

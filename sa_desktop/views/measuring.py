@@ -1,12 +1,11 @@
 """What is worth measuring? One sentence, a ranked figure and a table."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
-from sa_desktop.blocks.document import Block, Bullets, Paragraph
+from sa_desktop.blocks.document import Block, Paragraph
 from sa_desktop.blocks.figures import Axis, Bars, Figure, Mark, Panel, Rule
 from sa_desktop.blocks.tables import Cell, Field, Precise, Table, formatted
 from sa_desktop.core.notices import Notice
@@ -32,22 +31,6 @@ def measuring_blocks(result: Result) -> tuple[Block, ...]:
         return (found,)
     text = Paragraph(" ".join([advice(result), *_further(result, found)]), "What to measure.")
     return (text, _figure(result, found), _table(result, found)) if found.entries else (text,)
-
-
-def advice_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
-    """For a summary, from results by the titles of their responses."""
-    texts = {title: text for title, result in results.items() if (text := advice(result))}
-    if len(results) == 1:
-        return tuple(Paragraph(text, "What to measure.") for text in texts.values())
-    items = tuple(f"{title}. {text}" for title, text in texts.items())
-    return (
-        (
-            Paragraph("For each response, the input that is most worth knowing:", "What to measure."),
-            Bullets(items),
-        )
-        if items
-        else ()
-    )
 
 
 def advice(result: Result) -> str:
@@ -133,14 +116,15 @@ def _figure(result: Result, found: Information) -> Figure:
     down = (-0.5, len(entries) - 0.5)
     return Figure(
         f"What is worth measuring for {response.title}. Left: the worth of knowing each input, with its 95% "
-        f"interval. Right: where the {criterion} would then land, nine times in ten. A line marks its value "
-        "today" + ", and a red one the limit" * (len(marks) > 2) + ".",
+        f"interval. Right: the 90% range of the {criterion} once it is known. A line marks its present "
+        "value" + ", and a red one the limit" * (len(marks) > 2) + ".",
         (
             Panel((bars,), across, titles, span=3),
             Panel(tuple(marks), landing, Axis(categories=("",) * len(entries), range=down), span=2),
         ),
         columns=5,
         height=0.9 + 0.23 * len(entries),
+        key=("measuring",),
     )
 
 
@@ -185,19 +169,22 @@ def _table(result: Result, found: Information) -> Table:
     fields += [Field(f"{f.heading} by halving", f.format, halving, f is whole[0]) for f in whole]
     fields += [
         Field(
-            f"Lands {word}",
+            f"Outcome {word}",
             criterion_format(found.limit),
             f"The {end} percentile of where the {criterion} would land.",
         )
         for word, end in (("from", "5th"), ("to", "95th"))
     ]
     note = (
-        f"Once the input is known, the {criterion} would land in the range given nine times in ten. "
-        "“By halving” is for a measurement that only halves the input's spread. The variance is that of the "
-        "response in its own units. Inputs that are not ranked are not listed."
+        f"Once the input is known, the {criterion} would lie in the range of outcomes with a "
+        "chance of 90%. "
+        + f"Crossing is of {_threshold(found)}, from the side on which it is now. "
+        * bool(found.limit)
+        + "“By halving” is for a measurement that only halves the input's spread. The variance is that of "
+        "the response in its own units. Inputs that are not ranked are not listed."
     )
     caption = f"Value of information for {response.title_with_unit}"
-    return Table(caption, tuple(fields), tuple(rows), note, printed, tuple(names))
+    return Table(caption, tuple(fields), tuple(rows), note, printed, tuple(names), key=("measuring-table",))
 
 
 def _with_members(entries: tuple[Worth, ...]) -> list[Worth]:

@@ -28,7 +28,7 @@ def more_runs_blocks(result: Result) -> tuple[Block, ...]:
         items.append(
             f"The verdict is too close to tell. {settling(verdict)}"
             if close
-            else "The verdict needs no more."
+            else "No more are needed for the verdict."
         )
     if more := _for_stability(result):
         items.append(stability.steadying(more))
@@ -37,7 +37,7 @@ def more_runs_blocks(result: Result) -> tuple[Block, ...]:
         return ()
     text = f"There are {counted(result.rows_used, 'realization')} now."
     if any("probably" in item for item in items):
-        text += " “Probably” means a chance of about 80%, if today's estimates are right."
+        text += " “Probably” means a chance of about 80%, if the present estimates are right."
     return Paragraph(text, QUESTION), Bullets(tuple(items))
 
 
@@ -57,7 +57,9 @@ def _order(result: Result, separations: tuple[Separation, ...]) -> list[str]:
         if each.more_runs == 0:
             clear.append(f"that {first} leads {second}")
         elif each.more_runs is None:
-            items.append(f"{first} and {second} are too nearly equal for any practical number to order them.")
+            items.append(
+                f"{first} and {second} are too close for any practical number of realizations to rank them."
+            )
         else:
             items.append(f"About {each.more_runs:,} more would probably show whether {first} leads {second}.")
     return [f"It is already clear {listed(clear)}."] * bool(clear) + items

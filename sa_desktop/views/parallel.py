@@ -52,4 +52,4 @@ def parallel_figure(sample: Sample, names: Sequence[str]) -> Figure:
     caption = f"{sample.response.title} and its leading inputs in each realization"
     if len(drawn) < len(ranks):
         caption += f". Of {len(ranks):,} realizations, {len(drawn)} are drawn, evenly spaced by the response."
-    return Figure(caption, (panel,), height=3.0)
+    return Figure(caption, (panel,), height=3.0, key=("parallel",))

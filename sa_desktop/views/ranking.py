@@ -10,7 +10,6 @@ from sa_desktop.blocks.figures import Axis, Bars, Figure, Mark, Panel
 from sa_desktop.blocks.tables import Cell, Field, Table, formatted
 from sa_desktop.core.results import Ranking, Result
 from sa_desktop.views.display import Display
-from sa_desktop.views.glossary import statistic
 from sa_desktop.views.wording import counted, percent, subject
 
 INDISTINCT = "not distinguishable from zero"
@@ -88,12 +87,20 @@ def ranking_table(
     fields = (
         Field("Rank", "count", f"An input that is {INDISTINCT} has no rank."),
         Field("Input", "text", "An uncertain input, or a group of inputs with its members below it."),
-        *(replace(statistic(key), printed=key not in unprinted) for key in keys),
+        *(replace(display.statistic(key), printed=key not in unprinted) for key in keys),
         Field("Remark", "text", "Why an entry has no rank of its own.", printed=False),
         Field("Name in the data", "text", "The column's header in the imported file.", printed=False),
     )
-    notes = " ".join(filter(None, (*_notes(result), note)))
-    return Table(f"{caption} for {subject(result)}", fields, tuple(rows), notes, printed, tuple(names))
+    notes = " ".join(filter(None, (*_notes(result, grouped=printed > length), note)))
+    return Table(
+        f"{caption} for {subject(result)}",
+        fields,
+        tuple(rows),
+        notes,
+        printed,
+        tuple(names),
+        key=("ranking-table",),
+    )
 
 
 def ranking_bars(result: Result, display: Display) -> Figure | Paragraph:
@@ -103,7 +110,7 @@ def ranking_bars(result: Result, display: Display) -> Figure | Paragraph:
     names = ranking.significant[: min(_length(ranking, display), visible, MOST_BARS)]
     if not names:
         return Paragraph(f"For {subject(result)}, no input's influence is distinguishable from zero.")
-    field, values = statistic(ranking.by), ranking.values[ranking.by].astype(float)
+    field, values = display.statistic(ranking.by), ranking.values[ranking.by].astype(float)
     low, high = (ranking.values.get(f"{ranking.by}_{end}") for end in ("low", "high"))
     shown = slice(len(names))
 
@@ -127,8 +134,13 @@ def ranking_bars(result: Result, display: Display) -> Figure | Paragraph:
     whiskers = ", with 95% intervals" if leading.low is not None else ""
     return Figure(
         f"{field.heading} of the leading inputs for {subject(result)}{whiskers}",
-        (Panel(tuple(marks), Axis(field.heading), Axis(categories=labels)),),
+        (
+            Panel(
+                tuple(marks), Axis(field.heading, percent=field.format == "percent"), Axis(categories=labels)
+            ),
+        ),
         height=0.9 + 0.23 * len(labels),
+        key=("ranking-bars",),
     )
 
 
@@ -144,7 +156,7 @@ def _cells(ranking: Ranking, keys: Sequence[str]) -> list[tuple[Cell, ...]]:
     return list(zip(*columns, strict=True)) if columns else [()] * len(missing)
 
 
-def _notes(result: Result) -> list[str]:
+def _notes(result: Result, grouped: bool) -> list[str]:
     ranking, notes = result.ranking, []
     unranked = ranking.names[len(ranking.significant) :]
     inputs = sum(len(ranking.members[name].names) if name in ranking.members else 1 for name in unranked)
@@ -153,6 +165,6 @@ def _notes(result: Result) -> list[str]:
     if indistinct := inputs - len(result.sample.left_out):
         verb = "is" if indistinct == 1 else "are"
         notes.append(f"{counted(indistinct, 'input')} {verb} {INDISTINCT} and {verb} not ranked.")
-    if any(name in ranking.members for name in ranking.significant):
+    if grouped:
         notes.append("An input marked › is a member of the group above it.")
     return notes

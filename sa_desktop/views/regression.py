@@ -207,7 +207,8 @@ def _coefficients(result: Result, display: Display) -> Table:
     def title(factors: tuple[str, ...], level: str) -> str:
         titles = [entry_title(result, name) for name in factors]
         term = f"{titles[0]}²" if len(set(factors)) < len(factors) else " × ".join(titles) or "Intercept"
-        return f"{term}: {level}" if level else term
+        named = (c.level_names for c in result.sample.inputs if c.name in factors and level in c.level_names)
+        return f"{term}: {next(named, {}).get(level, level)}" if level else term
 
     order = sorted(range(len(last)), key=lambda k: (not printed[k], last[k], k))
     numbers = np.column_stack([table.values, table.errors, table.values / table.errors, table.p]).tolist()
@@ -219,6 +220,7 @@ def _coefficients(result: Result, display: Display) -> Table:
         tuple((title(table.factors[k], table.levels[k]), *numbers[k]) for k in order),
         f"Coefficients are in {units}.{levels}",
         sum(printed),
+        key=("regression-coefficients-table",),
     )
 
 
@@ -238,6 +240,7 @@ def _assumptions(result: Result) -> Table:
         ),
         tuple(map(row, result.findings.detail.assumptions)),
         "An assumption is not met where p is under 0.01, or where variance inflation reaches 10.",
+        key=("regression-assumptions-table",),
     )
 
 
@@ -282,6 +285,7 @@ def _residuals(result: Result) -> Figure:
         ),
         columns=2,
         height=5.2,
+        key=("regression-residuals",),
     )
 
 

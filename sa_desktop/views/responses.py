@@ -40,7 +40,10 @@ _FIELDS = (
 def distribution_blocks(sample: Sample) -> tuple[Block, ...]:
     """All that can be said of a response before any analysis."""
     density = Figure(
-        f"Density of {sample.response.title}, coloured by quartile", (density_panel(sample),), height=2.4
+        f"Density of {sample.response.title}, coloured by quartile",
+        (density_panel(sample),),
+        height=2.4,
+        key=("responses-distribution",),
     )
     return exceedance_figure(sample), *statistics_tables(sample), density
 
@@ -74,7 +77,13 @@ def statistics_table(sample: Sample) -> Table:
     if zeros := mean((raw == 0).astype(float), weights):
         notes.append(f"The response is exactly zero in {percent(zeros)} of them.")
     notes += peak_sentence(sample)
-    return Table(f"Statistics of {response.title_with_unit}, as simulated", _FIELDS, (row,), " ".join(notes))
+    return Table(
+        f"Statistics of {response.title_with_unit}, as simulated",
+        _FIELDS,
+        (row,),
+        " ".join(notes),
+        key=("responses-statistics-table",),
+    )
 
 
 def percentile_table(sample: Sample) -> Table:
@@ -90,7 +99,7 @@ def percentile_table(sample: Sample) -> Table:
     )
     note = " A dash stands where the realizations are too few to give one." * any(None in r for r in rows)
     caption = f"Percentiles of {sample.response.title_with_unit}, with 95% intervals"
-    return Table(caption, tuple(fields), rows, note.strip())
+    return Table(caption, tuple(fields), rows, note.strip(), key=("responses-percentile-table",))
 
 
 def peak_sentence(sample: Sample) -> list[str]:
@@ -131,7 +140,7 @@ def exceedance_figure(sample: Sample) -> Figure:
         caption += ". The dot marks the mean."
     up = Axis(CHANCE[sample.side], log=len(raw) >= 100)
     panel = Panel(tuple(marks), Axis(sample.response.title_with_unit, place.log), up)
-    return Figure(caption, (panel,), height=1.9)
+    return Figure(caption, (panel,), height=1.9, key=("responses-exceedance",))
 
 
 def highest_table(sample: Sample, names: Sequence[str]) -> Table:
@@ -161,4 +170,5 @@ def highest_table(sample: Sample, names: Sequence[str]) -> Table:
         tuple(zip(*columns, strict=True)),
         printed=min(EXTREMES_PRINTED, len(rows)),
         runs=tuple(sample.rows[rows].tolist()),
+        key=("responses-highest-table",),
     )

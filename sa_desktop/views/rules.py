@@ -36,8 +36,8 @@ def rule_text(sample: Sample, rule: Rule) -> str:
 
     def text(condition: Condition) -> str:
         shown = Input(sample, condition.input)
-        if shown.switch and len(condition.among) == 1:
-            return f"{shown.column.title} is {shown.phrase(condition.among[0])}"
+        if (shown.switch or shown.named) and condition.among:
+            return f"{shown.column.title} is {' or '.join(map(shown.phrase, condition.among))}"
         return condition.text(sample)
 
     return " and ".join(map(text, rule.conditions))
@@ -61,9 +61,9 @@ def _sentence(sample: Sample, found: Rules) -> str:
         )
     parts.append(
         f"Where {rule_text(sample, first)}, {percent(first.density.value)} of the realizations are {beyond}, "
-        f"against {percent(found.share)} of all. This rule accounts for {percent(first.coverage.value)} of "
-        "those that are"
-        + f", and the {len(found.rules)} rules together for {percent(found.coverage.value)}"
+        f"against {percent(found.share)} of all. This rule covers {percent(first.coverage.value)} of "
+        f"the realizations {BEYOND[found.limit.side]} that value"
+        + f", and the {len(found.rules)} rules together {percent(found.coverage.value)}"
         * (len(found.rules) > 1)
         + "."
     )
@@ -97,7 +97,11 @@ def _table(sample: Sample, found: Rules) -> Table:
         + ", so they can differ from the counts."
     )
     return Table(
-        f"Combinations of inputs that put {sample.response.title} {beyond}", fields, tuple(rows), note
+        f"Combinations of inputs that put {sample.response.title} {beyond}",
+        fields,
+        tuple(rows),
+        note,
+        key=("rules-table",),
     )
 
 
@@ -133,6 +137,7 @@ def _figure(sample: Sample, found: Rules) -> Figure:
         f"The shading shows {box}." + cloud.remark,
         (Panel(tuple(marks), across, up, realizations=Scattered(sample.rows, x, y)),),
         height=2.8,
+        key=("rules",),
     )
 
 

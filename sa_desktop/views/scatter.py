@@ -77,4 +77,10 @@ def scatter_figure(sample: Sample, names: Sequence[str]) -> Figure:
     caption = f"{sample.response.title} against {against}, as simulated"
     caption += f".{cloud.full_remark}" * bool(cloud.full_remark)
     rows = -(-len(names) // columns)
-    return Figure(caption, tuple(map(cloud.panel, names)), columns, 1.85 * rows if columns > 1 else 2.6)
+    return Figure(
+        caption,
+        tuple(map(cloud.panel, names)),
+        columns,
+        1.85 * rows if columns > 1 else 2.6,
+        key=("scatter",),
+    )

@@ -10,7 +10,6 @@ from sa_desktop.emulators.explanation import Curve, Explanation
 from sa_desktop.views import stability
 from sa_desktop.views.curves import Curves, resolved, shape
 from sa_desktop.views.display import Display
-from sa_desktop.views.glossary import statistic
 from sa_desktop.views.inputs import Input
 from sa_desktop.views.ranking import entry_title, inputs_of, leaders, leading_inputs
 from sa_desktop.views.responses import peak_sentence
@@ -58,7 +57,7 @@ def brief(result: Result, display: Display) -> str:
 
 
 def drivers(result: Result, display: Display) -> str:
-    ranking, field = result.ranking, statistic(result.ranking.by)
+    ranking, field = result.ranking, display.statistic(result.ranking.by)
     limit = number(result.sample.scale.level, result.sample.response.unit, 6)
     crossing = "exceeding" if result.sample.scale.side == "upper" else "falling below"
     opening = f"For {crossing} {limit}" if result.scale == "exceedance" else f"On the {result.scale} scale"
@@ -86,7 +85,7 @@ def unranked_bound(result: Result) -> float:
 def _unranked(result: Result, display: Display) -> list[str]:
     if (bound := unranked_bound(result)) < max(display.threshold, 0.005):
         return []
-    return [f"An input that is not ranked could have an SI of up to {bound:.2g}."]
+    return [f"An input that is not ranked could have an SI of up to {display.rough_si(bound)}."]
 
 
 def _leads(result: Result) -> Flags | None:

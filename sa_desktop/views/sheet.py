@@ -16,7 +16,7 @@ from sa_desktop.views.scatter import Cloud
 from sa_desktop.views.wording import digits_for, number, subject
 
 MOST_PANELS = 10  # on one page
-ROW_HEIGHT, PAGE_HEIGHT = 2.6, 8.0  # inches
+ROW_HEIGHT, PAGE_HEIGHT = 2.3, 6.9  # inches: a page also has room for a heading and a paragraph
 
 
 def sheets(result: Result, display: Display) -> tuple[Figure, ...]:
@@ -36,10 +36,11 @@ def sheets(result: Result, display: Display) -> tuple[Figure, ...]:
     key += curves.meaning(drawn) if drawn else ""
     return tuple(
         Figure(
-            f"{caption}, continued" if index else key + cloud.remark,
+            f"{caption}, sheet {index + 1} of {len(pages)}" if index else key + cloud.remark,
             tuple(page),
             2,
             min(PAGE_HEIGHT, ROW_HEIGHT * -(-sum(panel.span for panel in page) // 2)),
+            key=("sheet", str(index + 1)),
         )
         for index, page in enumerate(pages)
     )
@@ -49,17 +50,17 @@ def entry_panels(curves: Curves, name: str, display: Display) -> list[Panel]:
     """A panel for an input, or one for each member of a group whose Shapley share reaches the threshold."""
     inputs = inputs_of(curves.result, name, display.threshold)
     return [
-        titled(curves, each, curves.panel(curves.by_input[each]))
+        titled(curves, each, curves.panel(curves.by_input[each]), display)
         for each in inputs
         if each in curves.by_input
     ]
 
 
-def titled(curves: Curves, name: str, panel: Panel) -> Panel:
+def titled(curves: Curves, name: str, panel: Panel, display: Display) -> Panel:
     """Moves the input's name from the axis to the title strip, beside its SI."""
     ranking, column = curves.result.ranking, curves.sample.column(name)
     group = next((group for group, members in ranking.members.items() if name in members.names), None)
-    subtitle = f"SI {ranking[group or name]['si']:.3f}"
+    subtitle = f"SI {display.si(ranking[group or name]['si'])}"
     if group:
         curve = curves.by_input[name]
         subtitle += (

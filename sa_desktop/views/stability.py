@@ -1,6 +1,6 @@
 """Whether there were enough realizations: the indices from part of them, and from each replicate."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import compress
 
@@ -14,31 +14,19 @@ from sa_desktop.core.results import POOR_FIT, Result
 from sa_desktop.decisions.more_runs import further_runs
 from sa_desktop.decisions.statistics import Runs
 from sa_desktop.emulators.explanation import Stability
+from sa_desktop.views.display import USUAL, Display
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title
 from sa_desktop.views.wording import listed, percent, subject
 
 QUESTION = "Were there enough realizations?"
-YES, PARTLY, NO = "yes", "partly", "no"
+YES, PARTLY, NO = "yes", "not yet", "no"
 CONVERGED = 0.05  # the most that an SI may move as the realizations are doubled
 NARROW = 0.15  # the widest that an interval may be
 LEADING = 0.05  # the SI from which an input's place in the order counts
 VAGUE_MEAN = 0.25  # how far, as a share of the mean, its interval may reach without a remark
-MOST_LINES, MOST_PANELS = 3, 6
+MOST_LINES, MOST_PANELS = 3, 2
 
-RULE = (
-    "The indices are recomputed from an eighth, a quarter and a half of the realizations, and from "
-    f"each replicate alone where there are several. The leading inputs are those with an index of {LEADING} "
-    f"or more, and two within {CONVERGED} of each other may change order. The answer is:"
-)
-ANSWERS = (
-    f"Yes, if doubling from half to all changes no leading index by more than {CONVERGED}, no 95% interval "
-    f"is wider than {NARROW}, and every replicate gives the same order.",
-    "No, if half of the realizations give the leading inputs another order, or an emulator's R² is under "
-    f"{POOR_FIT}.",
-    "Otherwise, the further realizations that would meet the first two conditions, if both figures shrink "
-    "with the root of their number; or “partly”, where no such number can be given.",
-)
 SQUARES = (
     "For a stepwise regression the index is the square of the standardized coefficient, with no interval."
 )
@@ -50,16 +38,38 @@ CONCORDANCE = (
     "weight on the first places. Each rank r is given its Savage score s. The coefficient is 1 for the same "
     "order, and about 1/b for unrelated orders."
 )
-_FIELDS = (
-    Field("Response"),
-    Field("Scale"),
-    statistic("r2"),
-    Field("Largest change", "index", "The most that an index moves from half of the realizations to all."),
-    Field("Widest interval", "index", "The width of the widest 95% interval on a ranked input's SI."),
-    Field("Concordance, half and all", "index", "1 where half of the realizations give the same order."),
-    Field("Concordance of replicates", "index", "1 where every replicate gives the same order."),
-    Field("Enough?", help=" ".join((RULE, *ANSWERS))),
-)
+
+
+def _rule(display: Display) -> tuple[str, ...]:
+    """Its opening, and the three answers."""
+    leading, converged, narrow = map(display.rough_si, (LEADING, CONVERGED, NARROW))
+    return (
+        "The indices are recomputed from an eighth, a quarter and a half of the realizations, and from "
+        f"each replicate alone where there are several. The leading inputs are those with an index of "
+        f"{leading} or more, and two within {converged} of each other may change order. The "
+        "realizations are judged to be enough as follows:",
+        f"Yes, if doubling from half to all changes no leading index by more than {converged}, no 95% "
+        f"interval is wider than {narrow}, and every replicate gives the same order.",
+        "No, if half of the realizations give the leading inputs another order, or an emulator's R² is under "
+        f"{POOR_FIT}.",
+        "Otherwise “not yet”, with the number of further realizations that would meet the first two "
+        "conditions, where it can be estimated. The change and the width are taken to shrink with the square "
+        "root of the number of realizations.",
+    )
+
+
+def _fields(display: Display) -> tuple[Field, ...]:
+    share = display.si_format
+    return (
+        Field("Response"),
+        Field("Scale"),
+        statistic("r2"),
+        Field("Largest change", share, "The most that an index moves from half of the realizations to all."),
+        Field("Widest interval", share, "The width of the widest 95% interval on a ranked input's SI."),
+        Field("Concordance, half and all", "index", "1 where half of the realizations give the same order."),
+        Field("Concordance of replicates", "index", "1 where every replicate gives the same order."),
+        Field("Enough?", help=" ".join(_rule(display))),
+    )
 
 
 def concordance(values: Floats) -> float | None:
@@ -88,7 +98,7 @@ def judged(result: Result) -> bool:
     return hasattr(result.findings.detail, "stability") and not result.provisional
 
 
-def verdict(result: Result) -> Verdict:
+def verdict(result: Result, display: Display = USUAL) -> Verdict:
     stability, ranking = result.findings.detail.stability, result.ranking
     if stability is None:
         return Verdict(NO, f"No input could be ranked. {REMEDY}")
@@ -104,9 +114,9 @@ def verdict(result: Result) -> Verdict:
     replicates = np.empty((0, len(whole))) if stability.by_replicate is None else stability.by_replicate
     moved = (
         f"Doubling from {stability.sizes[-2]:,} to {stability.sizes[-1]:,} realizations changes a leading "
-        f"{_index(result)} by at most {np.ceil(round(1000 * change, 6)) / 1000:.3f}."
+        f"{_index(result)} by at most {display.si(np.ceil(round(1000 * change, 6)) / 1000)}."
     )
-    moved += "" if width is None else f" The widest interval is {width:.3f} wide."
+    moved += "" if width is None else f" The widest interval is {display.si(width)} wide."
     if emulated and (result.r2 or 0) < POOR_FIT:
         left = percent(min(1 - (result.r2 or 0), 1))
         answer, reason = NO, f"The fit leaves {left} unexplained. {REMEDY}"
@@ -118,7 +128,7 @@ def verdict(result: Result) -> Verdict:
         answer, reason = PARTLY, f"Not every replicate alone gives the order of the leading inputs. {moved}"
     else:
         answer = YES if change <= CONVERGED and (width or 0) <= NARROW else PARTLY
-        reason = " ".join(filter(None, (_order(result, stability), moved)))
+        reason = " ".join(filter(None, (_order(result, stability, display), moved)))
     growth = max(change / CONVERGED, (width or 0) / NARROW) ** 2  # both shrink with the root of the runs
     more = further_runs(result.rows_used, growth) if growth > 1 and (result.r2 or 0) >= POOR_FIT else None
     agreement = concordance(replicates) if len(replicates) else None
@@ -143,17 +153,26 @@ def steadying(more: int) -> str:
     return f"The indices have not fully converged: that would take about {more:,} more realizations."
 
 
-def result_blocks(result: Result) -> tuple[Block, ...]:
-    found, title = verdict(result), result.sample.response.title
+def result_blocks(result: Result, display: Display = USUAL) -> tuple[Block, ...]:
+    found, title = verdict(result, display), result.sample.response.title
     text = f"{_answer(found).capitalize()}. {found.reason}"
     if _vague_mean(result):
         text += f" The mean itself is uncertain by more than {percent(VAGUE_MEAN)}."
     results = {title: result}
-    return (Paragraph(text, QUESTION), *_figures(results), _table(results), *_replicate_tables(results))
+    return (
+        Paragraph(text, QUESTION),
+        *_figures(results, display),
+        _table(results, display),
+        *_replicate_tables(results, display),
+    )
 
 
-def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
-    """For results by the titles of their responses. It ends with the answer."""
+def chapter_blocks(
+    results: Mapping[str, Result], display: Display = USUAL, minor: Collection[str] = ()
+) -> tuple[Block, ...]:
+    """For results by the titles of their responses. The `minor` ones are only in the table."""
+    every, results = results, {title: each for title, each in results.items() if title not in minor}
+    rule, *three = _rule(display)
     verdicts = {title: verdict(result) for title, result in results.items()}
     answers = {title: _answer(found) for title, found in verdicts.items()}
     replicated = any(verdict(result).replicates is not None for result in results.values())
@@ -161,12 +180,12 @@ def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
     for answer, opening in (
         (
             YES,
-            f"Yes for {{}}: no leading index changes by more than {CONVERGED} from half of the realizations "
-            "to all.",
+            f"Yes for {{}}: no leading index changes by more than {display.rough_si(CONVERGED)} from half of "
+            "the realizations to all.",
         ),
         (
             PARTLY,
-            "Partly for {}: the indices have not fully converged"
+            "Not yet for {}: the indices have not fully converged"
             + ", or replicates differ" * replicated
             + ".",
         ),
@@ -180,8 +199,10 @@ def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
         which = _which(vague, len(answers))
         parts.append(f"The mean itself is uncertain by more than {percent(VAGUE_MEAN)} for {which}.")
     return (
-        Paragraph(RULE),
-        Bullets(ANSWERS),
+        *[Paragraph(" ".join(parts), QUESTION)] * bool(parts),
+        _table(every, display),
+        Paragraph(rule),
+        Bullets(tuple(three)),
         *[Paragraph(SQUARES)] * any(result.ranking.by != "si" for result in results.values()),
         Paragraph(CONCORDANCE),
         Equation(
@@ -189,10 +210,8 @@ def chapter_blocks(results: Mapping[str, Result]) -> tuple[Block, ...]:
             "(b sum_i sum_k (s_(i k) - 1)^2)",
             "s(r) = 1/r + … + 1/n,    C = Σᵢ (Σₖ (sᵢₖ − 1))² / (b Σᵢ Σₖ (sᵢₖ − 1)²)",
         ),
-        _table(results),
-        *_replicate_tables(results),
-        *_figures(results),
-        Paragraph(" ".join(parts), QUESTION),
+        *_figures(results, display),
+        *_replicate_tables(results, display),
     )
 
 
@@ -215,7 +234,7 @@ def _same_order(whole: Floats, part: Floats) -> bool:
     return bool((part[:, None] > part)[beats].all() and part[0] > 0)
 
 
-def _order(result: Result, stability: Stability) -> str:
+def _order(result: Result, stability: Stability, display: Display) -> str:
     """What happens to the order of the leading inputs, and of the lines that are drawn."""
     whole, places = stability.by_size[-1], np.arange(len(stability.names))
     followed = (places[:, None] < places) & ((whole[:, None] >= LEADING) | (places < MOST_LINES))
@@ -232,8 +251,8 @@ def _order(result: Result, stability: Stability) -> str:
     close = np.flatnonzero(changed[-2:].any(axis=(0, 1)) | changed[-2:].any(axis=(0, 2)))
     titles = listed([entry_title(result, stability.names[j]) for j in close], 6)
     return (
-        f"The order of {titles} is not fixed, since some of their indices are within {CONVERGED} of each "
-        "other."
+        f"The order of {titles} is not fixed, since some of their indices are within "
+        f"{display.rough_si(CONVERGED)} of each other."
     )
 
 
@@ -246,7 +265,7 @@ def _vague_mean(result: Result) -> bool:
     )
 
 
-def _table(results: Mapping[str, Result]) -> Table:
+def _table(results: Mapping[str, Result], display: Display) -> Table:
     found = {title: verdict(result) for title, result in results.items()}
     rows: tuple[tuple[Cell, ...], ...] = tuple(
         (
@@ -263,12 +282,17 @@ def _table(results: Mapping[str, Result]) -> Table:
     )
     filled = [any(cell is not None for cell in column) for column in zip(*rows, strict=True)]
     rows = tuple(tuple(compress(row, filled)) for row in rows)
-    return Table("Stability of the sensitivity indices", tuple(compress(_FIELDS, filled)), rows)
+    return Table(
+        "Stability of the sensitivity indices",
+        tuple(compress(_fields(display), filled)),
+        rows,
+        key=("stability-table",),
+    )
 
 
-def _figures(results: Mapping[str, Result]) -> list[Figure]:
+def _figures(results: Mapping[str, Result], display: Display) -> list[Figure]:
     panels = [
-        _panel(title, result, stability)
+        _panel(title, result, stability, display)
         for title, result in results.items()
         if (stability := result.findings.detail.stability) and len(stability.sizes) > 1
     ]
@@ -276,36 +300,52 @@ def _figures(results: Mapping[str, Result]) -> list[Figure]:
     index = listed(list(dict.fromkeys(panel.y.label for panel in panels))) if panels else ""
     for start in range(0, len(panels), MOST_PANELS):
         page = tuple(panels[start : start + MOST_PANELS])
-        caption = f"{index} of the leading inputs against the number of realizations" + ", continued" * (
-            start > 0
+        titles = listed([panel.title for panel in page])
+        caption = f"{index} of the leading inputs against the number of realizations, for {titles}"
+        key = "convergence", str(start // MOST_PANELS + 1)
+        figures.append(
+            Figure(
+                caption,
+                page,
+                columns,
+                2.65 if columns == 1 else 2.1,
+                key=key,
+            )
         )
-        figures.append(Figure(caption, page, columns, 2.05 * -(-len(page) // columns) + 0.6 * (columns == 1)))
     return figures
 
 
-def _panel(title: str, result: Result, stability: Stability) -> Panel:
+def _panel(title: str, result: Result, stability: Stability, display: Display) -> Panel:
     steps = np.arange(len(stability.sizes), dtype=float)
     marks: list[Mark] = []
     for j, name in enumerate(stability.names[:MOST_LINES]):
         marks.append(Line(steps, stability.by_size[:, j], j, entry_title(result, name)))
         marks.append(Points(steps, stability.by_size[:, j], j, size=5, opacity=1))
     sizes = Axis("Realizations", categories=tuple(f"{size:,}" for size in stability.sizes))
-    up = Axis(_index(result), range=(0, 1.1 * float(stability.by_size.max())))
+    up = Axis(_index(result), range=(0, 1.1 * float(stability.by_size.max())), percent=display.percent)
     return Panel(tuple(marks), sizes, up, title, str(result.sample.scale))
 
 
-def _replicate_tables(results: Mapping[str, Result]) -> list[Table]:
+def _replicate_tables(results: Mapping[str, Result], display: Display) -> list[Table]:
     tables = []
-    for result in results.values():
+    for title, result in results.items():
         stability = result.findings.detail.stability
         if stability and stability.by_replicate is not None:
             columns = np.vstack([stability.by_size[-1], stability.by_replicate]).T.tolist()
             help = f"The {_index(result)} from these realizations alone."
-            fields = (Field(name, "index", help) for name in ("All", *stability.replicates))
+            fields = (Field(name, display.si_format, help) for name in ("All", *stability.replicates))
             rows = ((entry_title(result, n), *c) for n, c in zip(stability.names, columns, strict=True))
             caption = f"{_index(result)} in each replicate for {subject(result)}"
             printed = min(len(columns), 5)
             tables.append(
-                Table(caption, (Field("Input"), *fields), tuple(rows), "", printed, stability.names)
+                Table(
+                    caption,
+                    (Field("Input"), *fields),
+                    tuple(rows),
+                    "",
+                    printed,
+                    stability.names,
+                    key=("replicates", title),
+                )
             )
     return tables

@@ -5,29 +5,60 @@ from dataclasses import replace
 
 import numpy as np
 
-from sa_desktop.blocks.document import Block, Paragraph
+from sa_desktop.blocks.document import Block, Bullets, Paragraph
 from sa_desktop.blocks.figures import Axis, Figure, Heatmap, Panel
+from sa_desktop.blocks.tables import Cell, Field, Table, formatted
 from sa_desktop.core.results import Result
+from sa_desktop.views.compliance import verdict_sentence
 from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title, leaders, ranking_bars, unexplained
-from sa_desktop.views.sentences import brief, overview
+from sa_desktop.views.sentences import MOST_NAMED, brief, overview
 
 MOST_COLUMNS, MOST_ROWS = 10, 28
 MOST_WITHOUT_SI = 5  # inputs for each response, where the threshold cannot choose them
 UNEXPLAINED = "Unexplained"
 
 
+def finding_blocks(title: str, result: Result, display: Display, advice: str = "") -> tuple[Block, ...]:
+    """The verdict, the drivers and what to measure, each qualified where it must be."""
+    verdict = [verdict_sentence(result)] if result.sample.limit is not None else []
+    first, *rest = filter(None, (*verdict, brief(result, display), advice))
+    return (Paragraph(first, f"{title}."), *([Bullets(tuple(rest))] if rest else []))
+
+
 def summary_blocks(results: Mapping[str, Result], display: Display) -> tuple[Block, ...]:
-    """For results by the titles of their responses."""
-    findings: list[Block] = []
+    """What follows the findings, for results by the titles of their responses."""
+    details: list[Block] = []
     for title, result in results.items():
-        findings += [Paragraph(brief(result, display), f"{title}."), *overview(result, display)]
+        if bullets := overview(result, display):
+            details += [Paragraph("", f"More on {title}."), *bullets]
     if len(results) == 1:  # a map of one column is better drawn as bars
         (result,) = results.values()
         bars = ranking_bars(result, replace(display, table_rows=min(display.table_rows, MOST_COLUMNS)))
-        return (*[bars] * bool(result.ranking.significant), *findings)
-    return (*_maps(results, display), *findings)
+        return (*[bars] * bool(result.ranking.significant), *details)
+    return (*_maps(results, display), *details)
+
+
+def leaders_table(results: Mapping[str, Result], display: Display) -> Table:
+    """A row for each response, with its first three inputs."""
+
+    def row(title: str, result: Result) -> tuple[Cell, ...]:
+        ranking, field = result.ranking, display.statistic(result.ranking.by)
+        values = {
+            name: formatted(ranking[name][ranking.by], field.format)
+            for name in ranking.significant[:MOST_NAMED]
+        }
+        items = [f"{entry_title(result, name)} ({field.heading} {value})" for name, value in values.items()]
+        return title, result.scale, result.r2, "; ".join(items) or "None is distinguishable from zero"
+
+    return Table(
+        "Leading inputs of the contributors and intermediate results",
+        (Field("Response"), Field("Scale"), replace(statistic("r2"), heading="R²"), Field("Leading inputs")),
+        tuple(row(*each) for each in results.items()),
+        "Inputs with similar indices may be in either order. The workbook has each whole ranking.",
+        key=("leaders",),
+    )
 
 
 def _maps(results: Mapping[str, Result], display: Display) -> list[Figure]:
@@ -35,14 +66,15 @@ def _maps(results: Mapping[str, Result], display: Display) -> list[Figure]:
     figures = []
     for by in dict.fromkeys(result.ranking.by for result in results.values()):
         titles = [title for title, result in results.items() if result.ranking.by == by]
-        for part in np.array_split(np.arange(len(titles)), -(-len(titles) // MOST_COLUMNS)):
+        parts = np.array_split(np.arange(len(titles)), -(-len(titles) // MOST_COLUMNS))
+        for place, part in enumerate(parts, 1):
             some = {titles[j]: results[titles[j]] for j in part}
             if any(result.ranking.significant for result in some.values()):
-                figures.append(_map(some, by, display, continued=part[0] > 0))
+                figures.append(_map(some, by, display, f", part {place} of {len(parts)}" * (len(parts) > 1)))
     return figures
 
 
-def _map(results: Mapping[str, Result], by: str, display: Display, continued: bool) -> Figure:
+def _map(results: Mapping[str, Result], by: str, display: Display, part: str) -> Figure:
     field = statistic(by)
     comparable = field.format == "index"  # others are in each response's own units
     columns, titles = [], {}
@@ -64,7 +96,9 @@ def _map(results: Mapping[str, Result], by: str, display: Display, continued: bo
         labels.append(UNEXPLAINED)
     signed, top = bool(np.nanmin(grid) < 0), float(np.nanmax(np.abs(grid)))
     name = field.heading + ", relative to the largest" * (not comparable)
-    texts = tuple(tuple(map(_cell, row)) for row in grid)
+    hundred = 100 if display.statistic(by).format == "percent" else 1
+    grid, top, name = hundred * grid, hundred * top, name + " (%)" * (hundred > 1)
+    texts = tuple(tuple(map(_percent if hundred > 1 else _cell, row)) for row in grid)
     across, down = (np.arange(size, dtype=float) for size in grid.shape[::-1])
     scales = {result.scale for result in results.values()}
     headings = tuple(title + f" ({r.scale})" * (len(scales) > 1) for title, r in results.items())
@@ -75,12 +109,13 @@ def _map(results: Mapping[str, Result], by: str, display: Display, continued: bo
         Axis(categories=tuple(labels)),
     )
     return Figure(
-        f"{field.heading} of the leading inputs for each response ({scale}){', continued' * int(continued)}. "
+        f"{field.heading} of the leading inputs for each response ({scale}){part}. "
         "A cell is empty where the influence is not distinguishable from zero."
         + " The value for a category has no direction."
         * (signed and any(_has_category(r) for r in results.values())),
         (panel,),
-        height=min(8, 1.4 + 0.23 * len(labels)),
+        height=min(8, 1.4 + 0.19 * len(labels)),
+        key=("summary-map", by, *[part] * bool(part)),
     )
 
 
@@ -89,6 +124,10 @@ def _has_category(result: Result) -> bool:
         len(column.levels) > 2 and column.name in result.ranking.significant
         for column in result.sample.inputs
     )
+
+
+def _percent(value: float) -> str:
+    return "" if np.isnan(value) else "<1%" if 0 < value < 0.5 else f"{value:z.0f}%"
 
 
 def _cell(value: float) -> str:

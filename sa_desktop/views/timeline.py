@@ -9,6 +9,7 @@ from sa_desktop.blocks.figures import Axis, Figure, Line, Mark, Panel, Rule
 from sa_desktop.blocks.tables import Field, Precise, Table, digits_between
 from sa_desktop.core.arrays import Flags, Floats
 from sa_desktop.core.results import POOR_FIT, Result, Timeline
+from sa_desktop.views.display import USUAL, Display
 from sa_desktop.views.drawing import wants_log
 from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title
@@ -17,7 +18,7 @@ from sa_desktop.views.wording import listed, number, span
 MOST_GAPS = 4  # named in a caption
 
 
-def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
+def timeline_blocks(result: Result, timeline: Timeline, display: Display = USUAL) -> tuple[Block, ...]:
     history = result.sample.history
     assert history is not None
     times, title = timeline.times, f"{result.sample.response.title} ({timeline.scale})"
@@ -29,21 +30,27 @@ def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
     poor = (timeline.r2 < POOR_FIT) & ("si" in timeline.values)
     digits = max([4, *(digits_between(*pair) - 1 for pair in pairwise(times.tolist()))])
     for key, values in timeline.values.items():
-        field = statistic(key)
+        field = display.statistic(key)
         values = np.where(poor[:, None], np.nan, values) if key == "si" else values
         marks: list[Mark] = [Line(times, values[:, j], j, titles[j]) for j in _drawn(values)]
         if key == "si":
             marks.append(Line(times, timeline.r2, "ink", "R²", width=1, dashed=True))
         else:
             marks.append(Rule(0, vertical=False, colour="muted"))
-        up = Axis(field.heading, range=(0, 1.02) if key == "si" else (-1.02, 1.02))
+        up = Axis(
+            field.heading,
+            range=(0, 1.02) if key == "si" else (-1.02, 1.02),
+            percent=field.format == "percent",
+        )
         panels.append(Panel(tuple(marks), across, up))
         terms.append(field.heading)
-        fields = (Field(across.label, "number"), *(Field(name, "index", field.help) for name in titles))
+        fields = (Field(across.label, "number"), *(Field(name, field.format, field.help) for name in titles))
         if key == "si":
             fields, values = (*fields, statistic("r2")), np.column_stack([values, timeline.r2])
         rows = tuple((Precise(time, digits), *row) for time, row in zip(times, values.tolist(), strict=True))
-        tables.append(Table(f"{terms[-1]} against time for {title}", fields, rows))
+        tables.append(
+            Table(f"{terms[-1]} against time for {title}", fields, rows, key=("timeline-table", key))
+        )
     caption = f"{' and '.join(terms)} against time for {title}."
     if len(times) < len(history.times):
         caption += f" Of {len(history.times):,} times, {len(times)} are analyzed."
@@ -58,7 +65,7 @@ def timeline_blocks(result: Result, timeline: Timeline) -> tuple[Block, ...]:
         )
     if np.isnan(timeline.r2).any():
         caption += " All lines break where the response does not vary, or varies in too few realizations."
-    figure = Figure(caption, tuple(panels), height=0.7 + 1.5 * len(panels))
+    figure = Figure(caption, tuple(panels), height=0.7 + 1.5 * len(panels), key=("timeline",))
     return figure, Section("", tuple(tables), "diagnostics")
 
 

@@ -121,7 +121,13 @@ def outcome_table(sample: Sample, found: WhatIf, name: str = "After") -> Table:
     )
     fields = (Field("Statistic"), Field(BEFORE, "number"), Field(name, "number"), *_interval_fields())
     caption = f"{sample.response.title_with_unit} before and after the change"
-    return Table(caption, fields, rows, f"Estimated by {_BASES[found.basis]}.{_outside(found)}")
+    return Table(
+        caption,
+        fields,
+        rows,
+        f"Estimated by {_BASES[found.basis]}.{_outside(found)}",
+        key=("what-if-outcome-table",),
+    )
 
 
 def curves_figure(sample: Sample, cases: Mapping[str, WhatIf]) -> Figure:
@@ -142,7 +148,12 @@ def curves_figure(sample: Sample, cases: Mapping[str, WhatIf]) -> Figure:
     up = Axis(CHANCE[side], True, (RAREST, 1.0))
     panel = Panel(tuple(marks), Axis(sample.response.title_with_unit, place.log), up)
     caption = f"{CURVE[side]}s of {sample.response.title}, before and after"
-    return Figure(f"{caption} {'each' if len(cases) > 1 else 'the'} change", (panel,), height=2.5)
+    return Figure(
+        f"{caption} {'each' if len(cases) > 1 else 'the'} change",
+        (panel,),
+        height=2.5,
+        key=("what-if-curves",),
+    )
 
 
 def _cases_table(sample: Sample, cases: Mapping[str, WhatIf]) -> Table:
@@ -172,7 +183,13 @@ def _cases_table(sample: Sample, cases: Mapping[str, WhatIf]) -> Table:
         if names := [f"“{name}”" for name, found in cases.items() if found.basis == basis]:
             notes.append(f"{listed(names)} {'is' if len(names) == 1 else 'are'} estimated by {how}.")
     note = " ".join(notes) + "".join(_outside(found, f" in “{name}”") for name, found in cases.items())
-    return Table(f"What-if cases for {sample.response.title_with_unit}", tuple(fields), rows, note)
+    return Table(
+        f"What-if cases for {sample.response.title_with_unit}",
+        tuple(fields),
+        rows,
+        note,
+        key=("what-if-cases-table",),
+    )
 
 
 def _change_text(sample: Sample, name: str, change: str) -> str:

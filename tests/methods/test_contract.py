@@ -19,10 +19,10 @@ from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.plots.export import export
 from sa_desktop.project import storage
 from sa_desktop.project.study import Analysis, Run, Study
-from sa_desktop.report.outline import result_sections
 from sa_desktop.tables.frames import from_frames
 from sa_desktop.views.display import Display
 from sa_desktop.views.glossary import statistic
+from tests.made_up import result_sections
 from tests.samples import hypercube, sample_of
 
 pytestmark = pytest.mark.parametrize("method", registry.NAMES)

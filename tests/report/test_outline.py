@@ -13,10 +13,10 @@ from sa_desktop.project.reports import CHAPTERS, PARTS, Report
 from sa_desktop.project.runner import run_job
 from sa_desktop.project.study import Analysis, Job, Study
 from sa_desktop.report import contents
-from sa_desktop.report.outline import appendix, result_sections
+from sa_desktop.report.outline import appendix
 from sa_desktop.tables.dataset import Dataset, Source
 from sa_desktop.views.display import Display
-from tests.made_up import every, plain_sample
+from tests.made_up import every, plain_sample, result_sections
 from tests.samples import hypercube
 
 

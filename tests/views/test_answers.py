@@ -157,7 +157,7 @@ def test_the_advice_is_the_first_row_of_the_table_and_the_first_bar():
     )
     assert figure.panels[0].y.categories == ("a", "b", "c")
     assert figure.panels[0].marks[0].values[0] == cells(table)["EVPPI"]
-    assert (cells(table)["Lands from"], cells(table)["Lands to"]) == pytest.approx((-4.93, 4.93), abs=0.2)
+    assert (cells(table)["Outcome from"], cells(table)["Outcome to"]) == pytest.approx((-4.93, 4.93), abs=0.2)
     assert figures(
         r"halves its spread would remove #%.* a and b would remove #%", text.text
     ) == pytest.approx([75 * 9 / 14, 100 * 13 / 14], abs=3)

@@ -76,11 +76,11 @@ def test_the_parts_of_a_hypercube_drawn_with_the_same_seed_are_random():
     assert result.findings.detail.stability.by_size[-2] == pytest.approx([0.8, 0.2], abs=0.06)
 
 
-def test_the_chapter_ends_with_the_answer_for_each_response():
-    last = chapter_blocks({"Dose": halved([0.5, 0.25, 0.22]), "Flux": halved([0.1, 0.5, 0.2])})[-1]
-    assert last.lead == "Were there enough realizations?"
-    assert "Yes for Dose" in last.text
-    assert "No for Flux" in last.text
+def test_the_chapter_opens_with_the_answer_for_each_response():
+    first = chapter_blocks({"Dose": halved([0.5, 0.25, 0.22]), "Flux": halved([0.1, 0.5, 0.2])})[0]
+    assert first.lead == "Were there enough realizations?"
+    assert "Yes for Dose" in first.text
+    assert "No for Flux" in first.text
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -104,7 +104,7 @@ def test_each_claim_agrees_with_the_numbers(seed):
             "is not fixed": ((np.diff(lines[1]) >= 0) & (-np.diff(whole) <= 0.05)).any(),
             "Yes for": change <= 0.05 and margin < 0.075 and result.r2 >= 0.5,
         }
-        text = f"{found.reason} {chapter_blocks({'Dose': result})[-1].text}"
+        text = f"{found.reason} {chapter_blocks({'Dose': result})[0].text}"
         assert all(true for words, true in claims.items() if words in text), text
         assert all(change <= float(most) for most in re.findall(r"at most (\d\.\d+)", text))
         seen |= {words for words in claims if words in text}

@@ -10,6 +10,7 @@ from sa_desktop.blocks.document import Block, Bullets, Document, Equation, Facts
 from sa_desktop.blocks.figures import Figure
 from sa_desktop.blocks.tables import Table
 
+WORKBOOK_ONLY = "workbook"  # the topic of an untitled section that paper leaves out
 LINE = 90  # letters
 TALL = 5.0  # inches
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
@@ -24,13 +25,15 @@ class Entry:
     number: str = ""  # such as "C.2.1" or "Table C-3"
 
 
-def entries(document: Document) -> list[Entry]:
+def entries(document: Document, workbook: bool = False) -> list[Entry]:
     counts = Counter[str]()
     letter = document.letter.strip()
 
     def walk(blocks: Sequence[Block], headings: tuple[str, ...], above: str) -> Iterator[Entry]:
         for block in blocks:
-            if isinstance(block, Section) and not block.title:
+            if isinstance(block, Section) and block.topic == WORKBOOK_ONLY:
+                yield from (Entry(each, headings) for each in block.blocks if workbook)
+            elif isinstance(block, Section) and not block.title:
                 yield from walk(block.blocks, headings, above)
             elif isinstance(block, Section):
                 counts[f"under {above}"] += 1

@@ -1,0 +1,52 @@
+"""All the inputs of a data set in one table: what the user says of each, and how it was sampled."""
+
+import numpy as np
+
+from sa_desktop.blocks.keys import of_dataset
+from sa_desktop.blocks.tables import Cell, Field, Precise, Table
+from sa_desktop.core.arrays import Floats, Ints, quantiles
+from sa_desktop.core.columns import Column
+from sa_desktop.tables.dataset import Dataset
+from sa_desktop.views.inputs import MOST_SETTINGS
+from sa_desktop.views.wording import counted, digits_for, percent
+
+_WORDS = ("Input", "Name in the data", "Unit", "Group", "Type", "Distribution", "Levels")
+_PERCENTILES = {"Lowest": 0.0, "5th": 0.05, "50th": 0.5, "95th": 0.95, "Highest": 1.0}
+
+
+def inputs_table(dataset: Dataset, rows: Ints, weights: Floats | None) -> Table:
+    """Of these realizations. Paper leaves out the extremes, and a column that says nothing."""
+    groups = {name: group for group, names in dataset.groups.items() for name in names}
+    found = []
+    for column in map(dataset.column, dataset.inputs):
+        kind = column.type or "aleatory" * (column.name in dataset.aleatory)
+        said = column.unit, column.group or groups.get(column.name), kind, column.distribution
+        known = ~dataset.failed(column.name)[rows]
+        sampled = _sampled(column, column.values[rows][known], None if weights is None else weights[known])
+        found.append((column.title, column.name, *(words or None for words in said), *sampled))
+    fields = (
+        *(Field(word, printed=j != 1 and any(row[j] for row in found)) for j, word in enumerate(_WORDS)),
+        *(Field(name, "number", "As sampled.", 0 < share < 1) for name, share in _PERCENTILES.items()),
+    )
+    used = counted(len(rows), "weighted " * (weights is not None) + "realization")
+    note = f"The percentiles, and the share of each level, are those of the {used} in use."
+    return Table(
+        f"Inputs of {dataset.name}", fields, tuple(found), note, key=(of_dataset(dataset.name), "inputs")
+    )
+
+
+def _sampled(column: Column, values: Floats, weights: Floats | None) -> tuple[Cell, ...]:
+    """The levels with their shares, or else the percentiles."""
+    none = (None,) * len(_PERCENTILES)
+    if not len(values):
+        return None, *none
+    if not (column.levels or column.level_names):
+        digits = digits_for(values)
+        return None, *(Precise(v, digits) for v in quantiles(values, tuple(_PERCENTILES.values()), weights))
+    settings, which = np.unique(values, return_inverse=True)
+    if len(settings) > 2 * MOST_SETTINGS:
+        return counted(len(settings), "level"), *none
+    levels = (column.levels[int(value)] if column.levels else f"{value:z.10g}" for value in settings)
+    sums = np.bincount(which, weights)
+    shares = zip(map(column.level_title, levels), sums / sums.sum(), strict=True)
+    return "; ".join(f"{level} {percent(share)}" for level, share in shares), *none
