@@ -3,7 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from sa_desktop.blocks.figures import Axis, Figure
+from sa_desktop.blocks.figures import Axis, Figure, Panel
+from sa_desktop.blocks.geometry import extent
 from sa_desktop.core.records import record
 
 
@@ -26,6 +27,16 @@ class FigureAxes:
     def choosing(self, choice: AxisChoice) -> "FigureAxes":
         return FigureAxes((*self.without(choice.panel, choice.vertical).choices, choice))
 
+    def then(self, later: "FigureAxes") -> "FigureAxes":
+        """The same as applying these, and then the later ones."""
+        ranges = {(choice.panel, choice.vertical): choice.range for choice in self.choices}
+        merged = self
+        for each in later.choices:
+            merged = merged.choosing(
+                replace(each, range=each.range or ranges.get((each.panel, each.vertical)))
+            )
+        return merged
+
     def without(self, panel: str, vertical: bool | None = None) -> "FigureAxes":
         """With one of a panel's axes, or both, as the figure has them."""
         return FigureAxes(
@@ -38,7 +49,14 @@ def adjustable(axis: Axis) -> bool:
     return not (axis.categories or axis.hidden)
 
 
+def can_be_log(panel: Panel, vertical: bool) -> bool:
+    return any((extent(mark, vertical)[0] > 0).any() for mark in panel.marks)
+
+
 def panel_keys(figure: Figure) -> list[str]:
+    """An only panel needs no name, and so keeps its axes when its labels change."""
+    if len(figure.panels) == 1 and not figure.panels[0].input:
+        return [""]
     seen: Counter[str] = Counter()
     keys = []
     for panel in figure.panels:

@@ -45,6 +45,21 @@ def spans(text: str | Span) -> tuple[Span, ...]:
     return tuple(span for span in found if span.text)
 
 
+def letters(text: str) -> list[str]:
+    """Where the text may be cut: a subscript counts as one letter."""
+    return [match[0] for match in re.finditer(f"{_NOTATION.pattern}|.", text, re.DOTALL)]
+
+
+def words(text: str) -> list[str]:
+    """Each with the space after it."""
+    return [match[0] for match in re.finditer(rf"(?:{_NOTATION.pattern}|\S)+\s*", text)]
+
+
+def notation(span: Span) -> str:
+    """For where only a string can be given."""
+    return {"": "{}", "sub": "_{{{}}}", "super": "^{{{}}}"}[span.script].format(span.text)
+
+
 def plain(text: str) -> str:
     """For where nothing can be raised or lowered: Unicode's own forms if it has them, as in m³.
 

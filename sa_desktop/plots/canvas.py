@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectItem
 
 from sa_desktop.core.arrays import Array, Floats
+from sa_desktop.plots import scripts
 from sa_desktop.plots.lettering import Face
 from sa_desktop.plots.theme import Theme
 
@@ -171,7 +172,7 @@ class _Dots(_Sheet):
 
 
 class Lettering(_Sheet):
-    """All of a figure's text in one item. It is never read as markup."""
+    """All of a figure's text in one item."""
 
     def __init__(self, area: QRectF) -> None:
         super().__init__(area)
@@ -187,6 +188,6 @@ class Lettering(_Sheet):
                 painter.rotate(-angle)
                 x = y = 0.0
             for dx, dy, line in lines:
-                painter.drawText(QPointF(x + dx, y + dy), line)
+                scripts.draw(painter, QPointF(x + dx, y + dy), line)
             if angle:
                 painter.restore()

@@ -1,12 +1,13 @@
-"""Plain text that is measured, wrapped and drawn in one typeface."""
+"""Text that is measured, wrapped and drawn in one typeface."""
 
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
+from sa_desktop.blocks.text import has_scripts, letters, words
+from sa_desktop.plots import scripts
 from sa_desktop.plots.theme import font
 
 PIECES = re.compile(r"[\u2e80-\uffff]\s*|.+?(?:[\s_\\]+|\.(?=[A-Z])|(?=[\u2e80-\uffff])|$)")
@@ -30,16 +31,19 @@ class Face:
 
     def wrap(self, text: str, width: float, most: int = 1) -> tuple[str, ...]:
         """At most so many lines. What still does not fit loses its middle, as names differ at their ends."""
-        for split in (PIECES.findall, list):  # between words if that is enough, or else anywhere
+        pieces, singly = (words, letters) if has_scripts(text) else (PIECES.findall, list)
+        for split in (pieces, singly):  # between words if that is enough, or else anywhere
             rest, lines = " ".join(text.split()), list[str]()
             while len(lines) < most - 1 and self.width(rest) > width:
-                line = self._filled(split(rest), width) or self._filled(list(rest), width) or rest[0]
+                line = (
+                    self._filled(split(rest), width) or self._filled(singly(rest), width) or singly(rest)[0]
+                )
                 lines.append(line.rstrip())
                 rest = rest[len(line) :].lstrip()
             if self.width(rest) <= width:
                 break
         else:
-            rest = _metrics(self).elidedText(rest, Qt.TextElideMode.ElideMiddle, width)
+            rest = scripts.elided(self.font, rest, width)
         return (*lines, rest) if rest else tuple(lines)
 
     def _filled(self, pieces: list[str], width: float) -> str:
@@ -58,4 +62,4 @@ def _metrics(face: Face) -> QFontMetricsF:
 
 @lru_cache(8192)
 def _width(face: Face, text: str) -> float:
-    return _metrics(face).horizontalAdvance(text)
+    return scripts.advance(face.font, text) if has_scripts(text) else _metrics(face).horizontalAdvance(text)

@@ -15,6 +15,7 @@ class Preset:
     analyses: tuple[Analysis, ...]
     parts: tuple[str, ...]
     percent: bool = False
+    in_full: bool = False
 
     def apply(self, study: Study, report: Report) -> Study:
         """Sets the report's contents, and adds those of the analyses that the study lacks."""
@@ -25,7 +26,11 @@ class Preset:
                 study = study.add(wanted)
             names.append(present[0] if present else study.analyses[-1].name)
         report = report.with_chapters(tuple(CHAPTERS))
-        return study.update(replace(report, parts=self.parts, analyses=tuple(names), percent=self.percent))
+        return study.update(
+            replace(
+                report, parts=self.parts, analyses=tuple(names), percent=self.percent, in_full=self.in_full
+            )
+        )
 
 
 def _serves(analysis: Analysis, wanted: Analysis) -> bool:
@@ -49,6 +54,7 @@ PRESETS = (
         (Analysis("Boosted trees", "gbm"),),
         ("commentary", "ranking", "second-scale", "sheet"),
         percent=True,
+        in_full=True,
     ),
     Preset(
         "WIPP",

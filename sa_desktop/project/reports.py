@@ -28,12 +28,12 @@ QUESTIONS = {
     "trust": "How far to trust it?",
 }
 PARTS_BY_QUESTION = {
-    "": {"commentary": "Commentary"},
+    "": {"sheet": "Sheet of partial dependence", "commentary": "Commentary"},
     "comply": {"compliance": "Verdict", "statistics": "Statistics and exceedance curve"},
     "drivers": {
         "contributors": "Contributors to a total",
         "ranking": "Table of indices",
-        "bars": "Bar chart of indices",
+        "bars": "Bar charts of what the tables hold",
         "second-scale": "Leading inputs on a second scale",
         "ranges": "Ranges of influence",
         "details": "Other methods' tables and figures",
@@ -43,12 +43,12 @@ PARTS_BY_QUESTION = {
         "barriers": "Intermediate results",
         "loops": "Epistemic and aleatory",
         "timeline": "Indices against time",
-        "sheet": "Sheet of partial dependence",  # late: it fills a page, and would strand a small table
         "second-sheet": "Sheet for a second scale",
     },
     "what-if": {"cases": "What-if cases", "measure": "What is worth measuring"},
     "runs": {
         "rules": "Combinations that fail",
+        "rule-figure": "Picture of the leading combination",
         "highest": "Extreme realizations",
         "causes": "Causes of the most extreme realization",
     },
@@ -59,7 +59,11 @@ PARTS_BY_QUESTION = {
     },
 }
 PARTS = {part: title for parts in PARTS_BY_QUESTION.values() for part, title in parts.items()}
-USUAL_PARTS = tuple(part for part in PARTS if part not in ("bars", "network", "diagnostics", "second-sheet"))
+USUAL_PARTS = tuple(
+    part
+    for part in PARTS
+    if part not in ("bars", "network", "diagnostics", "second-sheet", "rule-figure", "causes")
+)
 ANSWERS = (
     "compliance",
     "cases",
@@ -108,6 +112,11 @@ class Report:
     table_rows: int = setting(
         Display.table_rows, "Table length", "The most inputs that a printed table lists.", 1, 5000
     )
+    in_full: bool = setting(
+        False,
+        "Every response in full",
+        "Otherwise contributors and intermediate results share one short section.",
+    )
     percent: bool = setting(False, "SI in percent", "Prints an SI of 0.163 as 16.3%, in the window too.")
     logo: bytes = b""  # a PNG or JPEG file
     template: bytes = b""  # a .docx or .dotx file
@@ -126,6 +135,10 @@ class Report:
     @property
     def chapter_titles(self) -> dict[str, str]:
         return CHAPTERS | {chapter.key: chapter.title for chapter in self.own_chapters}
+
+    @property
+    def printed_own_chapters(self) -> tuple[OwnChapter, ...]:
+        return tuple(chapter for chapter in self.own_chapters if chapter.key in self.chapters)
 
     def own_chapter(self, key: str) -> OwnChapter | None:
         return next((chapter for chapter in self.own_chapters if chapter.key == key), None)

@@ -1,5 +1,6 @@
 """What the user has written for a report: an introduction, conclusions, or any further chapter."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
@@ -27,14 +28,22 @@ class OwnChapter:
     title: str
     passages: tuple[Passage, ...] = ()
 
+    @property
+    def text(self) -> str:
+        return "\n".join(passage.text for passage in self.passages)
+
+    @property
+    def references(self) -> list[Span]:
+        return [span for passage in self.passages for span in passage.spans if span.target]
+
+    def with_references(self, change: Callable[[Span], Span]) -> "OwnChapter":
+        def changed(passage: Passage) -> Passage:
+            return replace(passage, spans=tuple(change(s) if s.target else s for s in passage.spans))
+
+        return replace(self, passages=tuple(map(changed, self.passages)))
+
     def redirected(self, old: str, new: str) -> "OwnChapter":
         """With a part of its references' keys renamed."""
-
-        def span(each: Span) -> Span:
-            return replace(each, target=tuple(new if part == old else part for part in each.target))
-
-        if not any(old in each.target for passage in self.passages for each in passage.spans):
-            return self
-        return replace(
-            self, passages=tuple(replace(p, spans=tuple(map(span, p.spans))) for p in self.passages)
+        return self.with_references(
+            lambda s: replace(s, target=tuple(new if p == old else p for p in s.target))
         )

@@ -1,17 +1,23 @@
 """The user's own chapters as blocks, and the numbers of the tables and figures that they refer to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 from sa_desktop.blocks.document import Block, Document, Listing, Prose, Section, changed
 from sa_desktop.blocks.figures import Figure
 from sa_desktop.blocks.keys import Key
-from sa_desktop.blocks.tables import Table
-from sa_desktop.blocks.text import Span
+from sa_desktop.blocks.tables import Table, first_sentence
+from sa_desktop.blocks.text import Span, notation
 from sa_desktop.core.notices import Notice
 from sa_desktop.project.writing import OwnChapter, Passage
 from sa_desktop.report.writers.numbering import Entry, entries
+
+
+class Target(NamedTuple):
+    number: str
+    title: str
 
 
 def own_blocks(chapter: OwnChapter) -> tuple[Block, ...]:
@@ -27,6 +33,14 @@ def targets(document: Document) -> dict[Key, Entry]:
         if isinstance(entry.block, Table | Figure) and entry.block.key:
             found.setdefault(entry.block.key, []).append(entry)
     return {key: its[0] for key, its in found.items() if len(its) == 1}
+
+
+def referable(document: Document) -> dict[Key, Target]:
+    """As a list offers them."""
+    return {
+        key: Target(entry.number, first_sentence(getattr(entry.block, "caption", "")))
+        for key, entry in targets(document).items()
+    }
 
 
 def with_references(document: Document) -> Document:
@@ -53,13 +67,15 @@ def with_references(document: Document) -> Document:
 
 
 def lost_references(chapters: Sequence[OwnChapter], document: Document) -> tuple[Notice, ...]:
-    known = targets(document)
+    return lost_among(chapters, targets(document))
+
+
+def lost_among(chapters: Sequence[OwnChapter], known: Collection[Key]) -> tuple[Notice, ...]:
     lost = {
         f"“{chapter.title}” refers to “{span.text}”, which is not in this report.": None
         for chapter in chapters
-        for passage in chapter.passages
-        for span in passage.spans
-        if span.target and span.target not in known
+        for span in chapter.references
+        if span.target not in known
     }
     remedy = "Include it again, or delete the reference."
     return tuple(Notice("lost-reference", text, remedy, "error") for text in lost)
@@ -70,7 +86,10 @@ def _headed(passages: Sequence[Passage], levels: Sequence[str]) -> tuple[Block, 
         return tuple(_body(passages))
     starts = [index for index, passage in enumerate(passages) if passage.style == levels[0]]
     sections = (
-        Section(passages[start].text.strip(), _headed(passages[start + 1 : end], levels[1:]))
+        Section(
+            "".join(map(notation, passages[start].spans)).strip(),
+            _headed(passages[start + 1 : end], levels[1:]),
+        )
         for start, end in zip(starts, [*starts[1:], len(passages)], strict=False)
     )
     return (*_headed(passages[: starts[0]] if starts else passages, levels[1:]), *sections)

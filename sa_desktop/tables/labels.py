@@ -1,21 +1,32 @@
-"""Report labels and units from a sheet whose columns are name, label and unit."""
+"""Labels, units and descriptions from a sheet with a row for each column."""
 
 import re
+from typing import Any
 
 import numpy as np
 
 from sa_desktop.core.notices import Refusal
-from sa_desktop.tables.dataset import Dataset, edits
+from sa_desktop.tables.dataset import Dataset, descriptions, edits
 from sa_desktop.tables.readers.registry import read_grid
 from sa_desktop.tables.request import Request
 from sa_desktop.tables.vocabulary import UNITS_CORNER
 from sa_desktop.tables.wording import quoted
 
 _LABEL = re.compile(r"(report |display )?(label|title)s?|report name", re.IGNORECASE)
+_LEVELS = re.compile("levels|categories", re.IGNORECASE)  # which may also head a count of them
+_PARTS = {
+    "group": re.compile(r"((input|parameter)[ _])?groups?", re.IGNORECASE),
+    "type": re.compile(r"((input|parameter|uncertainty)[ _])?types?|type of uncertainty", re.IGNORECASE),
+    "distribution": re.compile(r"(probability[ _])?dist(ributions?|\.)?([ _]type)?|pdf", re.IGNORECASE),
+    "level_names": re.compile(r"(level|category|value)[ _](names|labels)", re.IGNORECASE),
+}
 
 
 def read_labels(dataset: Dataset, request: Request) -> Dataset:
-    """Headings "label" and "unit" may put the columns in any order. An empty cell changes nothing."""
+    """Without headings the columns are name, label and unit. An empty cell changes nothing.
+
+    A type of "aleatory" or "epistemic" also marks the input so.
+    """
     grid, request, _ = read_grid(request)
     table = [grid.texts(np.arange(len(grid.kinds)), j) for j in range(min(grid.kinds.shape[1], 50))]
     known = {column.title: column.name for column in dataset.all_columns} | {n: n for n in dataset.roles}
@@ -33,10 +44,27 @@ def read_labels(dataset: Dataset, request: Request) -> Dataset:
         return next((c for c in table if c is not names and any(map(pattern.fullmatch, c[: rows[0]]))), None)
 
     labels, units = headed(_LABEL), headed(UNITS_CORNER)
-    others = [cells for cells in others if cells is not units]
+    parts = {part: headed(pattern) for part, pattern in _PARTS.items()}
+    if not parts["level_names"] and (levels := headed(_LEVELS)) and any("=" in cell for cell in levels):
+        parts["level_names"] = levels
+    others = [cells for cells in others if all(cells is not taken for taken in (units, *parts.values()))]
     if labels is None:
         labels, units = next(iter(others), None), units or next(iter(others[1:]), None)
-    given = (
-        {known[names[row]]: cells[row] for row in rows if cells and cells[row]} for cells in (labels, units)
-    )
-    return edits.with_labels(dataset, *given)
+
+    def given(cells: list[str] | None) -> dict[str, str]:
+        return {known[names[row]]: cells[row].strip() for row in rows if cells and cells[row].strip()}
+
+    dataset = edits.with_labels(dataset, given(labels), given(units))
+    for part, cells in parts.items():
+        said: dict[str, Any] = given(cells)
+        if part == "level_names":
+            said = {name: descriptions.read_level_names(dataset.column(name), said[name]) for name in said}
+        dataset = descriptions.described(dataset, part, said)
+    types = {
+        name: text.casefold() for name, text in given(parts["type"]).items() if dataset.roles[name] == "input"
+    }
+    for kind in ("aleatory", "epistemic"):
+        dataset = edits.with_aleatory(
+            dataset, [name for name in types if types[name] == kind], kind == "aleatory"
+        )
+    return dataset

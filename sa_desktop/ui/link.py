@@ -1,4 +1,4 @@
-"""What the figures and tables of one window share: the realizations that are selected."""
+"""What the figures and tables of one window share: the project, and the realizations that are selected."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from sa_desktop.core.arrays import Ints
 
 if TYPE_CHECKING:
     from sa_desktop.tables.dataset import Dataset
+    from sa_desktop.ui.session import Session
 
 NONE = np.zeros(0, int)
 
@@ -22,8 +23,9 @@ class Link(QObject):
     changed = Signal()
     run_chosen = Signal(int)
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, session: Session | None = None) -> None:
         super().__init__(window)
+        self.session = session
         self.dataset: Dataset | None = None
         self._selections: dict[str, tuple[Dataset, Ints]] = {}
 

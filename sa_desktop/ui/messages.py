@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMessageBox, QWidget
 
+from sa_desktop.blocks.text import plain
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import Cancelled
 from sa_desktop.ui import theme
@@ -21,7 +22,7 @@ def ask(
     box = QMessageBox(parent)
     box.setWindowTitle("SA Desktop")
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{text}\n\n{more}".strip())
+    box.setText(plain(f"{text}\n\n{more}".strip()))
     box.setDetailedText(details)
     box.setIconPixmap((theme.icon(icon) if icon == "app" else theme.sign(icon)).pixmap(32, 32))
     buttons = [box.addButton(choice, QMessageBox.ButtonRole.ActionRole) for choice in choices]

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from sa_desktop.plots import scripts
 from sa_desktop.ui import theme
 from sa_desktop.ui.items import Index
 from sa_desktop.ui.outline import Entry, Place
@@ -166,8 +167,7 @@ class _Painter(QStyledItemDelegate):
         box.adjust(ICON + 16 if entry.place else 8, 0, -6 if mark.isNull() else -ICON - 10, 0)
         painter.setFont(font)
         painter.setPen(QColor(colours.ink if entry.place else colours.muted))
-        text = painter.fontMetrics().elidedText(entry.text, Qt.TextElideMode.ElideMiddle, box.width())
-        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
+        scripts.write(painter, box, entry.text)
         painter.restore()
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:

@@ -1,4 +1,4 @@
-"""Small parts that every page is built from. All text is shown as typed, never read as markup."""
+"""Small parts that every page is built from. All text is shown as typed, but for subscripts and superscripts."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -20,10 +20,13 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QTabBar,
+    QTextEdit,
     QVBoxLayout,
     QWidget,
 )
 
+from sa_desktop.blocks.text import has_scripts, plain, spans
+from sa_desktop.plots import scripts
 from sa_desktop.ui import theme
 
 Part = QWidget | QLayout | int | None  # a number is a gap of that size, and None takes up the slack
@@ -31,7 +34,8 @@ PAGE_MARGINS = (24, 18, 24, 16)
 
 
 def label(text: str = "", role: theme.Role = "", wrap: bool = False) -> QLabel:
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made = _Label(wordWrap=wrap)
+    made.setText(text)
     return theme.styled(made, role)
 
 
@@ -46,12 +50,17 @@ def button(text: str, on_click: Callable[[], object], role: theme.Role = "", ico
 
 def literal(text: str) -> str:
     """For a button, menu, tab or check box, where & would mark a mnemonic."""
-    return text.replace("&", "&&")
+    return plain(text).replace("&", "&&")
 
 
 def tooltip(text: str) -> str:
     """For `setToolTip`, which reads markup. It also makes long text wrap."""
-    return f"<p style='white-space: pre-wrap'>{escape(text)}</p>" if text else ""
+    return f"<p style='white-space: pre-wrap'>{markup(text)}</p>" if text else ""
+
+
+def markup(text: str) -> str:
+    tags = {"": "{}", "sub": "<sub>{}</sub>", "super": "<sup>{}</sup>"}
+    return "".join(tags[span.script].format(escape(span.text)) for span in spans(text))
 
 
 def row(*parts: Part, spacing: int = 8, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QBoxLayout:
@@ -110,9 +119,16 @@ def cycle_on_ctrl_tab(bar: QTabBar, both: tuple[str, str] = ("Ctrl+Tab", "Ctrl+S
 
 def finish_typing() -> None:
     """Has the field in focus hand over its text, as a shortcut or a toolbar button would not."""
-    if isinstance(field := QApplication.focusWidget(), QLineEdit | QPlainTextEdit):
+    if isinstance(field := QApplication.focusWidget(), QLineEdit | QPlainTextEdit | QTextEdit):
         QApplication.sendEvent(field, QFocusEvent(QEvent.Type.FocusOut))
         QApplication.sendEvent(field, QFocusEvent(QEvent.Type.FocusIn))
+
+
+class _Label(QLabel):
+    def setText(self, text: str) -> None:
+        rich = has_scripts(text)
+        self.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
+        super().setText(f"<span style='white-space: pre-wrap'>{markup(text)}</span>" if rich else text)
 
 
 class _Button(QPushButton):
@@ -135,10 +151,9 @@ class Line(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         name = self.property("role") == "title"  # whose end tells it from its like
         mode = Qt.TextElideMode.ElideMiddle if name else Qt.TextElideMode.ElideRight
-        shown = self.fontMetrics().elidedText(self.text(), mode, self.width())
-        self.setToolTip("" if shown == self.text() else tooltip(self.text()))
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), shown)
+            shown = scripts.write(painter, self.rect(), self.text(), self.alignment(), mode)
+        self.setToolTip("" if shown == self.text() else tooltip(self.text()))
 
 
 class Choice(QComboBox):

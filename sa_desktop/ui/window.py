@@ -35,7 +35,7 @@ class MainWindow(QMainWindow):
         self.files, self.commands = ProjectFiles(session, self), Commands(session, self)
         self.sidebar, self.runbar, self.page = Sidebar(), RunBar(session), QWidget()
         self._viewing = Viewing()
-        self.link = Link(self)
+        self.link = Link(self, session)
         self.selection = SelectionBar(self.link, self.commands)
         self._main = column(self.page, self.selection, spacing=0)
         self._main.setStretch(0, 1)

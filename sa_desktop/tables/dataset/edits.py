@@ -296,6 +296,6 @@ def rederived(dataset: Dataset) -> Dataset:
             over_time = tuple(new if each.name == new.name else each for each in dataset.histories)
             dataset = replace(dataset, histories=over_time)
         else:
-            new = as_category(new) if old.levels else new
+            new = (as_category(new) if old.levels else new).described_like(old)
             dataset = replace(dataset, columns=tuple(new if c is old else c for c in dataset.columns))
     return dataset

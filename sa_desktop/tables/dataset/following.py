@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from sa_desktop.core.notices import Notice, Refusal
-from sa_desktop.tables.dataset import Dataset, edits
+from sa_desktop.tables.dataset import Dataset, descriptions, edits
 from sa_desktop.tables.dataset.parts import Filter
 from sa_desktop.tables.dataset.reasons import IDLE
 
@@ -97,8 +98,8 @@ def _roles(dataset: Dataset, model: Dataset, before: Dataset | None) -> Iterator
 
 
 def _labels(dataset: Dataset, model: Dataset, before: Dataset | None) -> Iterator[Step]:
-    def changed(part: str) -> dict[str, str]:
-        def text(name: str, of: Dataset) -> str:
+    def changed(part: str) -> dict[str, Any]:
+        def text(name: str, of: Dataset) -> Any:
             return getattr(of.column(name), part)
 
         names = (name for name in _shared(dataset, model) if text(name, model) != text(name, dataset))
@@ -112,6 +113,9 @@ def _labels(dataset: Dataset, model: Dataset, before: Dataset | None) -> Iterato
     }
     if labels or units:
         yield partial(edits.with_labels, labels=labels, units=units)
+    for part in descriptions.PARTS:
+        if given := changed(part):
+            yield partial(descriptions.described, part=part, given=given)
 
 
 def _sets(dataset: Dataset, model: Dataset, before: Dataset | None) -> Iterator[Step]:

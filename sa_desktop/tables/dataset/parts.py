@@ -2,7 +2,7 @@
 
 import operator
 import re
-from dataclasses import field
+from dataclasses import field, replace
 from typing import Literal
 
 import numpy as np
@@ -139,7 +139,7 @@ def as_numbers(column: Column) -> Column:
         text = f"“{column.name}” holds text, such as {quoted(column.levels[:3])}, not numbers."
         raise Refusal("text-in-numbers", text, "Choose another column, or correct the file.") from None
     values = numbers[np.nan_to_num(column.values, nan=-1).astype(int)]
-    return Column(column.name, values, column.label, column.unit)
+    return replace(column, values=values, levels=())
 
 
 def as_category(column: Column) -> Column:
@@ -149,4 +149,4 @@ def as_category(column: Column) -> Column:
     known = np.isfinite(column.values)
     numbers = np.unique(column.values[known])
     values = np.where(known, np.searchsorted(numbers, column.values), np.nan)
-    return Column(column.name, values, column.label, column.unit, tuple(map(spelled, numbers)))
+    return replace(column, values=values, levels=tuple(map(spelled, numbers)))

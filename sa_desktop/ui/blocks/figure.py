@@ -6,9 +6,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QMenu, QWidget
 
-from sa_desktop.blocks.axes import FigureAxes, adjustable
+from sa_desktop.blocks.axes import FigureAxes, adjustable, can_be_log
 from sa_desktop.blocks.figures import Figure, Panel
-from sa_desktop.blocks.geometry import extent
+from sa_desktop.blocks.text import plain
 from sa_desktop.core.arrays import Ints
 from sa_desktop.core.files import replacing
 from sa_desktop.plots import paper
@@ -62,11 +62,8 @@ class FigureView(QWidget):
             "Drag over realizations to light them up in every view. Shift and a drag do the same."
         )
         self._buttons = button("Copy", self.copy, "link"), button("Save…", self.save, "link")
-        self._foot = row(
-            self._caption,
-            row(None, self._reset, self._select, self._axes, *self._buttons, spacing=2),
-            spacing=2,
-        )
+        self._tools = row(None, self._reset, self._select, self._axes, *self._buttons, spacing=2)
+        self._foot = row(self._caption, self._tools, spacing=2)
         self._foot.setStretch(0, 1)
         policy = self._reset.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # the caption must not reflow in the middle of a zoom
@@ -110,7 +107,7 @@ class FigureView(QWidget):
     def save(self) -> None:
         if not (figure := self.plot.shown):
             return
-        name = file_name(figure.title) or "Figure"
+        name = file_name(plain(figure.title)) or "Figure"
         if path := places.choose_target(self, "Save figure", f"{name}.png", "Picture (*.png);;PDF (*.pdf)"):
             with messages.refusals(self), replacing(path) as draft:
                 draft.write_bytes(paper.pdf([figure]) if path.suffix.lower() == ".pdf" else paper.png(figure))
@@ -129,7 +126,7 @@ class FigureView(QWidget):
                     action = own.addAction(f"Log {text} axis")
                     action.setCheckable(True)
                     action.setChecked(axis.log)
-                    action.setEnabled(any((extent(mark, vertical)[0] > 0).any() for mark in panel.marks))
+                    action.setEnabled(can_be_log(panel, vertical))
                     action.toggled.connect(partial(self.plot.set_scale, index, vertical))
         if self.plot.axes.choices:
             menu.addAction("&Reset axes", partial(self.plot.reset, only))

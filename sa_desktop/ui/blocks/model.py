@@ -6,6 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QApplication
 
 from sa_desktop.blocks.tables import Table, aligned_right, formatted, stored
+from sa_desktop.blocks.text import plain
 from sa_desktop.plots.theme import theme_of
 from sa_desktop.ui.items import TOP, Data, Index
 from sa_desktop.ui.widgets import tooltip
@@ -52,7 +53,13 @@ class TableModel(QAbstractTableModel):
         field = self.table.fields[section]
         if role == TOOLTIP:
             return tooltip(field.help or field.heading)
-        return field.heading if role == DISPLAY else self._alignments[section] if role == ALIGNMENT else None
+        return (
+            plain(field.heading)
+            if role == DISPLAY
+            else self._alignments[section]
+            if role == ALIGNMENT
+            else None
+        )
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         """Empty cells come last either way. Column -1 restores the table's own order."""

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy, QTableView, 
 from sa_desktop.blocks.tables import Table, aligned_right, fitted_widths, formatted
 from sa_desktop.ui.blocks.model import TableModel
 from sa_desktop.ui.clipboard import clipping
+from sa_desktop.ui.items import ScriptDelegate
 from sa_desktop.ui.link import Link
 from sa_desktop.ui.widgets import button, column, label, row
 
@@ -98,6 +99,7 @@ class _Grid(QTableView):
         self._model, table, metrics = model, model.table, self.fontMetrics()
         self.setObjectName("table")
         self.setModel(model)
+        self.setItemDelegate(ScriptDelegate(self))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)

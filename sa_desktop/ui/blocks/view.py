@@ -2,20 +2,21 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from html import escape
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QWidget
 
-from sa_desktop.blocks.document import Block, Bullets, Equation, Facts, Paragraph, Section
+from sa_desktop.blocks.document import Block, Bullets, Equation, Facts, Paragraph, Section, within
 from sa_desktop.blocks.figures import Figure
+from sa_desktop.blocks.keys import Key
 from sa_desktop.blocks.tables import Table
 from sa_desktop.core.notices import Notice
 from sa_desktop.ui import theme
 from sa_desktop.ui.blocks.figure import FigureView
+from sa_desktop.ui.blocks.own_figure import OwnFigureView
 from sa_desktop.ui.blocks.table import TableView
 from sa_desktop.ui.messages import Banner
-from sa_desktop.ui.widgets import column, holding, label, row
+from sa_desktop.ui.widgets import column, holding, label, markup, row
 
 BATCH = 12  # blocks made in one turn of the event loop
 WIDEST = 1180
@@ -32,6 +33,7 @@ class BlocksView(QScrollArea):
         super().__init__(parent, widgetResizable=True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.blocks: tuple[Block, ...] = ()
+        self.scope: Key | None = None  # how its figures' keys begin; None where they cannot be edited
         self._margins = margins
         self._waiting: deque[Block] = deque()
         self._position = 0
@@ -45,7 +47,7 @@ class BlocksView(QScrollArea):
         """Keeps the scroll position."""
         self.blocks = tuple(blocks)
         position = self.verticalScrollBar().value()
-        self._waiting = deque(_flattened(self.blocks))
+        self._waiting = deque(_flattened(within(self.blocks, *self.scope or ())))
         self._column = column(spacing=12, margins=self._margins)
         content = holding(self._column)
         content.setMaximumWidth(WIDEST)
@@ -64,7 +66,11 @@ class BlocksView(QScrollArea):
 
     def _add_batch(self) -> None:
         for _ in range(min(BATCH, len(self._waiting))):
-            widget = widget_for(self._waiting.popleft())
+            block = self._waiting.popleft()
+            if isinstance(block, Figure) and block.key and self.scope is not None:
+                widget: QWidget = OwnFigureView(block)
+            else:
+                widget = widget_for(block)
             if isinstance(widget, FigureView | TableView):
                 widget.input_chosen.connect(self.input_chosen)
             self._column.insertWidget(self._column.count() - 1, widget)
@@ -100,7 +106,9 @@ def widget_for(block: Block) -> QWidget:
         case Paragraph(text, lead):
             paragraph = _text("")
             paragraph.setTextFormat(Qt.TextFormat.RichText)
-            paragraph.setText(f"<p style='white-space: pre-wrap'><b>{escape(lead)}</b> {escape(text)}</p>")
+            QLabel.setText(
+                paragraph, f"<p style='white-space: pre-wrap'><b>{markup(lead)}</b> {markup(text)}</p>"
+            )
             return paragraph
         case Bullets(items):
             return _pairs([("•", item) for item in items], gap=8)

@@ -6,13 +6,13 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QStyleOptionViewItem
 
 from sa_desktop.tables.dataset import Dataset, Role
 from sa_desktop.tables.dataset.reasons import in_words
 from sa_desktop.tables.roles.proposals import BoundaryMove, boundary_moves
 from sa_desktop.ui import theme
-from sa_desktop.ui.items import TOP, Data, Index
+from sa_desktop.ui.items import TOP, Data, Index, ScriptDelegate
 from sa_desktop.ui.widgets import tooltip
 from sa_desktop.views.data import extent
 
@@ -167,7 +167,7 @@ _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 
 
-class LineDelegate(QStyledItemDelegate):
+class LineDelegate(ScriptDelegate):
     """Draws the boundary between the inputs and the results."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:

@@ -5,19 +5,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from sa_desktop.blocks.document import Block
 from sa_desktop.core.notices import Refusal
-from sa_desktop.core.progress import Progress
+from sa_desktop.project.figures import DataFigure
 from sa_desktop.tables.dataset import edits, histories
 from sa_desktop.tables.dataset.parts import Derived
 from sa_desktop.ui import messages
-from sa_desktop.ui.blocks.computed import Computed
 from sa_desktop.ui.data.draft import Draft, Pane
-from sa_desktop.ui.data.figures import scale_choice, weighted_rows
+from sa_desktop.ui.data.figures import Reported, scale_choice
 from sa_desktop.ui.data.parts import NameChoice, Stack, named
 from sa_desktop.ui.session import Session
 from sa_desktop.ui.widgets import Choice, button, card, column, holding, label, row
-from sa_desktop.views.histories import history_figure
 
 
 class Deriving(Pane):
@@ -51,9 +48,9 @@ class Deriving(Pane):
 class Histories(Deriving):
     def __init__(self, draft: Draft, session: Session) -> None:
         super().__init__(draft, "Name (optional)")
-        self._session = session
+        self.report = Reported(session, draft)
         self.history, self.scale = NameChoice("Time history"), scale_choice(self._draw)
-        self.log_time, self.computed = QCheckBox("&Log time"), Computed()
+        self.log_time, self.computed = QCheckBox("&Log time"), self.report.computed
         self.history.activated.connect(self._draw)
         self.log_time.toggled.connect(self._draw)
         self.kind = Choice()
@@ -69,7 +66,7 @@ class Histories(Deriving):
         side = holding(column(form, self.made))
         side.setFixedWidth(330)
         bar = row(self.history, None, self.log_time, 8, label("Scale"), self.scale)
-        self.setLayout(row(column(bar, self.computed, spacing=4), side, spacing=16))
+        self.setLayout(row(column(bar, self.computed, row(None, self.report), spacing=4), side, spacing=16))
 
     def redraw(self) -> None:
         self.history.show_columns(self.dataset, [history.name for history in self.dataset.histories])
@@ -83,22 +80,10 @@ class Histories(Deriving):
         return Derived(self.name.text(), kind, (self.history.name,), _time(self.start.text()), end)
 
     def _draw(self) -> None:
-        dataset, log, log_time = self.dataset, self.scale.currentData(), self.log_time.isChecked()
-        if (history := dataset.history(self.history.name)) is None:
-            return
-        limit = self._session.study.response(dataset.name, history.name).limit
-        scenario = dataset.name if dataset.assessment else ""
-
-        def figure(progress: Progress) -> Sequence[Block]:
-            true = histories.cleaned(history, dataset.codes)
-            return (
-                history_figure(
-                    true, *weighted_rows(dataset), log, log_time, progress, limit=limit, scenario=scenario
-                ),
-            )
-
-        self.computed.compute(figure)
-        self._describe()
+        if self.dataset.history(name := self.history.name):
+            scales = self.scale.currentData(), self.log_time.isChecked()
+            self.report.draw(DataFigure(self.dataset.name, "history", (name,), *scales))
+            self._describe()
 
     def _describe(self) -> None:
         if history := self.dataset.history(self.history.name):

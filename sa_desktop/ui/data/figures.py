@@ -2,22 +2,28 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
-import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from sa_desktop.blocks.document import Block, Paragraph
-from sa_desktop.core.arrays import Floats, Ints
-from sa_desktop.core.columns import Column
-from sa_desktop.core.progress import Progress
+from sa_desktop.blocks.document import Paragraph
+from sa_desktop.project.figures import DataFigure
+from sa_desktop.report.data_figures import data_blocks
 from sa_desktop.tables.dataset import Dataset, Role, edits
 from sa_desktop.ui.blocks.computed import Computed
 from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.parts import NameChoice, Picker, responses_first, search_box
-from sa_desktop.ui.widgets import Choice, column, label, row
-from sa_desktop.views import data
+from sa_desktop.ui.session import Session
+from sa_desktop.ui.widgets import Choice, button, column, label, literal, row
+from sa_desktop.views.wording import listed
 
 MOST_PANELS = 6
+KINDS = {
+    "histograms": "Histograms",
+    "scatter": "Scatter plots",
+    "correlations": "Correlations",
+    "history": "History",
+}
 AXES = {"Log where it helps": None, "Linear": False, "Logarithmic": True}
 CORRELATED: dict[str, tuple[Role, ...]] = {
     "Inputs and responses": ("response", "intermediate", "input"),
@@ -36,46 +42,115 @@ def scale_choice(on_change: Callable[[], object]) -> Choice:
     return choice
 
 
+class Reported(QWidget):
+    """Draws a figure in `computed`, and has the buttons that add it to the report or take it out."""
+
+    def __init__(self, session: Session, draft: Draft) -> None:
+        super().__init__()
+        self._session, self._draft = session, draft
+        self._wanted: DataFigure | None = None
+        self.computed = Computed()
+        self.computed.view.scope = ()
+        self.add, self.added = button("", self._toggle), QPushButton(autoDefault=False)
+        self.add.setToolTip("The report prints it in its Data chapter")
+        self.added.setMenu(QMenu(self))
+        self.setLayout(row(self.added, self.add))
+        session.changed.connect(self._refresh)
+        self._refresh()
+
+    def draw(self, wanted: DataFigure | str) -> None:
+        """Or says why there is nothing to draw."""
+        self._wanted, dataset = None if isinstance(wanted, str) else wanted, self._draft.dataset
+        if not isinstance(wanted, str):
+            limit = self._session.study.response(dataset.name, wanted.names[0]).limit
+            self.computed.compute(partial(data_blocks, dataset, wanted, limit))
+        else:
+            self.computed.show_blocks((Paragraph(wanted),))
+        self._refresh()
+
+    def _has(self) -> bool:
+        wanted = self._wanted
+        return wanted is not None and any(
+            vars(wanted) == vars(each) for each in self._session.study.data_figures
+        )
+
+    def _toggle(self) -> None:
+        if self._wanted:
+            self._put(self._wanted, not self._has())
+
+    def _put(self, figure: DataFigure, printed: bool) -> None:
+        study = self._session.study
+        figures = (*(each for each in study.data_figures if each.key != figure.key), *[figure] * printed)
+        words = "add a figure to the report" if printed else "take a figure out of the report"
+        self._session.edit(replace(study, data_figures=figures), words)
+
+    def _refresh(self) -> None:
+        dataset, menu = self._draft.dataset, self.added.menu()
+        own = [each for each in self._session.study.data_figures if each.dataset == dataset.name]
+        self.add.setText("Take out of report" if self._has() else "Add to report")
+        self.add.setEnabled(self._wanted is not None)
+        self.added.setText(f"In the report: {len(own)}  ")
+        self.added.setVisible(bool(own))
+        for action in menu.actions():
+            menu.removeAction(action)
+            action.deleteLater()
+        for each in own:
+            titles = [dataset.column(name).title if name in dataset.roles else name for name in each.names]
+            text = f"Take out: {KINDS[each.kind]} of {listed(titles, 2)}"
+            menu.addAction(literal(text), partial(self._put, each, False))
+
+
 class _Picked(Pane):
     """Columns are picked on the left, and drawn on the right."""
 
-    def __init__(self, draft: Draft, title: str, *controls: QWidget) -> None:
+    def __init__(self, draft: Draft, session: Session, title: str, *controls: QWidget) -> None:
         super().__init__(draft)
-        self.picker, self.computed, self.scale = Picker(title), Computed(), scale_choice(self.draw)
+        self.picker, self.report, self.scale = (
+            Picker(title),
+            Reported(session, draft),
+            scale_choice(self.draw),
+        )
+        self.computed = self.report.computed
         self.picker.picked.connect(self.draw)
         self._remark = label(role="muted")
-        bar = row(*controls, self._remark, None, label("Scale"), self.scale)
-        self.setLayout(row(self.picker, column(bar, self.computed, spacing=4), spacing=16))
+        bar = row(*controls, None, label("Scale"), self.scale)
+        self.setLayout(
+            row(
+                self.picker,
+                column(bar, self.computed, row(self._remark, None, self.report), spacing=4),
+                spacing=16,
+            )
+        )
 
     def draw(self) -> None:
         names = self.picker.chosen
         more = f"The first {MOST_PANELS} of the {len(names):,} selected are drawn."
         self._remark.setText(more if len(names) > MOST_PANELS else "")
-        nothing = (Paragraph("Select columns in the list on the left."),)
-        self.computed.compute(self.work(names[:MOST_PANELS]) if names else lambda progress: nothing)
+        self.report.draw(
+            self.wanted(names[:MOST_PANELS]) if names else "Select columns in the list on the left."
+        )
 
-    def work(self, names: Sequence[str]) -> Callable[[Progress], Sequence[Block]]:
+    def wanted(self, names: Sequence[str]) -> DataFigure:
         raise NotImplementedError
 
 
 class Histograms(_Picked):
-    def __init__(self, draft: Draft) -> None:
-        super().__init__(draft, "Columns")
+    def __init__(self, draft: Draft, session: Session) -> None:
+        super().__init__(draft, session, "Columns")
 
     def redraw(self) -> None:
         names = plotted(self.dataset)
         self.picker.offer(self.dataset, names, names[:4])
         self.draw()
 
-    def work(self, names: Sequence[str]) -> Callable[[Progress], Sequence[Block]]:
-        dataset, log = self.dataset, self.scale.currentData()
-        return lambda progress: data.distributions(_true(dataset, names), *weighted_rows(dataset), log)
+    def wanted(self, names: Sequence[str]) -> DataFigure:
+        return DataFigure(self.dataset.name, "histograms", tuple(names), self.scale.currentData())
 
 
 class ScatterPlots(_Picked):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, session: Session) -> None:
         self.up = NameChoice("Vertical axis")
-        super().__init__(draft, "Horizontal axes", label("Vertical axis", "strong"), self.up)
+        super().__init__(draft, session, "Horizontal axes", label("Vertical axis", "strong"), self.up)
         self.up.activated.connect(self.draw)
 
     def redraw(self) -> None:
@@ -84,54 +159,32 @@ class ScatterPlots(_Picked):
         self.picker.offer(self.dataset, names, self.dataset.inputs[:4])
         self.draw()
 
-    def work(self, names: Sequence[str]) -> Callable[[Progress], Sequence[Block]]:
-        dataset, up, log = self.dataset, self.up.name, self.scale.currentData()
-
-        def figure(progress: Progress) -> Sequence[Block]:
-            vertical, *across = _true(dataset, (up, *names))
-            return (data.scatter_plots(vertical, across, dataset.rows, dataset.ids, log),)
-
-        return figure
+    def wanted(self, names: Sequence[str]) -> DataFigure:
+        return DataFigure(self.dataset.name, "scatter", (self.up.name, *names), self.scale.currentData())
 
 
 class Correlations(Pane):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, session: Session) -> None:
         super().__init__(draft)
-        self.among, self.computed = Choice(), Computed()
+        self.among, self.report = Choice(), Reported(session, draft)
+        self.computed = self.report.computed
         self.among.setAccessibleName("Columns to correlate")
         self.among.addItems(list(CORRELATED))
         self.among.currentIndexChanged.connect(self.redraw)
         self.search = search_box(self.redraw)
         hint = label("Independent inputs have correlations near zero.", "muted")
         bar = row(self.search, self.among, 8, hint, None)
-        self.setLayout(column(bar, self.computed, spacing=4))
+        self.setLayout(column(bar, self.computed, row(None, self.report), spacing=4))
 
     def redraw(self) -> None:
         dataset, roles = self.dataset, CORRELATED[self.among.currentText()]
         found = edits.searching(dataset, self.search.text())
         names = responses_first(dataset, (name for name in found if dataset.roles[name] in roles))
-        self.computed.compute(lambda go: data.correlation_blocks(_true(dataset, names), dataset.rows, go))
+        too_few = "A correlation needs two columns of numbers that vary."
+        self.report.draw(
+            DataFigure(dataset.name, "correlations", tuple(names)) if len(names) > 1 else too_few
+        )
 
 
 def plotted(dataset: Dataset) -> list[str]:
     return responses_first(dataset, (name for name, role in dataset.roles.items() if role != "id"))
-
-
-def weighted_rows(dataset: Dataset) -> tuple[Ints, Floats | None]:
-    """The realizations in use that have a positive weight, and their weights."""
-    if (weight := dataset.weight) is None:
-        return dataset.rows, None
-    rows = dataset.usable(weight.name)
-    rows = rows[weight.values[rows] > 0]
-    return rows, weight.values[rows]
-
-
-def _true(dataset: Dataset, names: Sequence[str]) -> list[Column]:
-    """The columns with a gap for each failed run, and a history's peak called so."""
-    columns = []
-    for name in names:
-        shown = dataset.column(name)
-        if (failed := dataset.failed(name)).any():
-            shown = replace(shown, values=np.where(failed, np.nan, shown.values))
-        columns.append(replace(shown, label=f"Peak of {shown.title}") if dataset.history(name) else shown)
-    return columns

@@ -4,14 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QInputDialog, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from sa_desktop.project import scenarios
-from sa_desktop.tables import loading
 from sa_desktop.tables.dataset import Dataset
-from sa_desktop.tables.labels import read_labels
-from sa_desktop.tables.request import Request
-from sa_desktop.ui import messages, places, tasks
+from sa_desktop.ui import messages, tasks
 from sa_desktop.ui.data.checks import Checks
 from sa_desktop.ui.data.columns import Columns
 from sa_desktop.ui.data.derived import Histories
@@ -19,7 +16,7 @@ from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.figures import Correlations, Histograms, ScatterPlots
 from sa_desktop.ui.data.filters import Filters
 from sa_desktop.ui.data.formulas import Formulas
-from sa_desktop.ui.data.parts import FILE_KINDS
+from sa_desktop.ui.data.labels import Labels, sheet_button
 from sa_desktop.ui.data.sources import Sources
 from sa_desktop.ui.data.values import Values
 from sa_desktop.ui.session import Session, hashed
@@ -37,10 +34,11 @@ class DataPage(QWidget):
         self._makers: dict[str, Callable[[Draft], Pane]] = {
             "Checks": Checks,
             "Columns": _labelled_columns,
+            "Labels": Labels,
             "Values": Values,
-            "Histograms": Histograms,
-            "Scatter plots": ScatterPlots,
-            "Correlations": Correlations,
+            "Histograms": partial(Histograms, session=session),
+            "Scatter plots": partial(ScatterPlots, session=session),
+            "Correlations": partial(Correlations, session=session),
             HISTORIES: partial(Histories, session=session),
             "Filters": Filters,
             "Formulas": Formulas,
@@ -101,21 +99,5 @@ def _labelled_columns(draft: Draft) -> Columns:
         "Click a circle to give a role. Double-click a label, unit or group to type it.",
     )
     pane.stretch("Report label")
-    load = button("&Load labels from a sheet…", partial(_load_labels, pane), "link")
-    load.setToolTip(tooltip("A table with a row for each column: its name, its report label and its unit."))
-    pane.footer.addWidget(load)
+    pane.footer.addWidget(sheet_button(pane))
     return pane
-
-
-def _load_labels(pane: Pane) -> None:
-    if (path := places.choose_file(pane, "Load Labels and Units", FILE_KINDS)) is None:
-        return
-    with messages.refusals(pane):
-        sheets = tasks.wait_for(pane, f"Opening {path.name}", lambda _: loading.sheets(str(path)))
-        sheet, agreed = "", True
-        if len(sheets) > 1:
-            sheet, agreed = QInputDialog.getItem(
-                pane, "Load labels", "The sheet of labels:", sheets, 0, False
-            )
-        if agreed:
-            pane.draft.change("load labels", lambda old: read_labels(old, Request(str(path), sheet=sheet)))

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from sa_desktop.blocks.text import plain
 from sa_desktop.core.notices import Notice
 from sa_desktop.tables.dataset import Dataset, edits
 from sa_desktop.tables.loading import SUFFIXES
@@ -106,7 +107,7 @@ class NameChoice(Choice):
     def show_columns(self, dataset: Dataset, names: Sequence[str]) -> None:
         before, self.names = self.name, names
         self.clear()
-        self.addItems([dataset.column(name).title for name in names])
+        self.addItems([plain(dataset.column(name).title) for name in names])
         self.setCurrentIndex(names.index(before) if before in names else 0)
 
 
@@ -149,7 +150,7 @@ class Picker(QWidget):
         found, chosen = set(edits.searching(self._dataset, self.search.text())), set(self.chosen)
         self._shown = [name for name in self._names if name in found]
         self._filling = True
-        self._model.setStringList([self._dataset.column(name).title for name in self._shown])
+        self._model.setStringList([plain(self._dataset.column(name).title) for name in self._shown])
         selection = QItemSelection()
         for line, name in enumerate(self._shown):
             if name in chosen:

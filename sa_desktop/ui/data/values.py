@@ -10,6 +10,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QTableView
 
+from sa_desktop.blocks.text import plain
 from sa_desktop.core.arrays import Flags
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Notice
@@ -70,9 +71,9 @@ class ValueModel(QAbstractTableModel):
         shown, kind = self.dataset.column(name), "peak" if self.dataset.history(name) else ""
         if role == Data.ToolTipRole:
             return tooltip(f"{name} ({self.dataset.roles[name]})")
-        lines = wrap(shown.title, LETTERS)
-        lines = lines if len(lines) <= 2 else [lines[0], f"…{shown.title[1 - LETTERS :]}"]
-        return "\n".join([*lines, ", ".join(filter(None, (kind, shown.unit)))])
+        lines = wrap(title := plain(shown.title), LETTERS)
+        lines = lines if len(lines) <= 2 else [lines[0], f"…{title[1 - LETTERS :]}"]
+        return "\n".join([*lines, ", ".join(filter(None, (kind, plain(shown.unit))))])
 
     def data(self, index: Index, role: int = Data.DisplayRole) -> Any:
         name, row = self.names[index.column()], self.order[index.row()]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 
 from sa_desktop.blocks.tables import formatted
 from sa_desktop.core.results import Result
+from sa_desktop.plots import scripts
 from sa_desktop.project.study import Job
 from sa_desktop.ui import outline, theme
 from sa_desktop.ui.items import Index
@@ -172,8 +173,7 @@ class _Card(QStyledItemDelegate):
 
 def _write(painter: QPainter, box: QRect, text: str, colour: str, align: Qt.AlignmentFlag = LEFT) -> None:
     painter.setPen(QColor(colour))
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
-    painter.drawText(box, align | Qt.TextFlag.TextSingleLine, shown)
+    scripts.write(painter, box, text, align)
 
 
 def _bar(painter: QPainter, track: QRectF, share: float, colour: str) -> None:

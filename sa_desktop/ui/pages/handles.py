@@ -9,6 +9,7 @@ from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPaintEvent, QPen, QPol
 from PySide6.QtWidgets import QWidget
 
 from sa_desktop.blocks.figures import Axis
+from sa_desktop.blocks.text import plain
 from sa_desktop.core.arrays import Floats
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.sample import Sample
@@ -308,5 +309,7 @@ class Chances(Handles):
             painter.drawLine(bar.topLeft(), bar.topRight())
             painter.setPen(theme.colour("ink"))
             for text, top in ((f"{new:.0%}", bar.top() - 20), (title, bar.bottom() + 5)):
-                fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(pitch))
+                fitted = painter.fontMetrics().elidedText(
+                    plain(text), Qt.TextElideMode.ElideRight, int(pitch)
+                )
                 painter.drawText(QRectF(bar.center().x() - pitch / 2, top, pitch, 16), CENTRED, fitted)

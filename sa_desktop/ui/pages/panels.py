@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from sa_desktop.blocks.document import Block, Facts, Paragraph
 from sa_desktop.blocks.tables import formatted
+from sa_desktop.blocks.text import plain
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
 from sa_desktop.ui.blocks import BlocksView
@@ -41,7 +42,7 @@ class InputPanel(QWidget):
             self._result = result
             self.choice.clear()
             for each in _names(result) if result else ():
-                self.choice.addItem(result.sample.title(each) if result else "", each)
+                self.choice.addItem(plain(result.sample.title(each)) if result else "", each)
         if result and not name and self._viewing.input in result.ranking.significant:
             name = self._viewing.input
         self.choice.setCurrentIndex(max(self.choice.findData(name), 0))

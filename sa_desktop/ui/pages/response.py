@@ -161,8 +161,10 @@ class ResponsePage(QWidget):
         self._facts.setText("  ·  ".join(facts))
 
     def _show_answers(self, answers: Answered) -> None:
+        study, place = self._session.study, self._place
+        job = self._viewing.job(place.jobs(study))
+        self.tabs.content.view.scope = study.scope(place.name, place.response, job.analysis if job else "")
         self.tabs.show_questions(answers.questions)
-        job = self._viewing.job(self._place.jobs(self._session.study))
         signed = answers.verdict and job and self._session.state(job) == "current"
         self.tabs.bar.setTabIcon(0, theme.verdict_sign(answers.verdict) if signed else QIcon())
         self._more_runs = answers.more_runs

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QTabBar, QWidget
 
 from sa_desktop.blocks.document import Block
+from sa_desktop.blocks.text import plain
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import Result
@@ -42,6 +43,7 @@ class ScenariosPage(QWidget):
             tooltip("Ranks the inputs on the difference and on the ratio of paired runs.")
         )
         self.banner, self.tabs, self.content = Banner(), QTabBar(expanding=False), Computed((24, 4, 24, 20))
+        self.content.view.scope = ()
         self.tabs.setAccessibleName("Views")
         for title in TABS:
             self.tabs.addTab(title)
@@ -101,7 +103,7 @@ class ScenariosPage(QWidget):
         self.base.offer(names, base)
         offered = gathered(study, (each for each in study.comparisons if each.base == base))
         offered.sort(key=lambda each: not assessment.is_total(study.dataset(base), each.response))
-        self.response.offer([each.title for each in offered], self.response.currentText())
+        self.response.offer([plain(each.title) for each in offered], self.response.currentText())
         chosen = offered[self.response.currentIndex()] if offered else None
         self.other.offer(chosen.others if chosen else (), self.other.currentText())
         return chosen

@@ -36,6 +36,7 @@ class SummaryPage(QWidget):
             Cards(self._session),
             BlocksView(),
         )
+        self.words.scope = ()
         self.analysis, self.verdicts = Choice(), Verdicts(self._session)
         first = column(self.verdicts, column(self.cards, margins=(18, 10, 6, 0)), spacing=0)
         first.setStretch(0, 3)

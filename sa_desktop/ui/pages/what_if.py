@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QWidget
 
+from sa_desktop.blocks.text import plain
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.results import Result
 from sa_desktop.decisions.changes import quantile_of
@@ -150,7 +151,7 @@ class WhatIfEditor(QWidget):
         chosen, known = self.input.currentData() or next(iter(self._case.changes), ""), set(sample.names)
         self.input.clear()
         for name in filter(known.__contains__, ranked):
-            self.input.addItem(sample.column(name).title_with_unit, name)
+            self.input.addItem(plain(sample.column(name).title_with_unit), name)
         self.input.setCurrentIndex(max(self.input.findData(chosen), 0))
         self._listed, self._asked = result, None
         self.outcome.show_result(result)

@@ -11,6 +11,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from sa_desktop.blocks.document import Document
 from sa_desktop.core.files import check_writable
 from sa_desktop.core.notices import Notice, Refusal
 from sa_desktop.core.progress import Cancelled, Progress
@@ -23,6 +24,7 @@ from sa_desktop.report import contents
 from sa_desktop.report.targets import check_target
 from sa_desktop.report.writers.formats import format_of
 from sa_desktop.report.writers.numbering import file_name
+from sa_desktop.report.writing import lost_references
 from sa_desktop.ui import messages, places, tasks
 from sa_desktop.ui.session import Session
 from sa_desktop.ui.widgets import finish_typing
@@ -44,7 +46,11 @@ def export_report(session: Session, report_name: str, parent: QWidget, suffix: s
                 if due := session.due(jobs):
                     session.run(due)
                 tasks.wait_for(parent, "Running the analyses", partial(_await, session, jobs))
-                work = partial(_write, session.study, report, path, bool(suffix), session.workers)
+                compose = partial(_compose, session.study, report, session.workers)
+                document = tasks.wait_for(parent, f"Exporting {path.name}", compose)
+                if suffix:
+                    _confirm_references(report, document, parent)
+                work = partial(_write, document, path, bool(suffix), session.workers)
                 tasks.wait_for(parent, f"Exporting {path.name}", work)
                 break
             except Refusal as refusal:
@@ -126,8 +132,19 @@ def _check(study: Study, path: Path, suffix: str) -> None:
         check_writable(path)
 
 
-def _write(
-    study: Study, report: Report, path: Path, whole: bool, workers: Workers, progress: Progress
-) -> None:
-    document = workers.run(composed, study, report, progress=progress.part(0, 0.15))
+def _compose(study: Study, report: Report, workers: Workers, progress: Progress) -> Document:
+    return workers.run(composed, study, report, progress=progress.part(0, 0.15))
+
+
+def _confirm_references(report: Report, document: Document, parent: QWidget) -> None:
+    if lost := lost_references(report.printed_own_chapters, document):
+        text = "\n".join(notice.text for notice in lost[:5]) + f"\nThere are {len(lost) - 5} more." * (
+            len(lost) > 5
+        )
+        remedy = f"{lost[0].remedy} Otherwise the text will say “Not in this report” there."
+        if messages.ask(parent, text, remedy, ANYWAY, messages.CANCEL, icon="warning") != ANYWAY:
+            raise Cancelled
+
+
+def _write(document: Document, path: Path, whole: bool, workers: Workers, progress: Progress) -> None:
     (export if whole else export_figures)(document, path, progress.part(0.15, 1), workers)

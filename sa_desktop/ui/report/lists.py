@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolButton, QWidget
 
+from sa_desktop.blocks.text import plain
 from sa_desktop.ui import theme
 from sa_desktop.ui.widgets import button, column, label, row, tooltip
 
@@ -52,7 +53,7 @@ class OrderedChoice(QWidget):
         self.list.clear()
         places = {key: place for place, key in enumerate(titles)}
         for key in dict.fromkeys((*wanted, *titles)):
-            item = QListWidgetItem(titles[key])
+            item = QListWidgetItem(plain(titles[key]))
             item.setData(KEY, places[key])
             item.setToolTip(tooltip(titles[key]))
             item.setCheckState(Qt.CheckState.Checked if key in wanted else Qt.CheckState.Unchecked)

@@ -19,11 +19,12 @@ from sa_desktop.ui import messages, places, tasks
 from sa_desktop.ui.report.exporting import export_report, shortfall
 from sa_desktop.ui.report.preview import Preview
 from sa_desktop.ui.report.settings import ReportSettings
+from sa_desktop.ui.report.writing import Writing
 from sa_desktop.ui.session import Session, typed_on
 from sa_desktop.ui.widgets import PAGE_MARGINS, Line, button, column, finish_typing, row, tooltip
 
 SUFFIX = ".sareport"  # a project file that holds nothing but a report
-SETTINGS_WIDTH = 340
+SETTINGS_WIDTH, WRITING_WIDTH = 390, 540
 
 
 class ReportPage(QWidget):
@@ -32,8 +33,14 @@ class ReportPage(QWidget):
         self._session, self._name = session, report_name
         self._shown: Study | None = None
         self._edited = ""  # the field of the last edit
-        self.banner, self.settings, self.preview = messages.Banner(), ReportSettings(), Preview(session)
-        self.settings.setFixedWidth(SETTINGS_WIDTH)
+        self.writing = Writing(session, report_name)
+        self.banner, self.settings, self.preview = (
+            messages.Banner(),
+            ReportSettings(self.writing),
+            Preview(session),
+        )
+        self.settings.currentChanged.connect(self._make_room)
+        self._make_room()
         self.settings.edited.connect(self._edit)
         self.settings.template.edited.connect(self._use_template)
         main, *others = FORMATS
@@ -94,6 +101,11 @@ class ReportPage(QWidget):
                     self._session.study.update(self.report.styled_like(other)), "loaded settings"
                 )
 
+    def _make_room(self) -> None:
+        self.settings.setFixedWidth(
+            WRITING_WIDTH if self.settings.currentWidget() is self.writing else SETTINGS_WIDTH
+        )
+
     def _preset_chosen(self, action: QAction) -> None:
         if action.data() is not None:
             self.apply(PRESETS[action.data()])
@@ -123,6 +135,7 @@ class ReportPage(QWidget):
         if study is not self._shown:
             self._shown = study
             self.settings.show_report(study, self.report)
+            self.writing.refresh()
             self.preview.show_report(study, self.report)
 
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
+from sa_desktop.blocks.text import Span
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.workers import Workers
@@ -81,7 +82,7 @@ class Preview(QWidget):
         cut = len(responses) > MOST_RESPONSES and not self._all
         self._extent = f", with the first {MOST_RESPONSES} of the {len(responses)} responses" * cut
         self._more.setVisible(cut)
-        shown = replace(report, responses=responses[:MOST_RESPONSES]) if cut else report
+        shown = _shortened(report, responses[:MOST_RESPONSES]) if cut else report
         self.status.setText("Updating the preview…")
         self._task.start(partial(_typeset, study, shown, ppi, workers))
 
@@ -98,6 +99,12 @@ class Preview(QWidget):
         self.pages.placeholder = "There is no preview."
         self.pages.show_pages([])
         self.status.setText(str(notice))
+
+
+def _shortened(report: Report, responses: tuple[tuple[str, str], ...]) -> Report:
+    """Its numbers are not those of the whole, so a reference shows its target's title."""
+    own = (each.with_references(lambda span: Span(f"[{span.text}]")) for each in report.own_chapters)
+    return replace(report, responses=responses, own_chapters=tuple(own))
 
 
 def _typeset(study: Study, report: Report, ppi: float, workers: Workers, progress: Progress) -> list[bytes]:

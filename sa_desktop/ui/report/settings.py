@@ -4,10 +4,10 @@ from itertools import permutations
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from sa_desktop.core.settings import options
-from sa_desktop.project.reports import CHAPTERS, PARTS, Report
+from sa_desktop.project.reports import PARTS, Report
 from sa_desktop.project.study import Study
 from sa_desktop.ui.forms import SettingsForm
 from sa_desktop.ui.outline import response_title
@@ -16,14 +16,14 @@ from sa_desktop.ui.report.logo import LogoField
 from sa_desktop.ui.report.template import TemplateField
 from sa_desktop.ui.widgets import Choice, column, cycle_on_ctrl_tab, holding, label, scrolling
 
-LAYOUT = ("paper", "threshold", "table_rows")
+LAYOUT = ("paper", "threshold", "table_rows", "percent", "in_full")
 MARGINS = (0, 12, 10, 0)
 
 
 class ReportSettings(QTabWidget):
     edited = Signal(str, object)  # a field of the report, and its new value
 
-    def __init__(self) -> None:
+    def __init__(self, writing: QWidget) -> None:
         super().__init__()
         cover = [option.name for option in options(Report) if option.name not in LAYOUT]
         self.cover = SettingsForm(Report, only=cover, narrow=True, live=True)
@@ -54,6 +54,7 @@ class ReportSettings(QTabWidget):
             self.addTab(scrolling(holding(column(*parts, None, spacing=12, margins=MARGINS))), title)
         self.insertTab(1, holding(sections), "Sections")
         self.insertTab(2, holding(results), "Results")
+        self.insertTab(3, writing, "Writing")
         cycle_on_ctrl_tab(self.tabBar())
 
     def show_report(self, study: Study, report: Report) -> None:
@@ -61,7 +62,7 @@ class ReportSettings(QTabWidget):
             form.set_values(vars(report))
         self.logo.show_logo(report.logo)
         self.template.show_template(report.template_name)
-        self.chapters.offer(CHAPTERS, report.chapters)
+        self.chapters.offer(report.chapter_titles, report.chapters)
         self.parts.offer(PARTS, report.parts)
         responses = {
             (dataset.name, name): response_title(study, dataset.name, name)
