@@ -1,4 +1,4 @@
-"""Small parts that every page is built from. All text is shown as typed, but for subscripts and superscripts."""
+"""Small parts that every page is built from. Text is shown as typed, but for `blocks.text`'s notation."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

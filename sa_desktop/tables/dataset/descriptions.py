@@ -33,7 +33,7 @@ def nameable(column: Column) -> tuple[str, ...]:
 
 
 def level_names(column: Column, names: Mapping[str, str]) -> dict[str, str]:
-    """Checked. A name for a level that was not sampled is kept, since another scenario may have that level."""
+    """Checked. The name of a level that was not sampled is kept, since another scenario may have it."""
     levels = nameable(column)
     known = {_spelling(level): level for level in levels} | {level: level for level in levels}
     found = {

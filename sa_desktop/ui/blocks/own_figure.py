@@ -55,7 +55,7 @@ class OwnFigureView(FigureView):
         self._state.setText(
             "This zoom or scale is on screen only."
             if zoomed
-            else f"Your {kept} {'are' if axes else 'is'} kept in the project, and printed wherever this figure is."
+            else f"Your {kept} {'are' if axes else 'is'} kept, and used wherever this figure is printed."
         )
         self._edit.setVisible(self._session is not None)
         self._keep.setVisible(zoomed)

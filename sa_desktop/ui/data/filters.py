@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
+from sa_desktop.blocks.text import plain
 from sa_desktop.tables.dataset import edits
 from sa_desktop.tables.dataset.parts import COMPARED, Filter
 from sa_desktop.ui.data.draft import Draft, Pane
@@ -47,7 +48,7 @@ class Filters(Pane):
         lines = []
         for rule in dataset.filters:
             tested = dataset.column(rule.column)
-            words = f"{tested.title} is {COMPARED[rule.comparison]} {rule.value} {tested.unit}"
+            words = f"{tested.title} is {COMPARED[rule.comparison]} {tested.level_title(rule.value)} {tested.unit}"
             lines.append((words.strip(), f"Leaves out {(~rule.keeps(tested)).sum():,}"))
         self.made.show_removable(lines, self._remove)
 
@@ -57,13 +58,14 @@ class Filters(Pane):
         for sign in ("=", "!=") if tested.levels else COMPARED:
             self.comparison.addItem(f"is {COMPARED[sign]}", sign)
         self.level.clear()
-        self.level.addItems(tested.levels)
+        for level in tested.levels:
+            self.level.addItem(plain(tested.level_title(level)), level)
         self.level.setVisible(bool(tested.levels))
         self.number.setVisible(not tested.levels)
         self._extent.setText(f"Its values: {extent(tested, self.dataset.usable(tested.name))} {tested.unit}")
 
     def _add(self) -> None:
-        value = self.level.currentText() if self.level.count() else self.number.text().strip()
+        value = self.level.currentData() if self.level.count() else self.number.text().strip()
         rule = Filter(self.column.name, self.comparison.currentData(), value)
         self.draft.change("add filter", partial(edits.with_filters, filters=(*self.dataset.filters, rule)))
 

@@ -77,7 +77,8 @@ class Labels(Pane):
             given = dict.fromkeys(selected if name in selected else [name], text)
             self.draft.change(f"change {part}", partial(descriptions.described, part=part, given=given))
         else:
-            self.draft.change(f"change {part}", partial(edits.with_labels, **{f"{part}s": {name: text}}))
+            labels, units = ({name: text} if part == each else {} for each in ("label", "unit"))
+            self.draft.change(f"change {part}", partial(edits.with_labels, labels=labels, units=units))
 
 
 class LevelDialog(QDialog):

@@ -134,7 +134,10 @@ class Writing(QWidget):
         return False
 
     def _toggle(self, kind: str, sign: str, name: str, keys: str) -> QToolButton:
-        toggle = QToolButton(text=sign, checkable=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+        toggle = QToolButton()
+        toggle.setText(sign)
+        toggle.setCheckable(True)
+        toggle.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         toggle.setToolTip(f"{name} ({keys})")
         toggle.setAccessibleName(name)
         toggle.setMinimumWidth(30)
