@@ -48,7 +48,8 @@ class Filters(Pane):
         lines = []
         for rule in dataset.filters:
             tested = dataset.column(rule.column)
-            words = f"{tested.title} is {COMPARED[rule.comparison]} {tested.level_title(rule.value)} {tested.unit}"
+            value = tested.level_title(rule.value)
+            words = f"{tested.title} is {COMPARED[rule.comparison]} {value} {tested.unit}"
             lines.append((words.strip(), f"Leaves out {(~rule.keeps(tested)).sum():,}"))
         self.made.show_removable(lines, self._remove)
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QToolButton, QWidget
 
 from sa_desktop.blocks.text import plain
@@ -29,8 +29,8 @@ STYLES: dict[Style, str] = {
 EMPHASES = {  # each one's sign, name and keys
     "bold": ("B", "Bold", "Ctrl+B"),
     "italic": ("I", "Italic", "Ctrl+I"),
-    "sub": ("x₂", "Subscript", "Ctrl+="),
-    "super": ("x²", "Superscript", "Ctrl+Shift+="),
+    "sub": ("x₂", "Subscript", "Ctrl+,"),
+    "super": ("x²", "Superscript", "Ctrl+."),
 }
 UNTITLED = "New chapter"
 INVITATION = (
@@ -131,6 +131,11 @@ class Writing(QWidget):
             if self._pause.isActive():
                 self._keep()
             self._typing = False
+        elif watched is self.text and isinstance(event, QKeyEvent) and (kind := _emphasis_of(event)):
+            event.accept()  # here Ctrl+I is not the window's Import
+            if event.type() == QEvent.Type.KeyPress:
+                self.toggles[kind].click()
+            return True
         return False
 
     def _toggle(self, kind: str, sign: str, name: str, keys: str) -> QToolButton:
@@ -146,7 +151,6 @@ class Writing(QWidget):
         font.setItalic(kind == "italic")
         toggle.setFont(font)
         toggle.clicked.connect(lambda on: self.text.emphasize(kind, on))
-        QShortcut(QKeySequence(keys), self.text, toggle.click, context=Qt.ShortcutContext.WidgetShortcut)
         return toggle
 
     def _edited(self, modified: bool) -> None:
@@ -240,3 +244,8 @@ class Writing(QWidget):
         known = self.targets.known
         lost = () if known is None else lost_among(self.report.printed_own_chapters, known)
         self.flag.show_notice(next(iter(lost), None))
+
+
+def _emphasis_of(event: QKeyEvent) -> str:
+    pressed = QKeySequence(event.keyCombination())
+    return next((kind for kind, (_, _, keys) in EMPHASES.items() if pressed == QKeySequence(keys)), "")
