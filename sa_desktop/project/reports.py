@@ -117,6 +117,11 @@ class Report:
         "Every response in full",
         "Otherwise contributors and intermediate results share one short section.",
     )
+    realizations: bool = setting(
+        True,
+        "Realizations in the workbook",
+        "Adds a sheet with every input and response in each realization.",
+    )
     percent: bool = setting(False, "SI in percent", "Prints an SI of 0.163 as 16.3%, in the window too.")
     logo: bytes = b""  # a PNG or JPEG file
     template: bytes = b""  # a .docx or .dotx file

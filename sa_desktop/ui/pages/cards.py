@@ -134,9 +134,9 @@ class _Card(QStyledItemDelegate):
         colours, ranking, line = theme.colours(), result.ranking, self._cards.line
         dataset, values = self._session.study.dataset(job.dataset), ranking.values[ranking.by]
         final = self._session.state(job) == "current"
-        format = statistic(ranking.by).format
-        longest = max(abs(values[0]), format == "index") or 1.0
-        widest = "-0.0000" if format == "index" else "-0.0000e-00"
+        format = self._session.display.statistic(ranking.by).format
+        longest = max(abs(values[0]), share := format in ("index", "percent")) or 1.0
+        widest = "-0.0000" if share else "-0.0000e-00"
         names, number = round(0.57 * body.width()), painter.fontMetrics().horizontalAdvance(widest)
         for row, name in enumerate(ranking.significant[: self._cards.leaders]):
             top, value = body.top() + row * line, float(values[row])

@@ -14,17 +14,17 @@ from sa_desktop.ui.outline import Place
 from sa_desktop.ui.pages.parts import Viewing
 from sa_desktop.ui.session import TYPING_PAUSE, Session, typed_on
 from sa_desktop.ui.widgets import Choice, column, label
+from sa_desktop.views.display import Display
 from sa_desktop.views.emulated import input_figure
-from sa_desktop.views.glossary import statistic
 
 MARGINS = (16, 12, 16, 12)
 STALE = Notice("stale-commentary", "The results have changed since you wrote this.", level="warning")
 
 
 class InputPanel(QWidget):
-    def __init__(self, viewing: Viewing) -> None:
+    def __init__(self, session: Session, viewing: Viewing) -> None:
         super().__init__()
-        self._viewing = viewing
+        self._session, self._viewing = session, viewing
         self._result: Result | None = None
         self.choice, self.view = Choice(), BlocksView(margins=MARGINS)
         self.choice.setAccessibleName("Input")
@@ -54,8 +54,9 @@ class InputPanel(QWidget):
         if self._result is None:
             self.view.show_blocks([Paragraph("Once this response is analyzed, each input's curve is here.")])
             return
-        blocks: list[Block] = [_statistics(self._result, viewing.input)]
-        if figure := input_figure(self._result, viewing.input, viewing.realizations):
+        display = self._session.display
+        blocks: list[Block] = [_statistics(self._result, viewing.input, display)]
+        if figure := input_figure(self._result, viewing.input, viewing.realizations, display):
             blocks.insert(0, figure)
         self.view.show_blocks(blocks)
 
@@ -67,12 +68,12 @@ def _names(result: Result) -> list[str]:
     ]
 
 
-def _statistics(result: Result, name: str) -> Facts:
+def _statistics(result: Result, name: str, display: Display) -> Facts:
     ranking = next(each for each in (result.ranking, *result.ranking.members.values()) if name in each.names)
     values, pairs = ranking[name], []
     for key in dict.fromkeys((ranking.by, "first", "total", "significant")):
         if key in values and values[key] == values[key]:
-            field = statistic(key)
+            field = display.statistic(key)
             text = formatted(values[key], field.format)
             low, high = (values.get(f"{key}_{end}") for end in ("low", "high"))
             if low is not None and low == low:

@@ -3,6 +3,7 @@
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
+from sa_desktop.blocks.keys import Key
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
 from sa_desktop.decisions.remembered import named
@@ -45,7 +46,7 @@ class ResponsePage(QWidget):
         self._chooser = labelled("Analysis", self.analysis)
         self.limits, self.scaling = Limits(self._session, place), Scaling(self._session, place)
         self.what_if = WhatIfEditor(self._session, place, viewing)
-        self.input, self.run = InputPanel(viewing), RunPanel(viewing)
+        self.input, self.run = InputPanel(self._session, viewing), RunPanel(viewing)
         self.commentary, self._panels = CommentaryPanel(self._session, place), QStackedWidget()
         for panel in (self.input, self.run, self.commentary):
             self._panels.addWidget(panel)
@@ -102,7 +103,14 @@ class ResponsePage(QWidget):
         if self._viewing.panel == "input":
             self.input.show_input(self._result, name)
         elif self._viewing.panel == "run":
+            self.run.content.view.scope = self._scope
             self.run.show_run(self._result, name)
+
+    @property
+    def _scope(self) -> Key:
+        study, place = self._session.study, self._place
+        job = self._viewing.job(place.jobs(study))
+        return study.scope(place.name, place.response, job.analysis if job else "")
 
     def _plan(self) -> None:
         self._commands.plan(self._session.study.dataset(self._place.name), self._more_runs)
@@ -129,6 +137,7 @@ class ResponsePage(QWidget):
             early or (job and study.run(job)),
             response.side,
             str(response.requirement),
+            session.display.percent,
         )
         if basis != self._basis:
             self._result, drawn, self._basis = (
@@ -161,9 +170,8 @@ class ResponsePage(QWidget):
         self._facts.setText("  ·  ".join(facts))
 
     def _show_answers(self, answers: Answered) -> None:
-        study, place = self._session.study, self._place
-        job = self._viewing.job(place.jobs(study))
-        self.tabs.content.view.scope = study.scope(place.name, place.response, job.analysis if job else "")
+        job = self._viewing.job(self._place.jobs(self._session.study))
+        self.tabs.content.view.scope = self._scope
         self.tabs.show_questions(answers.questions)
         signed = answers.verdict and job and self._session.state(job) == "current"
         self.tabs.bar.setTabIcon(0, theme.verdict_sign(answers.verdict) if signed else QIcon())

@@ -112,7 +112,9 @@ class SummaryPage(QWidget):
             )
         ) != self._drawn:
             self._drawn = basis
-            report = Report(analyses=(self.analysis.currentText(),), threshold=display.threshold)
+            report = Report(
+                analyses=(self.analysis.currentText(),), threshold=display.threshold, percent=display.percent
+            )
             self._writing.start(lambda _: summary(study, report), prompt=True)
 
     def _contents(self) -> str:

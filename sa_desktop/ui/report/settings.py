@@ -16,7 +16,7 @@ from sa_desktop.ui.report.logo import LogoField
 from sa_desktop.ui.report.template import TemplateField
 from sa_desktop.ui.widgets import Choice, column, cycle_on_ctrl_tab, holding, label, scrolling
 
-LAYOUT = ("paper", "threshold", "table_rows", "percent", "in_full")
+LAYOUT = ("paper", "threshold", "table_rows", "percent", "in_full", "realizations")
 MARGINS = (0, 12, 10, 0)
 
 
