@@ -9,7 +9,9 @@ import pytest
 from sa_desktop import analyze
 from sa_desktop.core.columns import History
 from sa_desktop.core.results import POOR_FIT
+from sa_desktop.emulators.indices.unexplained import _sets_spread
 from sa_desktop.methods.analysis import analyze_sample
+from tests.emulators.fixtures import problem_of
 from tests.samples import hypercube, sample_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -74,6 +76,12 @@ def test_dependence_that_no_pair_shows(rng):
     assert covers(result, "first", "x1", 16 / 41.2)
 
 
+@pytest.mark.parametrize("seed", [0, 3])
+def test_an_input_that_explains_everything_is_not_grouped_with_inert_ones(seed):
+    x = frame(hypercube(150, 3, seed))
+    assert ranked(analyzed(x, 2 + x.x1)) == {"x1"}
+
+
 def test_the_curves_of_fractions_are_conditional_means(rng):
     """Given one fraction, the others share the rest evenly."""
     f, amounts = frame(rng.dirichlet([4] * 4, 300), "f"), np.array([1, 8, 9, 10])
@@ -134,6 +142,11 @@ def test_an_input_that_only_sets_the_spread_has_room_for_its_total(rng):
     result = analyzed(x, 4 * x.x1 + 2 * x.x2 + 3 * x.x3**3 * rng.normal(size=500))
     assert covers(result, "total", "x3", 0.245)
     assert result.ranking["x3"]["first_high"] < 0.05
+
+
+def test_copies_of_a_run_are_no_evidence_that_an_input_sets_the_spread(rng):
+    x, residual = rng.normal(size=(100, 4)).repeat(20, axis=0), rng.normal(size=100).repeat(20)
+    assert not _sets_spread(problem_of(x, residual), residual).any()
 
 
 def test_an_input_too_weak_to_find_has_an_upper_bound(rng):

@@ -23,6 +23,7 @@ _MATERIAL = (
     0.005  # the share of the variance in a pair's covariance that lets it join two sets, however large
 )
 _MAIN_EFFECT = 0.1  # an input with less of its total in its main effect is judged by its values instead
+_ROUNDING = 1e-9  # of a set's variance: if the others have less, the subtraction that finds theirs is noise
 _ROWS, _POINTS = 10_000, 32
 
 
@@ -88,7 +89,8 @@ def _next_pair(covariance: Floats, size: Floats, shares: Floats, sums: Floats) -
     if (sure := _sure_pairs(covariance, size, shares, sums)).any():
         return divmod(int(np.abs(pair_z * sure).argmax()), len(sure))
     own, everything = covariance.diagonal() + 1e-100, covariance.sum(axis=1)
-    rest = (everything - own) / np.sqrt(own * np.maximum(everything.sum() - 2 * everything + own, 1e-100))
+    others = np.maximum(everything.sum() - 2 * everything + own, _ROUNDING * own)
+    rest = (everything - own) / np.sqrt(own * others)
     rest_z = rest * np.sqrt(size)
     for a in sorted(np.flatnonzero(_sure(rest, rest_z, shares)).tolist(), key=lambda a: -abs(rest_z[a])):
         if _sure(rest[a], rest_z[a] / _fragility(sums[a], sums.sum(axis=0) - sums[a]), shares[a]):

@@ -85,4 +85,6 @@ def _sets_spread(problem: Problem, residual: Floats) -> Flags:
         columns = np.arange(start, min(start + 256, problem.z.shape[1]))
         table = problem.polynomials.table(columns, problem.z.T[columns][:, rows], 2)
         np.maximum.at(scores, problem.space.owner[columns], ((table @ sizes) ** 2).sum(axis=0))
-    return scores > chdtri(2, FALSE_ALARMS / len(scores))
+    inner, outer = ((np.bincount(by[rows], sizes) ** 2).sum() for by in (problem.point, problem.cluster))
+    design_effect = np.where(problem.inner, inner, max(inner, outer))
+    return scores > design_effect * chdtri(2, FALSE_ALARMS / len(scores))
