@@ -65,11 +65,16 @@ def blend() -> tuple[Block, ...]:
         Bullets(_EMULATORS),
         Paragraph(
             "They are blended with non-negative weights w that sum to one and minimize the held-out Huber "
-            "loss (Breiman, 1996). An emulator that falls far behind is dropped after an early fold, and its "
+            "loss (Breiman, 1996). A lone network's errors count at 80%, since its final fit is an average, "
+            "and a weight under 0.1 is dropped. The final expansion and splines are averaged with those "
+            "of the five folds. An emulator that falls far behind is dropped after an early fold, and its "
             "R² is for the folds that it ran. The network and ridge regression fit a long-tailed response "
             "through the inverse hyperbolic sine, and are transformed back. An exceedance is also fitted "
-            "through the response beneath it. Where the network leads the blend, an added log result "
-            "continues from those networks. A complete factorial of up to 64 runs needs no emulator: its "
+            "through the response beneath it. Where the network leads the blend and was fitted on "
+            "nearly a log scale, an added log result continues from those networks alone. The Gaussian "
+            "process learns from at most 1,200 realizations, the expansion and ridge regression from 10,000, "
+            "the trees from 30,000 and the others from 4,000. "
+            "A complete factorial of up to 64 runs needs no emulator: its "
             "indices are exact sums of squares. Each result lists the emulators that it used."
         ),
         Equation("f(x) = sum_m w_m f_m (x)", "f(x) = Σₘ wₘ fₘ(x)"),
@@ -83,7 +88,7 @@ def procedure() -> tuple[Block, ...]:
             "than is expected by chance from an input with no effect, and then by ridge regression on all of "
             "them. The realizations are split into five folds, and the screening and the fit are both "
             "repeated without each fold to predict it. Realizations that are not independent of each other "
-            "share a fold. The indices come from a final fit to all realizations, integrated over each "
+            "share a fold. The indices come from a final fit with no fold held out, integrated over each "
             "input's sampled values. Inputs are ranked as one group if they are correlated in pairs, or if "
             "the effect of one is correlated with the summed effect of the others.",
             "Screening.",
@@ -91,8 +96,10 @@ def procedure() -> tuple[Block, ...]:
         Paragraph(
             "S and T are shares of the response's variance, not the emulator's. The unexplained variance is "
             "taken as noise so far as repeated runs, or a fit that does not improve with more realizations, "
-            "show it to be. The rest is unresolved structure, and is added to T along the inputs on which "
-            "the five fits disagree. The 95% intervals combine the sampling error of the inputs' "
+            "show it to be. The rest is unresolved structure. A share R²/2 of it is credited to the final "
+            "fit, and raises every S and T in proportion. What remains, times R², is added to T along the "
+            "inputs on which the five fits disagree. "
+            "The 95% intervals combine the sampling error of the inputs' "
             "distributions, the jackknife over those fits, the error of the integration and an allowance for "
             "unresolved structure. The interval on SI is for the simulator's own share, which SI approaches "
             "as R² nears one. An input that was not found has an upper bound.",
@@ -101,7 +108,8 @@ def procedure() -> tuple[Block, ...]:
         Paragraph(
             "The noise floor is the SI that the largest of p inputs with no effect would exceed once in "
             "fifty analyses of n independent realizations, and at least 0.0001. An input is not ranked if "
-            "its SI is at or below the floor, or if most of the five fits omit it.",
+            "its SI is at or below the floor, or if most of the five fits give it under a fifth of its "
+            "total index.",
             "Noise floor.",
         ),
         Equation('"floor" = (1 - R^2) (2 ln(50 p)) / n', "floor = (1 − R²) · 2 ln(50 p) / n"),
