@@ -73,6 +73,24 @@ def intervals() -> Trial:
     return Trial(NORMAL, RANDOM, answers)
 
 
+def intervals_of_trees() -> Trial:
+    """Trees fit the normal sum roughly, which adds a little to an index's error and much to a curve's.
+
+    SI is R² times the share on which its interval is centred, so only that interval's width is known.
+    """
+
+    def answers(result: Result) -> Iterator[Answer]:
+        for key in ("first", "total"):
+            yield from margins(result, key, ERRORS, 2 * WIDTH)
+        width = (column(result, "si_high") - column(result, "si_low"))[SHARES > 0]
+        yield Answer(
+            "Width of the interval on SI", width, 2 * NORMAL_95 * ERRORS[SHARES > 0], 2 * WIDTH, "relative"
+        )
+        yield from _bands(result, "shortfall")
+
+    return Trial(NORMAL, RANDOM, answers)
+
+
 def _bands(result: Result, measure: Measure) -> Iterator[Answer]:
     """A curve of the normal sum is shifted by the other inputs' sampled means."""
     curves = result.findings.detail.curves

@@ -63,9 +63,10 @@ def definition(result: Result) -> tuple[Block, ...]:
 
 def known_answers() -> Iterator[Trial]:
     yield known.general(0.12)  # averaging flattens the interaction
-    yield Trial(cases.QUADRATIC, SMALL, lambda result: known.indices(result, cases.QUADRATIC, 0.04))
+    yield known.intervals_of_trees()
+    yield Trial(cases.QUADRATIC, SMALL, lambda result: known.indices(result, cases.QUADRATIC, 0.025))
     shares = cases.QUADRATIC.indices["si"]  # with no interaction, gains are shares of the variance
-    yield Trial(cases.QUADRATIC, SMALL, expecting(0.04, relative_influence=shares))
+    yield Trial(cases.QUADRATIC, SMALL, expecting(0.03, relative_influence=shares))
 
 
 METHOD = Method(

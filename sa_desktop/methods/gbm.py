@@ -73,10 +73,11 @@ def definition(result: Result) -> tuple[Block, ...]:
 
 
 def known_answers() -> Iterator[Trial]:
-    yield known.general(0.05)
-    yield Trial(cases.QUADRATIC, SMALL, lambda result: known.indices(result, cases.QUADRATIC, 0.02))
+    yield known.general(0.035)
+    yield known.intervals_of_trees()
+    yield Trial(cases.QUADRATIC, SMALL, lambda result: known.indices(result, cases.QUADRATIC, 0.01))
     shares = cases.QUADRATIC.indices["si"]  # with no interaction, gains are shares of the variance
-    yield Trial(cases.QUADRATIC, SMALL, expecting(0.03, relative_influence=shares))
+    yield Trial(cases.QUADRATIC, SMALL, expecting(0.02, relative_influence=shares))
 
 
 METHOD = Method(

@@ -64,9 +64,9 @@ def definition(result: Result) -> tuple[Block, ...]:
 
 
 def known_answers() -> Iterator[Trial]:
-    yield known.general(0.01, expecting(0.04, loss_of_fit=cases.INTERACTION.indices["total"]))
+    yield known.general(0.002, expecting(0.04, loss_of_fit=cases.INTERACTION.indices["total"]))
     yield known.intervals()
-    yield Trial(cases.HILL, SMALL, expecting(0.03, **cases.HILL.indices))
+    yield Trial(cases.HILL, SMALL, expecting(0.01, **cases.HILL.indices))
 
 
 METHOD = Method(

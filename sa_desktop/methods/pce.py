@@ -56,17 +56,17 @@ def definition(result: Result) -> tuple[Block, ...]:
 
 
 def known_answers() -> Iterator[Trial]:
-    yield known.general(0.01, _terms)
+    yield known.general(0.002, _terms)
     yield known.intervals()
-    yield Trial(cases.QUADRATIC, SMALL, expecting(0.005, **cases.QUADRATIC.indices))
-    yield Trial(cases.HILL, SMALL, expecting(0.02, **cases.HILL.indices))
+    yield Trial(cases.QUADRATIC, SMALL, expecting(0.001, **cases.QUADRATIC.indices))
+    yield Trial(cases.HILL, SMALL, expecting(0.006, **cases.HILL.indices))
 
 
 def _terms(result: Result) -> Iterator[Answer]:
     terms, found = result.findings.detail.terms, dict.fromkeys(cases.INTERACTION.terms, 0.0)
     for inputs, degrees, share in zip(terms.inputs, terms.degrees, terms.shares, strict=True):
         found[tuple(sorted(inputs[degrees > 0]))] += share
-    yield Answer("Variance by term", list(found.values()), list(cases.INTERACTION.terms.values()), 0.01)
+    yield Answer("Variance by term", list(found.values()), list(cases.INTERACTION.terms.values()), 0.001)
 
 
 METHOD = Method(

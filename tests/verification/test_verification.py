@@ -133,6 +133,16 @@ def test_an_interval_of_one_standard_error_fails(outcome, method):
     ] == []
 
 
+@pytest.mark.parametrize("method", ["gbm", "forest"])
+@pytest.mark.parametrize("key", ["si", "first", "total"])
+def test_a_halved_interval_of_trees_fails(outcome, method, key):
+    trial, result = next(each for each in analyses(outcome, method) if each[0].plan is cases.RANDOM)
+    values = result.ranking.values
+    halved = {end: (values[key] + values[end]) / 2 for end in (f"{key}_low", f"{key}_high")}
+    ranking = replace(result.ranking, values=values | halved)
+    assert fails(trial, replace(result, findings=replace(result.findings, ranking=ranking)))
+
+
 def test_a_band_or_a_pair_interval_of_one_standard_error_fails(outcome):
     def with_detail(result, **changes):
         return replace(
