@@ -10,6 +10,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
+NORMAL_95 = 1.96  # standard errors on each side of a 95% interval
+
 
 def mean(values: Floats, weights: Floats | None = None) -> float:
     return float(np.average(values, weights=weights))

@@ -13,7 +13,7 @@ from itertools import combinations
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, quantiles
+from sa_desktop.core.arrays import NORMAL_95, Floats, quantiles
 from sa_desktop.core.limits import MEAN, Limit
 from sa_desktop.core.records import record
 from sa_desktop.core.results import Result
@@ -22,7 +22,7 @@ from sa_desktop.decisions.emulated import Emulated, jackknife_error
 from sa_desktop.decisions.inputs import input_named
 from sa_desktop.decisions.knowledge import Conditional, Readings, of_one, of_several
 from sa_desktop.decisions.population import anchored, population_of
-from sa_desktop.decisions.statistics import NORMAL_95, Estimate, with_interval
+from sa_desktop.decisions.statistics import Estimate, with_interval
 
 _BUDGET = 16_384  # points swept for one input; a fold gets a quarter
 _MEAN_RUNS, _TAIL_RUNS = 32, 256  # the fewest after each reading: a percentile or a chance needs more

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from itertools import pairwise
 
+from sa_desktop.core.arrays import NORMAL_95
 from sa_desktop.core.limits import Limit
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.records import record
 from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
-from sa_desktop.decisions.statistics import NORMAL_90, NORMAL_95, ONE_SIDED, Estimate, Runs
+from sa_desktop.decisions.statistics import NORMAL_90, ONE_SIDED, Estimate, Runs
 
 _PROBABLY = 0.84  # the normal score of an 80% chance of success, if today's estimate is the truth
 _MOST_RUNS = 1_000_000

@@ -25,7 +25,7 @@ from sa_desktop.designs.layouts import TITLES, Blocks, Moves
 from sa_desktop.designs.recognition import recognize
 
 TWO_SIDED, ONE_SIDED = 0.975, 0.95  # the confidence of each end, for 95% in all
-NORMAL_95, NORMAL_90 = 1.96, 1.645  # their normal scores
+NORMAL_90 = 1.645  # the normal score of the one-sided confidence
 PERCENTILES = {"p05": 0.05, "p50": 0.5, "p95": 0.95, "p99": 0.99}
 _FEWEST_IN_TAIL = 4
 _WIDEST_TAIL = 3.0  # in natural logarithms: a wider spread marks the onset of a release, not its tail

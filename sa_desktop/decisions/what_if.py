@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats
+from sa_desktop.core.arrays import NORMAL_95, Floats
 from sa_desktop.core.limits import MEAN, Criterion, Limit
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.records import record
@@ -22,7 +22,6 @@ from sa_desktop.decisions.sampled_range import share_outside
 from sa_desktop.decisions.stand_in import StandIn
 from sa_desktop.decisions.statistics import (
     NORMAL_90,
-    NORMAL_95,
     ONE_SIDED,
     PERCENTILES,
     Estimate,

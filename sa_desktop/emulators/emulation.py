@@ -9,7 +9,7 @@ from sa_desktop.core.arrays import Floats
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.sample import Sample
 from sa_desktop.emulators.emulator import Emulator
-from sa_desktop.emulators.fitting.coordinates import Space
+from sa_desktop.emulators.fitting.coordinates import Coordinates
 from sa_desktop.emulators.fitting.cross_validation import Fit, cross_validated
 from sa_desktop.emulators.fitting.learners import BLEND
 from sa_desktop.emulators.fitting.member import Member
@@ -44,7 +44,7 @@ def emulator_of(fit: Fit, entries: tuple[Entry, ...]) -> Emulator:
         tuple(names[j] for j in inputs),
         tuple(tuple(names[j] for j in entry.dependent) for entry in used if entry.dependent),
         problem.folds.astype(np.int8),
-        Space(
+        Coordinates(
             tuple(space.maps[j] for j in inputs),
             tuple(space.levels[j] for j in inputs),
             np.searchsorted(inputs, space.owner[columns]),

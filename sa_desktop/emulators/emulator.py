@@ -6,7 +6,7 @@ import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.records import record
-from sa_desktop.emulators.fitting.coordinates import Space
+from sa_desktop.emulators.fitting.coordinates import Coordinates
 from sa_desktop.emulators.models.model import Model
 
 
@@ -21,7 +21,7 @@ class Emulator:
     inputs: tuple[str, ...]  # those that it reads, and all that depend on them
     dependent_sets: tuple[tuple[str, ...], ...]  # among `inputs`; every other input is independent
     fold_of_row: Ints  # for each row in use
-    space: Space  # of `inputs`
+    space: Coordinates  # of `inputs`
     columns: Ints  # where their coordinates stand among the `width` that the models were fitted on
     width: int
     model: Model

@@ -24,7 +24,7 @@ from sa_desktop.emulators.indices.sobol import Base, decompose
 from sa_desktop.emulators.indices.unexplained import noise_floors
 from sa_desktop.emulators.models.history_network import Perceptron, fit_perceptron
 from sa_desktop.emulators.models.model import Model
-from sa_desktop.emulators.models.pce import Search
+from sa_desktop.emulators.models.pce import StepwiseChaos
 
 _GOOD_FIT = 0.95  # an expansion that reaches this R² needs no network
 _TRAINING_POINTS, _JUDGING_POINTS = 5000, 10_000
@@ -146,7 +146,9 @@ def _screened(whole: Problem, rows: Ints, targets: Floats, tick: Callable[[], No
     training = whole.screen(rows, tick).training
     centred = targets[training.rows] - targets[training.rows].mean(axis=0)
     components = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -_COMPONENTS:]
-    searches = (Search(training, scores / (scores.std() + 1e-100), terms=80) for scores in components.T)
+    searches = (
+        StepwiseChaos(training, scores / (scores.std() + 1e-100), terms=80) for scores in components.T
+    )
     return np.unique(np.concatenate([[0], *(search.run(patience=1).columns for search in searches)]))
 
 

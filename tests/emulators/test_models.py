@@ -18,7 +18,7 @@ from sa_desktop.emulators.models.factorial import fit_factorial
 from sa_desktop.emulators.models.gaussian_process import conditioned, negative_log_likelihood
 from sa_desktop.emulators.models.knots import HINGE
 from sa_desktop.emulators.models.mars import fit_mars
-from sa_desktop.emulators.models.pce import Search
+from sa_desktop.emulators.models.pce import StepwiseChaos
 from sa_desktop.emulators.models.polynomials import Polynomials
 from sa_desktop.emulators.models.projection_pursuit import fit_projection
 from sa_desktop.emulators.models.ridge import Ridge
@@ -97,7 +97,7 @@ def test_a_coordinate_with_three_values_has_two_polynomials():
 
 def test_an_expansion_finds_a_sparse_polynomial_among_many_inputs():
     def fit(training, columns, y):
-        model = Search(training, y).run()
+        model = StepwiseChaos(training, y).run()
         assert model.columns.tolist() == [0, 1, 2]
         return model
 

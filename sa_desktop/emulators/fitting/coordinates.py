@@ -72,7 +72,7 @@ def _skewness(values: Floats) -> float:
 
 
 @record("coordinates")
-class Space:
+class Coordinates:
     """A number has one coordinate, and a category of three or more levels has one for each level."""
 
     maps: tuple[InputTransform, ...]
@@ -80,7 +80,7 @@ class Space:
     owner: Ints  # the input of each coordinate
 
     @classmethod
-    def of(cls, x: Floats, categorical: Sequence[bool], progress: Progress) -> "Space":
+    def of(cls, x: Floats, categorical: Sequence[bool], progress: Progress) -> "Coordinates":
         maps, levels = [], []
         for j in progress.each(range(x.shape[1]), "Preparing the inputs"):
             found = np.unique(x[:, j]) if categorical[j] else np.empty(0)

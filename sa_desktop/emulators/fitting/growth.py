@@ -22,6 +22,7 @@ _CLOSE_FIT, _MORE_RAMPS, _ROWS_TO_WIDEN = (
 _FIRST_ROUNDS, _MOST_ROUNDS = 3, 5  # before the residuals are searched, and at the end
 _EARLY_ROWS = 1000  # enough for the first rounds, which only find the rough shape
 _SEARCHES = 3  # of the residuals; a fourth seldom finds anything
+_PARABOLA_COST = 3  # chi-squared: a parabola is less likely than a line
 _NEEDED = 10  # the chi-squared under which a coordinate is dropped
 _RESTART_BUDGET, _MOST_RESTARTS = (
     12_000,
@@ -106,10 +107,10 @@ class Growth:
         weighted /= np.linalg.norm(weighted, axis=1, keepdims=True) + 1e-30
         scores = (self.training.scan[:2] @ weighted.T.astype(np.float32)) ** 2
         scores[:, :, 1:] -= 2 * np.log(len(columns))
-        scores[1] -= 3  # a parabola is less likely than a line
+        scores[1] -= _PARABOLA_COST
         best = scores.max(axis=(0, 2))
         best[columns] = -np.inf
-        missed = np.argsort(-best)[: _MOST_COLUMNS - len(columns) if trainer.misfit > EXACT else 0]
+        missed = np.argsort(-best)[: max(_MOST_COLUMNS - len(columns), 0) if trainer.misfit > EXACT else 0]
         return missed[best[missed] > 2 * np.log(max(len(best) - len(columns), 1)) + 1]
 
 

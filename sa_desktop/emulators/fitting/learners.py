@@ -13,7 +13,7 @@ from sa_desktop.emulators.models.gaussian_process import conditioned, tuned
 from sa_desktop.emulators.models.mars import fit_mars
 from sa_desktop.emulators.models.model import Blend, Model
 from sa_desktop.emulators.models.network import Network, networks_in
-from sa_desktop.emulators.models.pce import Search
+from sa_desktop.emulators.models.pce import StepwiseChaos
 from sa_desktop.emulators.models.products import Products
 from sa_desktop.emulators.models.projection_pursuit import fit_projection
 from sa_desktop.emulators.models.separable import fit_separable
@@ -31,6 +31,7 @@ _START_SCALE, _WEAK_SCALE, _START_NUGGET = (
 _UNSCREENED = 100  # with no more coordinates than this, the dense emulators are given all of them
 _NEEDLESS_SCALE = 5  # a length scale this many natural logarithms over the shortest has no effect
 _BLEND_MARS_COLUMNS, _BLEND_MARS_TERMS = 12, 60  # enough for thresholds, which are few
+_MORE_TREES = 1.2  # for the last fit, which has more rows than the folds'
 _OWN_SHARE = 1 / 3  # of the fit to all the rows, in an average with the fits to four fifths of them
 _CONTINUED = 3  # networks taken on to a second scale, which has no tail and so gains less from averaging
 _LAST_ROUNDS = 2  # a fold's network has seen four fifths of the rows already
@@ -40,7 +41,7 @@ _WORSE_MISFIT = 4  # a network with this many times the least misfit has missed 
 
 def expansion(terms: int, degree: int, order: int) -> Learner:
     def fit(screen: Screen, earlier: Sequence[Model]) -> Model:
-        return Search(screen.searched, screen.y, terms, degree, order).run()
+        return StepwiseChaos(screen.searched, screen.y, terms, degree, order).run()
 
     return Learner(CHAOS, fit)
 
@@ -57,7 +58,7 @@ def hinges(terms: int, order: int) -> Learner:
 def boosting(trees: int, depth: int, rate: float, leaf: int, absolute: bool = False) -> Learner:
     def fit(screen: Screen, earlier: Sequence[Model]) -> Model:
         counts = [model.count for model in earlier if isinstance(model, Trees)]
-        limit = min(trees, round(1.2 * np.median(counts))) if counts else trees  # as it has more rows
+        limit = min(trees, round(_MORE_TREES * np.median(counts))) if counts else trees
         training, y = screen.training.first(_BOOSTED_ROWS), screen.y[:_BOOSTED_ROWS]
         return fit_boosting(training, screen.columns, y, limit, depth, rate, leaf, absolute, bool(counts))
 

@@ -12,17 +12,18 @@ from sa_desktop.core.arrays import Flags, Floats, Ints, effective_size, mean, qu
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.sample import Sample
-from sa_desktop.emulators.fitting.coordinates import Space
+from sa_desktop.emulators.fitting.coordinates import Coordinates
 from sa_desktop.emulators.fitting.screening import Screen
 from sa_desktop.emulators.fitting.transforms import Crossing, Transformed
 from sa_desktop.emulators.models.model import Model
-from sa_desktop.emulators.models.pce import Search
+from sa_desktop.emulators.models.pce import StepwiseChaos
 from sa_desktop.emulators.models.polynomials import HIGHEST_DEGREE, Polynomials
 from sa_desktop.emulators.models.training import Training
 
 FOLDS = 5
 FEWEST_POINTS = 8
-_FEW_LEVELS = 20
+_FEW_LEVELS = 20  # a number with more values is not a setting of a grid
+_THINNING_GAIN = 0.03  # in R²: thinning throws rows away, so it must win clearly
 _QUICK_ROWS, _QUICK_TERMS, _QUICK_JUDGES = 1500, 80, 5000  # a quick fit takes a twentieth of a second
 _ALIKE = 0.95  # the correlation between two scales from which a network needs only a few steps to follow
 _FACTORIAL_ROWS = 64  # a larger factorial can spare the rows that tell noise from interaction
@@ -38,7 +39,7 @@ class Problem:
 
     sample: Sample
     x: Floats
-    space: Space
+    space: Coordinates
     z: Floats
     polynomials: Polynomials
     y: Floats
@@ -54,7 +55,7 @@ class Problem:
     def of(cls, sample: Sample, seed: int, progress: Progress) -> "Problem":
         x, y = sample.matrix(), sample.y
         weights = np.ones(len(y)) if (given := sample.weights) is None else given
-        space = Space.of(x, [bool(column.levels) for column in sample.inputs], progress.part(0, 0.5))
+        space = Coordinates.of(x, [bool(column.levels) for column in sample.inputs], progress.part(0, 0.5))
         z = np.empty((len(y), len(space.owner)), order="F")
         for j in progress.part(0.5, 0.6).each(range(x.shape[1]), "Preparing the inputs"):
             z[:, space.owner == j] = space.encode(x[:, [j]], [j])
@@ -104,13 +105,13 @@ class Problem:
         if len(np.unique(self.point[kept])) < 2 * FEWEST_POINTS:
             return self
         thinned = replace(self, learned=kept)
-        return thinned if thinned.quick_fit(tick)[1] > self.quick_fit(tick)[1] + 0.03 else self
+        return thinned if thinned.quick_fit(tick)[1] > self.quick_fit(tick)[1] + _THINNING_GAIN else self
 
     def quick_fit(self, tick: Callable[[], None]) -> tuple[Model, float]:
         """A small expansion on part of the rows, and its R² on some others."""
         held = (self.folds == 0) & (self.point < _QUICK_JUDGES)
         screen = self.screen(np.flatnonzero(~held), tick)
-        model = Search(screen.training.first(_QUICK_ROWS), screen.y, _QUICK_TERMS).run(patience=2)
+        model = StepwiseChaos(screen.training.first(_QUICK_ROWS), screen.y, _QUICK_TERMS).run(patience=2)
         return model, self.r2(model.predict(self.z[held]), np.flatnonzero(held))
 
     @cached_property

@@ -13,7 +13,7 @@ from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.emulators.fitting.growth import NETWORK_ROWS, Growth, importance
 from sa_desktop.emulators.fitting.transforms import Transformed
 from sa_desktop.emulators.models.network import Network
-from sa_desktop.emulators.models.pce import Search
+from sa_desktop.emulators.models.pce import StepwiseChaos
 from sa_desktop.emulators.models.products import Products
 from sa_desktop.emulators.models.ridge import fit_ridge
 from sa_desktop.emulators.models.training import Training
@@ -37,13 +37,13 @@ class Screen:
         return self.training.first(SEARCHED_ROWS)
 
     @cached_property
-    def search(self) -> Search:
-        return Search(self.searched, self.y)
+    def search(self) -> StepwiseChaos:
+        return StepwiseChaos(self.searched, self.y)
 
     @cached_property
     def sparse(self) -> Products:
         """Of the transformed response, as is the next."""
-        search = Search(self.searched, self.transformed.y) if self.transformed.changed else self.search
+        search = StepwiseChaos(self.searched, self.transformed.y) if self.transformed.changed else self.search
         return search.run(_PATIENCE)
 
     @cached_property

@@ -20,7 +20,7 @@ _OVERSHOOT = 0.5  # how far past the responses a prediction may go, as a share o
 _TAIL_OVERSHOOT = 1.5  # the same in natural logarithms for an exact fit, as errors there grow exponentially
 _ROUGH_FIT = 0.02  # the squared error at which that is halved
 _PILE = 5  # rows with the same extreme value, which show that it is a floor or a cap
-_STUDENT = 4  # degrees of freedom, as they recommend
+_STUDENT = 4  # degrees of freedom, as Lange, Little and Taylor (1989) recommend
 _PROBIT = 0.85  # tanh of this times z is within 0.02 of the normal distribution function, rescaled
 
 

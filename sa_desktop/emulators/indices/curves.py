@@ -9,12 +9,12 @@ from functools import cached_property
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, Ints, quantiles
+from sa_desktop.core.arrays import NORMAL_95, Floats, Ints, quantiles
 from sa_desktop.emulators.explanation import Curve, Surface
 from sa_desktop.emulators.fitting.cross_validation import Fit
 from sa_desktop.emulators.fitting.problem import Problem
 from sa_desktop.emulators.indices.entries import Entry
-from sa_desktop.emulators.indices.intervals import NORMAL_95, Integrals, jackknife_variance
+from sa_desktop.emulators.indices.intervals import Integrals, jackknife_variance
 from sa_desktop.emulators.indices.marginals import Marginal, marginal_of
 from sa_desktop.emulators.indices.unexplained import Unexplained, chance_of
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sa_desktop.core.arrays import Array, Flags, Floats
+from sa_desktop.core.arrays import NORMAL_95, Array, Flags, Floats
 from sa_desktop.emulators.fitting.cross_validation import Fit
 from sa_desktop.emulators.fitting.problem import FOLDS
 from sa_desktop.emulators.indices.influence import sampling_errors
@@ -23,7 +23,6 @@ from sa_desktop.emulators.models.trees import Trees
 
 INDICES = ("si", "first", "total")
 STATISTICS = (*(f"{index}{end}" for index in INDICES for end in ("", "_low", "_high")), "shapley")
-NORMAL_95 = 1.96
 _POINTS = (
     8192  # for the interactions of a quick emulator of few inputs; halved if it is slow, and if they are many
 )
@@ -36,9 +35,8 @@ _ALLOWANCE = (
     0.5  # of the missed structure: how much of it an interval leaves room for in one entry's direction
 )
 _QUADRATURE = 3e-7  # the variance of an index of one, from the nodes that stand for its input
-_AVERAGED = (
-    0.7  # of the folds' disagreement: the rest is the luck of single fits, which an average is free of
-)
+_LEAST_INDEX = 0.1  # added to an index for that variance, as the others' nodes move even a small one
+_AVERAGED = 0.7  # of the folds' disagreement: the rest is the luck of single fits, which an average loses
 _FICKLE = 0.2  # an entry to which most folds give less than this share of its total comes and goes by chance
 
 
@@ -165,7 +163,7 @@ def _covariances(
         # Noise alone moves a coefficient this much, even where the folds happen to agree.
         noise = 4 * chance * ratio * np.abs(1 - ratio) * whole.variance / below
         integration = (brief - ratio) ** 2 * _FOLD_POINTS / integrals.tilted.nodes.shape[1] + _QUADRATURE * (
-            ratio + 0.1
+            ratio + _LEAST_INDEX
         )
         extra = np.maximum(noise - refitted.diagonal(), 0) + integration
         covariances[key] = scale**2 * (sampled @ sampled.T + refitted + np.diag(extra))

@@ -28,7 +28,7 @@ _PAIR_WORK, _PAIR_ROWS = 2 * 10**9, 500  # multiplications for the scan of all p
 _NORMAL_KURTOSIS = 3
 
 
-class Search:
+class StepwiseChaos:
     """For at most `terms` terms, each of at most `order` inputs. It can be taken further at any time."""
 
     def __init__(

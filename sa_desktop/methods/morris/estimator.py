@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sa_desktop.core.arrays import Array, Flags, Floats
+from sa_desktop.core.arrays import NORMAL_95, Array, Flags, Floats
 from sa_desktop.core.progress import Progress
 from sa_desktop.designs.plans import TAIL
 from sa_desktop.designs.points import morris_paths
@@ -34,7 +34,7 @@ def on_design(runs: Runs) -> Estimate:
     sizes = np.where(complete, jumps, np.where(jumps < 0, -usual, usual)) / (levels - 1)
     effects = np.array([runs.y[end] - runs.y[start] for start, end in steps]) / sizes
     values = _statistics(effects, np.array([runs.values(k) is not None for k in range(len(steps))]))
-    margin = 1.96 * _spread(np.abs(effects)) / np.sqrt(effects.shape[1])
+    margin = NORMAL_95 * _spread(np.abs(effects)) / np.sqrt(effects.shape[1])
     values["mu_star_low"], values["mu_star_high"] = (
         np.maximum(values["mu_star"] - margin, 0),
         values["mu_star"] + margin,

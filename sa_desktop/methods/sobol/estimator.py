@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sa_desktop.core.arrays import Array, Floats
+from sa_desktop.core.arrays import NORMAL_95, Array, Floats
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.records import record
 from sa_desktop.estimators.chosen_points import (
@@ -44,7 +44,7 @@ class SecondOrder:
     @property
     def margins(self) -> Floats:
         """Half the width of each 95% interval."""
-        return 1.96 * self.errors
+        return NORMAL_95 * self.errors
 
 
 def on_design(runs: Runs) -> Estimate:
@@ -85,7 +85,11 @@ def _indices(y: Floats, names: list[str]) -> tuple[dict[str, Array], SecondOrder
     values: dict[str, Array] = {}
     for key, parts in (("total", (a_with - a) ** 2 / 2), ("first", b * (a_with - a))):
         index, error = share(parts)
-        values |= {key: index, f"{key}_low": index - 1.96 * error, f"{key}_high": index + 1.96 * error}
+        values |= {
+            key: index,
+            f"{key}_low": index - NORMAL_95 * error,
+            f"{key}_high": index + NORMAL_95 * error,
+        }
     if not b_with.size or count < 2:
         return values, None
     leading = np.sort(np.argsort(-values["total"], kind="stable")[:MOST_PAIRED])
