@@ -74,7 +74,7 @@ def blend() -> tuple[Block, ...]:
             "nearly a log scale, an added log result continues from those networks alone. The Gaussian "
             "process learns from at most 1,200 realizations, the expansion and ridge regression from 10,000, "
             "the trees from 30,000 and the others from 4,000. "
-            "A complete factorial of up to 64 runs needs no emulator: its "
+            "A complete factorial of up to 64 runs that shows no noise needs no emulator: its "
             "indices are exact sums of squares. Each result lists the emulators that it used."
         ),
         Equation("f(x) = sum_m w_m f_m (x)", "f(x) = Σₘ wₘ fₘ(x)"),

@@ -1,6 +1,7 @@
 """The default analysis on awkward samples whose answers are known."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -266,3 +267,10 @@ def test_the_emulator_is_stored_with_its_result(method, tmp_path):
     swept = emulator.sweep(x[:5], fold=2)([1], x[7:8, 1:])
     x[:5, 1] = x[7, 1]
     np.testing.assert_allclose(swept[:, 0], emulator.predict(x[:5], fold=2), atol=1e-4)
+
+
+def test_a_noisy_factorial_is_not_taken_as_exact():
+    x = np.array(list(product([-1.0, 1], repeat=6)))
+    result = analyzed(x, x[:, 0] + 0.8 * x[:, 1] + np.random.default_rng(0).normal(0, 0.7, 64))
+    assert result.ranking.significant == ("x1", "x2")
+    assert result.r2 < 0.85

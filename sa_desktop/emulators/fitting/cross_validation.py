@@ -53,8 +53,8 @@ class Fit:
 
 
 def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Progress) -> Fit:
-    if len(learners) > 1 and problem.is_small_factorial:
-        return _exact(problem)
+    if len(learners) > 1 and problem.is_small_factorial and (exact := _exact(problem)):
+        return exact
     if problem.resembles_earlier_scale:
         learners = [learner for learner in learners if learner.continues]
     else:
@@ -113,9 +113,11 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
     )
 
 
-def _exact(problem: Problem) -> Fit:
+def _exact(problem: Problem) -> Fit | None:
     screen = problem.screen(np.arange(len(problem.y)), lambda: None)
-    model = Blend((fit_factorial(screen.training, problem.space.owner, screen.y),), (1.0,))
+    if (analysis := fit_factorial(screen.training, problem.space.owner, screen.y)) is None:
+        return None
+    model = Blend((analysis,), (1.0,))
     member = Member("Analysis of variance", 1.0, 1.0, model.size)
     return Fit(problem, model, (), (model,) * FOLDS, problem.y, (member,))
 

@@ -37,10 +37,9 @@ class Growth:
 
     def grown(self, strengths: Floats) -> Network:
         """From the coordinates that have any strength or, if none has, from the two likeliest."""
-        count = min(np.count_nonzero(strengths), _MOST_COLUMNS)
-        if not count:
-            strengths, count = ((self.training.scan[:2] @ self.y) ** 2).sum(axis=0), 2
-        columns = np.sort(np.argsort(-strengths, kind="stable")[:count])
+        if not len(columns := strongest(strengths)):
+            strengths = ((self.training.scan[:2] @ self.y) ** 2).sum(axis=0) + 1e-30
+            columns = strongest(strengths, 2)
         early = Growth(self.training.first(_EARLY_ROWS), self.y[:_EARLY_ROWS])
         trainer = early._trainer(self._random(columns, stiff=True), strengths[columns]).run(_FIRST_ROUNDS)
         if len(self.y) > _EARLY_ROWS:
@@ -112,6 +111,10 @@ class Growth:
         best[columns] = -np.inf
         missed = np.argsort(-best)[: max(_MOST_COLUMNS - len(columns), 0) if trainer.misfit > EXACT else 0]
         return missed[best[missed] > 2 * np.log(max(len(best) - len(columns), 1)) + 1]
+
+
+def strongest(strengths: Floats, most: int = _MOST_COLUMNS) -> Ints:
+    return np.sort(np.argsort(-strengths, kind="stable")[: min(np.count_nonzero(strengths), most)])
 
 
 def importance(network: Network) -> Floats:

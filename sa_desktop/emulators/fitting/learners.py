@@ -6,7 +6,7 @@ from operator import attrgetter
 import numpy as np
 
 from sa_desktop.emulators.fitting.cross_validation import Learner
-from sa_desktop.emulators.fitting.growth import NETWORK_ROWS, Growth
+from sa_desktop.emulators.fitting.growth import NETWORK_ROWS, Growth, strongest
 from sa_desktop.emulators.fitting.screening import SEARCHED_ROWS, Screen
 from sa_desktop.emulators.fitting.transforms import bounded
 from sa_desktop.emulators.models.gaussian_process import conditioned, tuned
@@ -118,10 +118,8 @@ def _network(screen: Screen, earlier: Sequence[Model]) -> Model:
     elif by_fold:
         z = growth.training.z[growth.training.rows]
         weights = screen.transformed.weights(np.mean([network.predict(z) for network in by_fold], axis=0))
-        growth, columns = (
-            Growth(growth.training, growth.y, weights),
-            np.union1d(by_fold[0].columns, screen.columns),
-        )
+        growth = Growth(growth.training, growth.y, weights)
+        columns = np.union1d(by_fold[0].columns, strongest(screen.strengths))
         best = growth.retrained(by_fold[0], columns, _LAST_ROUNDS, search=True)
         networks = [best, *(growth.retrained(other, best.columns, _LAST_ROUNDS) for other in by_fold[1:])]
         networks += growth.restarted(best)

@@ -17,7 +17,7 @@ _BATCH = 128
 _STEPS = 600, 2400  # the fewest and the most; between them, one for each row
 _RATE, _WARM_UP = 0.02, 50  # the rate rises over these first steps, and then falls in a line to zero
 _MOMENTUM, _MEMORY = 0.9, 0.99  # Adam's two decay rates
-_DECAY, _THRESHOLD = 0.1, 0.05  # in units of the rate: they leave about a third of the first layer in use
+_DECAY, _THRESHOLD = 0.05, 0.1  # in units of the rate; without the threshold, R² falls by about a tenth
 _HUBER = 1.0  # for targets with a spread of about one
 
 
