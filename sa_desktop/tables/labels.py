@@ -1,14 +1,17 @@
 """Labels, units and descriptions from a sheet with a row for each column."""
 
 import re
+from collections.abc import Container
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from sa_desktop.core.notices import Refusal
 from sa_desktop.tables.dataset import Dataset, descriptions, edits
+from sa_desktop.tables.layout.grid import Grid
 from sa_desktop.tables.readers.registry import read_grid
-from sa_desktop.tables.request import Request
+from sa_desktop.tables.request import Request, Separator
 from sa_desktop.tables.vocabulary import UNITS_CORNER
 from sa_desktop.tables.wording import quoted
 
@@ -27,9 +30,8 @@ def read_labels(dataset: Dataset, request: Request) -> Dataset:
 
     A type of "aleatory" or "epistemic" also marks the input so.
     """
-    grid, request, _ = read_grid(request)
-    table = [grid.texts(np.arange(len(grid.kinds)), j) for j in range(min(grid.kinds.shape[1], 50))]
     known = {column.title: column.name for column in dataset.all_columns} | {n: n for n in dataset.roles}
+    table = _columns(request, known)
     names = max(table, key=lambda cells: sum(cell in known for cell in cells), default=[])
     rows = [row for row, cell in enumerate(names) if cell in known]
     if not rows or len(table) < 2:
@@ -68,3 +70,18 @@ def read_labels(dataset: Dataset, request: Request) -> Dataset:
             dataset, [name for name in types if types[name] == kind], kind == "aleatory"
         )
     return dataset
+
+
+def _columns(request: Request, known: Container[str]) -> list[list[str]]:
+    """Words do not tell a separator as numbers do, so it is the one that sets the names apart."""
+
+    def columns(grid: Grid) -> list[list[str]]:
+        return [grid.texts(np.arange(len(grid.kinds)), j) for j in range(min(grid.kinds.shape[1], 50))]
+
+    def names(table: list[list[str]]) -> int:
+        return max(sum(cell in known for cell in cells) for cells in table) if len(table) > 1 else 0
+
+    grid, found, _ = read_grid(request)
+    separators: tuple[Separator, ...] = ("tab", "semicolon", "comma")
+    others = [replace(request, separator=each) for each in separators if found.separator != request.separator]
+    return max((*(columns(read_grid(each)[0]) for each in others), columns(grid)), key=names)

@@ -58,3 +58,10 @@ def test_a_sheet_describes_inputs_without_changing_a_sample():
             each.column("Well").level_title("1") == "wet" and each.aleatory == ("Well",) and not each.groups
         )
     assert read.digest("y") == DATA.digest("y")
+
+
+def test_a_wordy_sheet_is_cut_at_its_own_separator():
+    read = read_labels(
+        DATA, Request(text="name,level names\nWell,0 = dry; 1 = 2 wells\nSoil,s = sand; c = clay\n")
+    )
+    assert read.column("Soil").level_titles == ("sand", "clay")
