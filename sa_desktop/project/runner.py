@@ -17,9 +17,9 @@ from sa_desktop.core.scales import ScaleChoice
 from sa_desktop.core.versions import versions
 from sa_desktop.core.workers import Workers
 from sa_desktop.decisions import loops
-from sa_desktop.decisions.remembered import answer_all, attempted, information
+from sa_desktop.decisions.remembered import answer_all, attempted
 from sa_desktop.methods.analysis import analyze_sample
-from sa_desktop.project import assessment
+from sa_desktop.project.follow_ups import follow_up
 from sa_desktop.project.study import Analysis, Job, Response, Run, Study
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.tables.roles.results import refuse_results_as_drivers
@@ -34,7 +34,7 @@ def run_job(study: Study, job: Job, progress: Progress = SILENT, workers: Worker
     """A job that fails gives a run with a problem. Without workers it runs in this thread."""
     dataset, run = study.dataset(job.dataset), Run(**job._asdict(), key="")
     base = study.dataset(job.base) if job.base else None
-    work: Callable[..., Result] = partial(_follow_up, job.aspect) if job.aspect else _analyze
+    work: Callable[..., Result] = partial(follow_up, job.aspect) if job.aspect else _analyze
     request = (
         dataset,
         study.response(job.dataset, job.response),
@@ -90,25 +90,6 @@ def _of_inner_means(sample: Sample, seed: int, progress: Progress) -> Result:
     """By the default method, since the outer realizations are few and may suit no other."""
     quiet = replace(progress, provisional=None)
     return analyze_sample(loops.inner_means(sample), scale="raw", seed=seed, progress=quiet)
-
-
-def _follow_up(
-    aspect: assessment.Aspect,
-    dataset: Dataset,
-    response: Response,
-    analysis: Analysis,
-    scale: ScaleChoice,
-    base: Dataset | None,
-    progress: Progress,
-) -> Result:
-    sample = assessment.sample_of(dataset, response.name, aspect, base, response.floor)
-    sample = replace(sample if base else response.judging(sample), aleatory=dataset.aleatory)
-    how = analysis.method, analysis.settings, scale, None if base else response.floor, analysis.seed
-    result = analyze_sample(sample, *how, progress=replace(progress, provisional=None), side=sample.side)
-    if aspect == "difference":
-        with threadpool_limits(1):
-            information(result)
-    return result
 
 
 def _drivers(result: Result) -> list[str]:

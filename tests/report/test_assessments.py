@@ -130,6 +130,14 @@ def test_an_input_that_could_change_the_choice(method, claim):
     assert not as_json(chance)["comparisons"][0]["could_change_choice"]
 
 
+def test_a_difference_that_a_few_pairs_carry_is_analyzed_by_its_ranks():
+    b = dataset_of("B", X, {"Peak": dose(X) + X["Liner"] + 1000 * (np.arange(120) == 7)})
+    study = completed(study_of(dataset_of("A", X, {"Peak": dose(X)}), b))
+    (found,) = as_json(study)["comparisons"]
+    assert (found["scale"], found["inputs"][0]["name"]) == ("rank", "Liner")
+    assert "so its ranks are analyzed" in said(study)
+
+
 def test_the_figures_have_each_scenario_and_the_limit(designs):
     (each,) = gathered(designs, designs.comparisons)
     exceedance, histories = every(each.side_by_side(Display()), Figure)
