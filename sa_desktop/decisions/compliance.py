@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -13,7 +14,7 @@ from sa_desktop.core.records import record
 from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.decisions.more_runs import runs_to_settle
-from sa_desktop.decisions.statistics import ONE_SIDED, TWO_SIDED, Estimate, Runs, require_random
+from sa_desktop.decisions.statistics import ONE_SIDED, TWO_SIDED, Estimate, Intervals, Runs, require_random
 
 Verdict = Literal["meets", "fails", "too-close"]
 
@@ -42,28 +43,33 @@ def compliance(result: Result, limit: Limit) -> Compliance:
     """Refuses a one-at-a-time or Morris design, and the peak of the mean where there is no history."""
     require_random(result.sample)
     sample, runs = result.sample, Runs.of(result.sample)
-    estimate, bounds = (criterion_of(sample, runs, limit, level) for level in (TWO_SIDED, ONE_SIDED))
+    estimate, bounds = map(intervals_of(sample, runs, limit), (TWO_SIDED, ONE_SIDED))
     verdict = verdict_of(bounds, limit)
     return Compliance(
         limit,
         estimate,
         bounds.high if limit.sign > 0 else bounds.low,
         verdict,
-        peak_of_mean(sample, runs, limit.sign)[1] if limit.criterion.kind == "peak" else None,
+        _peak(sample, runs, limit.sign)[1] if limit.criterion.kind == "peak" else None,
         {name: criterion_of(sample, own, limit).value for name, own in _replicates(sample, runs).items()},
         runs_to_settle(sample, limit, bounds) if verdict == "too-close" else 0,
     )
 
 
 def criterion_of(sample: Sample, runs: Runs, limit: Limit, confidence: float = TWO_SIDED) -> Estimate:
+    return intervals_of(sample, runs, limit)(confidence)
+
+
+def intervals_of(sample: Sample, runs: Runs, limit: Limit) -> Intervals:
+    """Of the limit's criterion."""
     match limit.criterion.kind:
         case "percentile":
-            return runs.percentile(sample.raw, limit.criterion.share, confidence)
+            return partial(runs.percentile, sample.raw, limit.criterion.share)
         case "chance":
-            return runs.chance(limit.beyond(sample.raw), confidence)
+            return partial(runs.chance, limit.beyond(sample.raw))
         case "peak":
-            return peak_of_mean(sample, runs, limit.sign, confidence)[0]
-    return runs.mean_with_tail(sample.raw, confidence)
+            return _peak(sample, runs, limit.sign)[0]
+    return runs.intervals_with_tail(sample.raw)
 
 
 def verdict_of(bounds: Estimate, limit: Limit) -> Verdict:
@@ -72,24 +78,29 @@ def verdict_of(bounds: Estimate, limit: Limit) -> Verdict:
     return "meets" if worst <= 0 else "fails" if best > 0 else "too-close"
 
 
-def peak_of_mean(
-    sample: Sample, runs: Runs, sign: int = 1, confidence: float = TWO_SIDED
-) -> tuple[Estimate, float]:
-    """The peak of the mean history and its time, or with a `sign` of -1 its lowest point.
+def peak_of_mean(sample: Sample, runs: Runs, sign: int = 1) -> tuple[Estimate, float]:
+    """The peak of the mean history and its time, or with a `sign` of -1 its lowest point."""
+    intervals, time = _peak(sample, runs, sign)
+    return intervals(TWO_SIDED), time
 
-    The true peak may be at another time, so the outer end is the furthest that any time's interval goes.
-    """
+
+def _peak(sample: Sample, runs: Runs, sign: int) -> tuple[Intervals, float]:
+    """The true peak may be at another time, so the outer end is the furthest of any time's interval."""
     times, values = histories(sample)
     shares = runs.weights / runs.weights.sum()
     means = shares @ values
     peak, unit = int(np.argmax(sign * means)), np.ptp(values) or 1.0
     reach = sign * means + 3 * unit * np.sqrt(shares**2 @ ((values - means) / unit) ** 2)
-    own, *rivals = (
-        runs.mean_with_tail(values[:, t], confidence) for t in (peak, *np.argsort(-reach)[:_RIVAL_TIMES])
-    )
-    low = own.low if sign > 0 else min(each.low for each in (own, *rivals))
-    high = own.high if sign < 0 else max(each.high for each in (own, *rivals))
-    return Estimate(own.value, low, high), float(times[peak])
+    tried = dict.fromkeys([peak, *np.argsort(-reach)[:_RIVAL_TIMES].tolist()])
+    by_time = [runs.intervals_with_tail(values[:, t].copy()) for t in tried]
+
+    def interval(confidence: float) -> Estimate:
+        found = [intervals(confidence) for intervals in by_time]
+        low = found[0].low if sign > 0 else min(each.low for each in found)
+        high = found[0].high if sign < 0 else max(each.high for each in found)
+        return Estimate(found[0].value, low, high)
+
+    return interval, float(times[peak])
 
 
 def histories(sample: Sample) -> tuple[Floats, Floats]:

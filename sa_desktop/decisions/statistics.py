@@ -10,6 +10,7 @@ Percentile: the order statistics of Wilks (1941) at the effective size, after Wo
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -40,6 +41,9 @@ class Estimate:
     high: float
 
 
+Intervals = Callable[[float], Estimate]  # of one statistic, at any confidence, with its sums taken once
+
+
 @dataclass(frozen=True)
 class Runs:
     """How much each realization counts, and its independent set. `confidence` is that of each end."""
@@ -58,47 +62,72 @@ class Runs:
         return effective_size(self.totals(np.ones(len(self.weights))))
 
     def mean(self, values: Floats, confidence: float = TWO_SIDED) -> Estimate:
+        return self.intervals_of_mean(values)(confidence)
+
+    def mean_with_tail(self, values: Floats, confidence: float = TWO_SIDED) -> Estimate:
+        return self.intervals_with_tail(values)(confidence)
+
+    def intervals_of_mean(self, values: Floats) -> Intervals:
         from scipy.special import stdtrit
 
         centre = mean(values, self.weights)
         if self._sets < 2:
-            return Estimate(centre, -math.inf, math.inf)
+            return lambda _: Estimate(centre, -math.inf, math.inf)
         totals = self.totals(values - centre)
         if not (reach := np.abs(totals).max()):
-            return Estimate(centre, centre, centre)
+            return lambda _: Estimate(centre, centre, centre)
         squares = np.square(scaled := totals / reach)
-        second, third, fourth = (
-            float(squares.sum()),
-            float((squares * scaled).sum()),
-            float((squares**2).sum()),
-        )
+        second, third, fourth = float(squares.sum()), float(squares @ scaled), float(squares @ squares)
         error = reach * math.sqrt(second * self._sets / (self._sets - 1))
         freedom = min(2 / max(fourth / second**2 - 1 / self._sets, 1e-12), self._sets - 1)
-        skew, t = third / second**1.5, stdtrit(freedom, confidence) * np.array([1, -1])
-        if abs(skew) > 1e-6:
-            t = 3 * (np.cbrt(1 + skew * (t - skew / 6)) - 1) / skew
-        low, high = centre - error * t
-        return Estimate(centre, float(max(low, 0) if values.min() >= 0 else low), float(high))
+        skew, least = third / second**1.5, 0 if values.min() >= 0 else -math.inf
 
-    def mean_with_tail(self, values: Floats, confidence: float = TWO_SIDED) -> Estimate:
-        """The upper end is also at least that of a log-normal tail, fitted to the √n highest values."""
+        def interval(confidence: float) -> Estimate:
+            t = stdtrit(freedom, confidence) * np.array([1, -1])
+            if abs(skew) > 1e-6:
+                t = 3 * (np.cbrt(1 + skew * (t - skew / 6)) - 1) / skew
+            low, high = centre - error * t
+            return Estimate(centre, float(max(low, least)), float(high))
+
+        return interval
+
+    def intervals_with_tail(self, values: Floats) -> Intervals:
+        """The upper end is also at least that of a log-normal tail, fitted to the √n highest values.
+
+        Where some values are negative the tail counts from the lowest: one that starts just above zero
+        would otherwise seem to span decades.
+        """
         from scipy.special import ndtr, ndtri
 
-        own, level = self.mean(values, confidence), 1 - self.size**-0.5 - 1e-9
+        plain, level = self.intervals_of_mean(values), 1 - self.size**-0.5 - 1e-9
         start = float(np.quantile(values, max(level, 0), weights=self.weights, method="inverted_cdf"))
-        top = (values > start) & (self.weights > 0)
+        top, origin = (values > start) & (self.weights > 0), min(float(values.min()), 0)
         if start <= 0 or not _FEWEST_IN_TAIL <= len(np.unique(values[top])) < len(values) / 2:
-            return own
-        share, score = mean(top.astype(float), self.weights), ndtri(confidence)
+            return plain
+        share = mean(top.astype(float), self.weights)
         z = -ndtri(share)
-        excess = mean(np.log(values[top]) - math.log(start), self.weights[top])
+        excess = mean(np.log(values[top] - origin) - math.log(start - origin), self.weights[top])
         sigma = excess / (math.exp(-z * z / 2) / math.sqrt(2 * math.pi) / share - z)
-        # The excesses of a normal tail vary by about 0.9 of their mean.
-        sigmas = np.minimum(sigma * np.array([1, 1 + 0.9 * score / (share * self.size) ** 0.5]), _WIDEST_TAIL)
-        tail, wider = start * np.exp(sigmas**2 / 2 - sigmas * z) * ndtr(sigmas - z) / share
-        levelled = self.mean(np.where(top, tail, values), confidence)
-        high = levelled.value + math.hypot(levelled.high - levelled.value, share * (wider - tail))
-        return Estimate(own.value, own.low, max(own.high, float(high)))
+
+        def tail_mean(score: float) -> float:
+            # The excesses of a normal tail vary by about 0.9 of their mean.
+            spread = min(sigma * (1 + 0.9 * score / (share * self.size) ** 0.5), _WIDEST_TAIL)
+            growth = np.exp(spread**2 / 2 - spread * z) * ndtr(spread - z) / share
+            return float(origin + (start - origin) * growth)
+
+        tail = tail_mean(0)
+        with_level_tail = self.intervals_of_mean(np.where(top, tail, values))
+
+        def interval(confidence: float) -> Estimate:
+            own, levelled, wider = (
+                plain(confidence),
+                with_level_tail(confidence),
+                tail_mean(ndtri(confidence)),
+            )
+            high = levelled.value + math.hypot(levelled.high - levelled.value, share * (wider - tail))
+            return Estimate(own.value, own.low, max(own.high, high))
+
+        return interval
 
     def chance(self, flags: Flags, confidence: float = TWO_SIDED) -> Estimate:
         from scipy.special import betaincinv

@@ -1,6 +1,7 @@
 """The value of information, rules, explanations and predictions."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,6 @@ from scipy.stats import norm
 
 import sa_desktop
 from sa_desktop.answers import cases
-from sa_desktop.answers.trials import SMALL
 from sa_desktop.core.columns import History
 from sa_desktop.core.limits import Criterion, Limit
 from sa_desktop.decisions.information import value_of_information
@@ -181,10 +181,13 @@ def test_any_release_at_all_can_be_the_limit():
 
 
 def test_each_verified_answer_holds_and_fails_on_another_model():
-    sample = cases.NORMAL.sample(SMALL)
-    right = analyze_sample(sample)
-    other = replace(sample.response, values=1.3 * sample.raw + sample.values("x4"))
-    wrong = analyze_sample(replace(sample, response=other))
+    @cache
+    def right_and_wrong(plan):
+        sample = cases.NORMAL.sample(plan)
+        other = replace(sample.response, values=1.3 * sample.raw + sample.values("x4"))
+        return analyze_sample(sample), analyze_sample(replace(sample, response=other))
+
     for trial in known_answers():
+        right, wrong = right_and_wrong(trial.plan)
         assert [a.quantity for a in trial.answers(right) if not a.error <= a.tolerance] == []
         assert any(not answer.error <= answer.tolerance for answer in trial.answers(wrong))

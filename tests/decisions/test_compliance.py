@@ -164,3 +164,10 @@ def test_the_upper_limit_on_a_mean_allows_for_a_tail_that_the_runs_missed():
 def test_the_onset_of_a_release_is_not_taken_for_a_tail():
     runs, y = Runs(np.ones(100), np.arange(100)), np.geomspace(1e-200, 1, 100)
     assert runs.mean_with_tail(y).high == runs.mean(y).high
+
+
+def test_a_tail_that_starts_near_zero_does_not_widen_a_normal_mean():
+    runs, y = Runs(np.ones(800), np.arange(800) // 80), np.repeat(stats.norm.ppf(np.arange(1, 11) / 11), 80)
+    y += 0.3 * np.random.default_rng(0).normal(size=800) - 0.4
+    plain, with_tail = runs.mean(y), runs.mean_with_tail(y)
+    assert with_tail.high - with_tail.value < 1.3 * (plain.high - plain.value)
