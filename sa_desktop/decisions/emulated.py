@@ -87,7 +87,7 @@ class Emulated:
 
     @cached_property
     def _donors(self) -> Ints:
-        """The independent set that each point's held-out error came from."""
+        """The independent set that each point's error came from."""
         stand_in = self.population.stand_in
         return stand_in.runs.cluster[stand_in.alike(self.fitted, self.population.draw)]
 
@@ -100,7 +100,7 @@ class Emulated:
         return jackknife_error(np.array(means))
 
     def _sampling_error(self, values: Floats, without_errors: Floats) -> float:
-        """Of the mean of `values`: from the held-out errors, the marginals and the integration."""
+        """Of the mean of `values`: from the errors added, the marginals and the integration."""
         population, runs = self.population, self.population.stand_in.runs
         if not (spread := standard_deviation(values)):
             return 0.0

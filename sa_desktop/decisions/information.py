@@ -24,7 +24,8 @@ from sa_desktop.decisions.knowledge import Conditional, Readings, of_one, of_sev
 from sa_desktop.decisions.population import anchored, population_of
 from sa_desktop.decisions.statistics import Estimate, with_interval
 
-_BUDGET = 16_384  # points swept for one input; a fold gets a quarter
+_BUDGET = 16_384  # points swept for one set of readings; a fold gets a quarter
+_FINER = 4  # times as many for one input's means by the whole fit: the ranking rests on them
 _MEAN_RUNS, _TAIL_RUNS = 32, 256  # the fewest after each reading: a percentile or a chance needs more
 _TRIAL_READINGS, _JOINT_READINGS = 128, 512  # of a combination: while choosing it, and once chosen
 _CANDIDATES = 5  # the leading inputs, among which the best two and three are sought
@@ -158,7 +159,8 @@ class _Appraiser:
 
     def _worth(self, names: tuple[str, ...], readings: Readings, trial: bool = False) -> Worth:
         runs = max(self.budget // len(readings.mass), self.fewest_runs)
-        fits = [self.conditional.fitted(readings, runs // (8 if trial else 1))]
+        finer = _FINER if len(names) == 1 and self.criterion.kind in ("mean", "peak") else 1
+        fits = [self.conditional.fitted(readings, runs // 8 if trial else runs * finer)]
         folds = range(0 if trial else self.population.emulator.folds)
         fits += [self.conditional.fitted(readings, runs // 4, fold) for fold in folds]
         means = np.array([self.conditional.means(readings, fitted) for fitted in fits])

@@ -28,11 +28,13 @@ class Population:
     """Inputs are given by position among the emulator's. A unit is one input, or a dependent set.
 
     An independent input follows its own sampled distribution. A dependent set takes its values from one
-    realization at a time. The first 2, 4, 8… points are evenly spread too.
+    realization at a time. The first 2, 4, 8… points are evenly spread too. `stand_in` has the errors to add
+    to these points, and `held_out` those of a single new run.
     """
 
     def __init__(self, stand_in: StandIn, result: Result, size: int) -> None:
-        self.stand_in, self.emulator, self.sample = stand_in, stand_in.emulator, stand_in.sample
+        self.held_out, self.emulator, self.sample = stand_in, stand_in.emulator, stand_in.sample
+        self._runs = stand_in.runs
         self.names, self.seed, self.size = self.emulator.inputs, result.seed, size
         self.position = {name: j for j, name in enumerate(self.names)}
         self.significant = self._significant(result, stand_in.result)
@@ -45,12 +47,13 @@ class Population:
         for j, name in enumerate(self.names):
             self.observed[:, j] = self.sample.values(name)
         points = sobol_points(size, len(self.units) + 1, np.random.default_rng(self.seed)).T
-        self.draw = points[-1]  # picks each point's held-out error
+        self.draw = points[-1]  # picks each point's error
         self.along = dict(zip(self.units, points, strict=False))  # each unit's own uniform coordinate
         self.x, self.ranks = (np.empty((size, len(self.names)), order="F") for _ in range(2))
         self.row_places: dict[tuple[int, ...], Floats] = {}  # where the realizations stand on that coordinate
         for unit, u in self.along.items():
             self._fill(unit, u)
+        self.stand_in = stand_in.for_population(self.observed, self.x)
 
     @cached_property
     def fitted(self) -> Floats:
@@ -58,7 +61,7 @@ class Population:
 
     @cached_property
     def y(self) -> Floats:
-        """The response in its own units, with held-out errors added."""
+        """The response in its own units, with the emulator's errors added."""
         return self.stand_in.simulated(self.fitted, self.draw)
 
     @cached_property
@@ -77,7 +80,7 @@ class Population:
         In a random sample, the log of the width that k neighbouring values span has a variance of 1/k.
         """
         rows, bends = len(self.observed), []
-        if (step := rows // 24) < 3 or self.stand_in.runs.size < 0.99 * rows:
+        if (step := rows // 24) < 3 or self._runs.size < 0.99 * rows:
             return False
         for name in self.sample.names[:30]:
             widths = np.diff(np.sort(self.sample.values(name))[2 * step : -2 * step : step])
@@ -98,13 +101,13 @@ class Population:
         own = self.observed[:, unit]
         effect = self.emulator.sweep(self.observed[:_ORDERING_ROWS])(unit, own).mean(axis=0)
         order = np.argsort(effect, kind="stable")
-        ends = np.cumsum(self.stand_in.runs.weights[order])
+        ends = np.cumsum(self._runs.weights[order])
         rows = order[np.searchsorted(ends, u * ends[-1])]
         self.x[:, unit], self.row_places[unit] = own[rows], self._places(order)
         self.ranks[:, unit] = np.column_stack([self.row_ranks(values)[rows] for values in own.T])
 
     def _places(self, order: Ints) -> Floats:
-        mass, places = self.stand_in.runs.weights[order], np.empty(len(order))
+        mass, places = self._runs.weights[order], np.empty(len(order))
         places[order] = (np.cumsum(mass) - mass / 2) / mass.sum()
         return places.clip(1e-9, 1 - 1e-9)
 

@@ -195,7 +195,7 @@ def _roundest(value: float, low: float, high: float) -> float:
 
 
 def _chance_beyond(population: Population, limit: Limit) -> Callable[[Floats], Floats]:
-    """The chance of being beyond the limit at each fitted value, given the emulator's held-out errors."""
+    """The chance of being beyond the limit at each fitted value, given the emulator's errors."""
     stand_in = population.stand_in
     scale = stand_in.sample.scale
     if scale.name == "exceedance" and (scale.level, scale.side) == (limit.value, limit.side):

@@ -13,15 +13,21 @@ from sa_desktop.decisions.statistics import Runs, standard_deviation
 from sa_desktop.emulators.emulator import Emulator
 from sa_desktop.emulators.explanation import Explanation
 
+_PROBES = 1024  # new points, at which the folds' fits are compared with the whole one
+
 
 class StandIn:
-    """A `fitted` value is the emulator's, on the scale of its analysis."""
+    """A `fitted` value is the emulator's, on the scale of its analysis.
 
-    def __init__(self, result: Result, emulator: Emulator) -> None:
+    Its errors are those of `predicted`, which has a value for each realization: the held-out one by default.
+    """
+
+    def __init__(self, result: Result, emulator: Emulator, predicted: Floats | None = None) -> None:
         self.result, self.emulator, self.sample = result, emulator, result.sample
         self.runs, self.y = Runs.of(self.sample), self.sample.raw
-        self.held_out: Floats = result.findings.detail.predicted
-        self._order = np.argsort(self.held_out, kind="stable")
+        self._held_out: Floats = result.findings.detail.predicted
+        self.predicted = self._held_out if predicted is None else predicted
+        self._order = np.argsort(self.predicted, kind="stable")
         self._shares = np.cumsum(self.runs.weights[self._order]) / self.runs.weights.sum()
 
     @classmethod
@@ -53,6 +59,25 @@ class StandIn:
                 "Run it with a method that fits one, such as auto.",
             )
         return min(found, key=lambda each: (each.poor, each._misfit))
+
+    def for_population(self, observed: Floats, new: Floats) -> StandIn:
+        """With only the errors that the spread of many predictions lacks. Both arguments are rows of inputs.
+
+        A held-out error is what no fit explains, plus the chance error of its fold's fit. Adding the latter
+        would fatten the tails, and twice over, as the whole fit already scatters by as much. It shows in how
+        the fits differ at `new` points. Each prediction moves towards the whole fit's until the errors are
+        that much smaller, and never past it: the whole fit's own residuals always stay.
+        """
+        predict, probes, weights = self.emulator.predict, new[:_PROBES], self.runs.weights
+        own, folds = predict(observed), np.array([predict(probes, k) for k in range(self.emulator.folds)])
+        # Sizes are mean absolute values, so that a few extreme runs do not decide.
+        apart = np.abs(folds - predict(probes)).mean()
+        held_out, residual = (mean(np.abs(self.sample.y - p), weights) for p in (self.predicted, own))
+        wanted = held_out * max(1 - 2 * (apart / held_out) ** 2, 0) ** 0.5 if held_out else 0
+        kept = (wanted - residual) / (held_out - residual) if wanted > residual else 0
+        # The whole fit remembers which runs lie on a pile, and could not tell that of new points.
+        predicted = np.where(self._piled, self.predicted, own + kept * (self.predicted - own))
+        return StandIn(self.result, self.emulator, predicted)
 
     @property
     def poor(self) -> bool:
@@ -91,15 +116,15 @@ class StandIn:
         return fitted
 
     def simulated(self, fitted: Floats, u: Floats, reach: float = 1.0) -> Floats:
-        """New runs: each has the held-out error of a realization that was predicted alike, picked by `u`."""
+        """New runs: each has the error of a realization that was predicted alike, picked by `u`."""
         like = self.alike(fitted, u, reach)
         match self.sample.scale.name:
             case "log":
-                return self.y[like] * 10 ** (fitted - self.held_out[like])
+                return self.y[like] * 10 ** (fitted - self.predicted[like])
             case "rank":
                 return quantiles(self.y, fitted + self._errors[like], self.runs.weights)
         # Where runs pile up, as at a release of zero, a difference that the fit cannot resolve moves nothing.
-        stays = self._piled[like] & (np.abs(fitted - self.held_out[like]) < self._resolution)
+        stays = self._piled[like] & (np.abs(fitted - self.predicted[like]) < self._resolution)
         return np.where(stays, self.y[like], np.clip(fitted + self._errors[like], *self.bounds))
 
     def alike(self, fitted: Floats, u: Floats, reach: float = 1.0) -> Ints:
@@ -112,15 +137,15 @@ class StandIn:
 
     @cached_property
     def _ties(self) -> tuple[Floats, Floats, Floats]:
-        """The distinct held-out predictions, their places in the order, and half the share of each."""
-        values, which = np.unique(self.held_out, return_inverse=True)
+        """The distinct predictions, their places in the order, and half the share of each."""
+        values, which = np.unique(self.predicted, return_inverse=True)
         mass = np.bincount(which, self.runs.weights) / self.runs.weights.sum()
         return values, np.cumsum(mass) - mass / 2, mass / 2
 
     @cached_property
     def _misfit(self) -> float:
         """Roots of the errors, so that the few highest runs do not decide."""
-        return mean(np.sqrt(np.abs(self.y - self.expected(self.held_out))), self.runs.weights)
+        return mean(np.sqrt(np.abs(self.y - self.expected(self.predicted))), self.runs.weights)
 
     @cached_property
     def _piled(self) -> Flags:
@@ -128,11 +153,11 @@ class StandIn:
 
     @cached_property
     def _resolution(self) -> float:
-        return 2 * standard_deviation(self._errors)
+        return 2 * standard_deviation(self.sample.y - self._held_out)
 
     @cached_property
     def _errors(self) -> Floats:
-        return self.sample.y - self.held_out
+        return self.sample.y - self.predicted
 
     @cached_property
     def _smearing(self) -> float:
@@ -140,7 +165,7 @@ class StandIn:
 
         Errors count by the root of the prediction: the mean rests on the high runs, but they are few.
         """
-        return mean(self.y / 10**self.held_out, self.runs.weights * 10 ** (self.held_out / 2))
+        return mean(self.y / 10**self.predicted, self.runs.weights * 10 ** (self.predicted / 2))
 
     @cached_property
     def _mean_by_rank(self) -> tuple[Floats, Floats]:

@@ -14,7 +14,7 @@ from sa_desktop.core.notices import Notice
 from sa_desktop.core.records import record
 from sa_desktop.core.results import Result
 from sa_desktop.decisions.changes import Change, described, quantile_of
-from sa_desktop.decisions.compliance import Verdict, criterion_of, verdict_of
+from sa_desktop.decisions.compliance import Verdict, intervals_of, verdict_of
 from sa_desktop.decisions.emulated import Emulated
 from sa_desktop.decisions.population import POINTS, anchored, population_of
 from sa_desktop.decisions.reweighting import reweighted
@@ -24,6 +24,7 @@ from sa_desktop.decisions.statistics import (
     NORMAL_90,
     ONE_SIDED,
     PERCENTILES,
+    TWO_SIDED,
     Estimate,
     Runs,
     standard_deviation,
@@ -136,7 +137,7 @@ class Variations:
         levels = self._levels(emulated.y)
         outcome = self._of_emulator(emulated, errors, levels, runs)
         if runs:
-            missed = _missed(self.stand_in, runs, errors)
+            missed = _missed(self.population.held_out, runs, errors)
             precise = _width(runs.mean(y)) < _CLEARLY * NORMAL_95 * _width(errors["mean"])
             if missed & self._decisive or (precise and emulated.changed):
                 return by_reweighting(runs)
@@ -149,8 +150,7 @@ class Variations:
         outcome = Outcome(statistics_of(self.sample.raw, runs, self.limit), np.empty(0))
         if not self.limit:
             return outcome, None
-        bounds = criterion_of(self.sample, runs, self.limit, ONE_SIDED)
-        criterion = criterion_of(self.sample, runs, self.limit)
+        criterion, bounds = map(intervals_of(self.sample, runs, self.limit), (TWO_SIDED, ONE_SIDED))
         return replace(outcome, criterion=criterion, verdict=verdict_of(bounds, self.limit)), bounds
 
     def _of_emulator(
@@ -227,7 +227,7 @@ def _missed(stand_in: StandIn, runs: Runs, errors: dict[str, Estimate]) -> set[s
     The realizations that count after the change are compared with their own held-out predictions. A miss
     must be sure, and larger than the standard error of reweighting.
     """
-    simulated = stand_in.simulated(stand_in.held_out[:, None], (np.arange(_DRAWS) + 0.5) / _DRAWS)
+    simulated = stand_in.simulated(stand_in.predicted[:, None], (np.arange(_DRAWS) + 0.5) / _DRAWS)
 
     def misses(real: Floats, expected: Floats) -> bool:
         miss = runs.mean(real - expected.mean(axis=1), _SURE)

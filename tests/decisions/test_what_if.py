@@ -11,8 +11,10 @@ import sa_desktop
 from sa_desktop.core.clusters import Clusters
 from sa_desktop.core.columns import History
 from sa_desktop.core.limits import Criterion, Limit
+from sa_desktop.decisions.population import population_of
 from sa_desktop.decisions.what_if import Variations, what_if
 from tests.decisions.results import correlated, holds, linear, noisy, normals, refusal, with_soil
+from tests.samples import hypercube
 
 
 def assert_normal(table, mean, variance, limit, tolerance):
@@ -151,3 +153,17 @@ def test_any_change_gives_a_distribution(steps):
     assert np.all(np.diff([1, *found.after.chances, 0]) <= 0)
     moved = sum(size * steps.get(name, (0, 0))[1] for name, size in zip("abc", (3, 2, 1), strict=True))
     assert after["mean"].value == pytest.approx(moved, abs=0.05)
+
+
+@pytest.mark.parametrize("noise", [0.0, 1.0])
+def test_noise_is_added_back_and_the_folds_own_errors_are_not(noise):
+    """Fits of a curved model on few runs differ from fold to fold, while noise is the same for all."""
+    x = pd.DataFrame(hypercube(300 if noise else 120, 6)).add_prefix("x")
+    y = np.exp(2 * x.x0 * x.x1) + 3 * np.sin(3 * x.x2 * x.x3 + x.x4) / (1 + x.x5)
+    y += noise * np.random.default_rng(0).normal(size=len(x))
+    population = population_of(sa_desktop.analyze(x, y))
+    added = population.y - population.fitted
+    if noise:
+        assert added.std() == pytest.approx(noise, rel=0.15)
+    else:
+        assert np.abs(added).mean() < 0.8 * np.abs(y - population.held_out.predicted).mean()
