@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sa_desktop.blocks.document import Block, Document, Listing, Prose, Section, changed
 from sa_desktop.blocks.figures import Figure
 from sa_desktop.blocks.keys import Key
-from sa_desktop.blocks.tables import Table, first_sentence
+from sa_desktop.blocks.tables import Table
 from sa_desktop.blocks.text import Span, notation
 from sa_desktop.core.notices import Notice
 from sa_desktop.project.writing import OwnChapter, Passage
@@ -17,7 +17,7 @@ from sa_desktop.report.writers.numbering import Entry, entries
 
 class Target(NamedTuple):
     number: str
-    title: str
+    block: Table | Figure
 
 
 def own_blocks(chapter: OwnChapter) -> tuple[Block, ...]:
@@ -37,10 +37,8 @@ def targets(document: Document) -> dict[Key, Entry]:
 
 def referable(document: Document) -> dict[Key, Target]:
     """As a list offers them."""
-    return {
-        key: Target(entry.number, first_sentence(getattr(entry.block, "caption", "")))
-        for key, entry in targets(document).items()
-    }
+    found = targets(document).items()
+    return {key: Target(e.number, e.block) for key, e in found if isinstance(e.block, Table | Figure)}
 
 
 def with_references(document: Document) -> Document:

@@ -59,7 +59,8 @@ def tooltip(text: str) -> str:
 
 
 def markup(text: str) -> str:
-    tags = {"": "{}", "sub": "<sub>{}</sub>", "super": "<sup>{}</sup>"}
+    """Qt's own subscripts are too small to read."""
+    tags = {"": "{}", "sub": "<big><sub>{}</sub></big>", "super": "<big><sup>{}</sup></big>"}
     return "".join(tags[span.script].format(escape(span.text)) for span in spans(text))
 
 

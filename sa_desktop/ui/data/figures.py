@@ -14,7 +14,7 @@ from sa_desktop.ui.blocks.computed import Computed
 from sa_desktop.ui.data.draft import Draft, Pane
 from sa_desktop.ui.data.parts import NameChoice, Picker, responses_first, search_box
 from sa_desktop.ui.session import Session
-from sa_desktop.ui.widgets import Choice, button, column, label, literal, row
+from sa_desktop.ui.widgets import Choice, Line, button, column, label, literal, row
 from sa_desktop.views.wording import listed
 
 MOST_PANELS = 6
@@ -113,11 +113,11 @@ class _Picked(Pane):
         self.computed = self.report.computed
         self.picker.picked.connect(self.draw)
         self._remark = label(role="muted")
-        bar = row(*controls, None, label("Scale"), self.scale)
+        bar = row(*controls, label("Scale"), self.scale, None, self.report)
         self.setLayout(
             row(
                 self.picker,
-                column(bar, self.computed, row(self._remark, None, self.report), spacing=4),
+                column(bar, self.computed, self._remark, spacing=4),
                 spacing=16,
             )
         )
@@ -125,7 +125,8 @@ class _Picked(Pane):
     def draw(self) -> None:
         names = self.picker.chosen
         more = f"The first {MOST_PANELS} of the {len(names):,} selected are drawn."
-        self._remark.setText(more if len(names) > MOST_PANELS else "")
+        self._remark.setText(more)
+        self._remark.setVisible(len(names) > MOST_PANELS)
         self.report.draw(
             self.wanted(names[:MOST_PANELS]) if names else "Select columns in the list on the left."
         )
@@ -172,9 +173,10 @@ class Correlations(Pane):
         self.among.addItems(list(CORRELATED))
         self.among.currentIndexChanged.connect(self.redraw)
         self.search = search_box(self.redraw)
-        hint = label("Independent inputs have correlations near zero.", "muted")
-        bar = row(self.search, self.among, 8, hint, None)
-        self.setLayout(column(bar, self.computed, row(None, self.report), spacing=4))
+        hint = Line("Independent inputs have correlations near zero.", "muted")
+        bar = row(self.search, self.among, 8, hint, self.report)
+        bar.setStretch(3, 1)
+        self.setLayout(column(bar, self.computed, spacing=4))
 
     def redraw(self) -> None:
         dataset, roles = self.dataset, CORRELATED[self.among.currentText()]

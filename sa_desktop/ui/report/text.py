@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QMimeData, QRectF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QRectF, QSignalBlocker, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -54,7 +54,11 @@ class Text(QTextEdit):
 
     @property
     def passages(self) -> tuple[Passage, ...]:
-        return _passages(self.document())
+        return (
+            ()
+            if self.document().isEmpty() and self.paragraph_style == "paragraph"
+            else _passages(self.document())
+        )
 
     @property
     def paragraph_style(self) -> Style:
@@ -120,6 +124,11 @@ class Text(QTextEdit):
         span = _reference(name if isinstance(name, str) else name.toString())
         return self._picture(span) if span else None
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self._draw_references()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter goes from a heading, or from an empty item of a list, to an ordinary paragraph."""
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -141,7 +150,8 @@ class Text(QTextEdit):
             document.addResource(
                 QTextDocument.ResourceType.ImageResource, QUrl(_address(span)), self._picture(span)
             )
-        document.markContentsDirty(0, document.characterCount())
+        with QSignalBlocker(self):  # the text itself has not changed
+            document.markContentsDirty(0, document.characterCount())
 
     def _picture(self, span: Span) -> QImage:
         colours, metrics, ratio = theme.colours(), self.fontMetrics(), self.devicePixelRatioF()

@@ -14,6 +14,7 @@ from sa_desktop.project.writing import OwnChapter, Style
 from sa_desktop.report.writing import lost_among
 from sa_desktop.tables.wording import free_name
 from sa_desktop.ui.messages import Banner
+from sa_desktop.ui.report.figures import FiguresDialog
 from sa_desktop.ui.report.references import ReferenceDialog, Targets
 from sa_desktop.ui.report.text import HEADINGS, Text
 from sa_desktop.ui.session import TYPING_PAUSE, Session, typed_on
@@ -69,24 +70,29 @@ class Writing(QWidget):
         opener.setMenu(self.additions)
         self.toggles = {kind: self._toggle(kind, *looks) for kind, looks in EMPHASES.items()}
         self.refer = button("Refer to a table or figure…", self._refer, "link")
+        self.figures = button("Captions and axes of the figures…", self._edit_figures, "link")
         self._delete, self._invitation = button("Delete", self._remove), label(INVITATION, "muted", wrap=True)
-        head, naming = row(self.chapter, opener, self._delete), row(label("Title"), self.title, self.place)
+        head, naming = (
+            row(self.chapter, opener, self._delete),
+            row(label("Title"), self.title, label("Place"), self.place),
+        )
         head.setStretch(0, 1)
         naming.setStretch(1, 1)
-        naming.setStretch(2, 1)
+        naming.setStretch(3, 1)
         head.addStretch(0)
         tools = row(self.styles, 4, *self.toggles.values(), None, self.refer, spacing=2)
         self._editor = holding(column(naming, tools, self.text, self.flag))
         layout = column(head, self._invitation, self._editor, margins=(0, 12, 0, 0))
         layout.setStretch(2, 1)
         layout.addStretch(0)
+        layout.addLayout(row(self.figures, None))
         self.setLayout(layout)
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
         self._pause.timeout.connect(self._keep)
         for field in (self.title, self.text):
             field.installEventFilter(self)
         self.title.textEdited.connect(lambda: self._pause.start())
-        self.text.document().modificationChanged.connect(self._edited)
+        self.text.textChanged.connect(self._pause.start)
         self.text.cursorPositionChanged.connect(self._show_tools)
         self.text.currentCharFormatChanged.connect(self._show_tools)
         self.chapter.activated.connect(self._choose_chapter)
@@ -100,6 +106,8 @@ class Writing(QWidget):
 
     def refresh(self) -> None:
         report, titles = self.report, self.report.chapter_titles
+        if self.isVisible():
+            self.targets.follow(self._session.study, report)
         chapter = report.own_chapter(self._key) or next(iter(report.own_chapters), None)
         for each in (self.chapter, self._delete, self._editor):
             each.setVisible(chapter is not None)
@@ -111,7 +119,6 @@ class Writing(QWidget):
             self._key, self._held = chapter.key, chapter
             self.title.setText(chapter.title)
             self.text.show_passages(chapter.passages)
-            self.text.document().setModified(False)
             self._pause.stop()
         self.chapter.offer([plain(each.title) for each in report.own_chapters], "")
         self.chapter.setCurrentIndex(report.own_chapters.index(chapter))
@@ -119,8 +126,6 @@ class Writing(QWidget):
         self.place.offer(["First", *after, "Left out"], "")
         printed = chapter.key in report.chapters
         self.place.setCurrentIndex(report.chapters.index(chapter.key) if printed else self.place.count() - 1)
-        if self.isVisible():
-            self.targets.follow(self._session.study, report)
         self._flag()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -152,12 +157,6 @@ class Writing(QWidget):
         toggle.setFont(font)
         toggle.clicked.connect(lambda on: self.text.emphasize(kind, on))
         return toggle
-
-    def _edited(self, modified: bool) -> None:
-        """Not on `textChanged`, which also tells of new numbers in the references."""
-        if modified:
-            self._pause.start()
-            self.text.document().setModified(False)
 
     def _keep(self) -> None:
         self._pause.stop()
@@ -200,7 +199,7 @@ class Writing(QWidget):
         self._session.said.emit(f"Deleted “{plain(title)}”. Edit > Undo brings it back.")
 
     def _choose_chapter(self, index: int) -> None:
-        self._keep()
+        finish_typing()
         self._key = self.report.own_chapters[index].key
         self.refresh()
 
@@ -218,11 +217,17 @@ class Writing(QWidget):
 
     def _refer(self) -> None:
         if (known := self.targets.known) is not None:
-            dialog = ReferenceDialog(known, self)
-            if dialog.exec():
-                self.text.refer(dialog.key, known[dialog.key].title)
+            dialog = ReferenceDialog(self._session, known, self)
+            if dialog.exec() and (target := dialog.targets.target):
+                self.text.refer(target.block.key, dialog.targets.title(target))
             dialog.deleteLater()
             self.text.setFocus()
+
+    def _edit_figures(self) -> None:
+        if (known := self.targets.known) is not None:
+            dialog = FiguresDialog(self._session, known, self)
+            dialog.exec()
+            dialog.deleteLater()
 
     def _show_tools(self) -> None:
         style, span, known = self.text.paragraph_style, self.text.emphasis, self.targets.known
@@ -232,6 +237,7 @@ class Writing(QWidget):
         self.refer.setText(
             "Numbering the tables and figures…" if known is None else "Refer to a table or figure…"
         )
+        self.figures.setEnabled(known is not None)
         self.refer.setEnabled(known is not None and style not in HEADINGS)
 
     def _show_numbers(self) -> None:
