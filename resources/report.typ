@@ -20,12 +20,12 @@
 )
 #set par(leading: 0.68em, spacing: 1.3em)
 #set list(indent: 0.4em, body-indent: 0.6em, spacing: 0.9em)
+#set enum(indent: 0.4em, body-indent: 0.6em, spacing: 0.9em)
 
 // A name too long for its line may break after its punctuation, or every few letters. A unit may not.
 #let long-or-unit = regex("[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}]{20,}|\\b[A-Za-z]{1,5}(/[A-Za-z²³]{1,4})+\\b")
 #let piece = regex(".{1,12}?[_./\\\\-]|.{1,8}\\p{M}*")
-#let blank-line = regex("\n\\s*\n")
-#let breakable(words) = if words.len() < 20 { words } else {
+#let broken(words) = if words.len() < 20 { words } else {
   let at = 0
   for found in words.matches(long-or-unit) {
     words.slice(at, found.start)
@@ -34,6 +34,16 @@
   }
   words.slice(at)
 }
+
+// Text is a string, or a list of runs. A reference reads as its target's number, and links to it.
+#let styled(run) = {
+  let slanted(word) = box(skew(ax: -11deg, word))  // the bundled typeface has no italic
+  let body = if run.italic { run.text.split(" ").map(word => slanted(broken(word))).join(" ") } else { broken(run.text) }
+  if run.script != "" { body = (sub: sub, super: super).at(run.script)(typographic: false, body) }
+  if run.bold { body = strong(body) }
+  if run.target.len() > 0 { link(label(run.text), box(body)) } else { body }
+}
+#let breakable(words) = if type(words) == str { broken(words) } else { words.map(styled).join() }
 
 #show heading: it => {
   let level = calc.min(it.level, 4) - 1
@@ -48,7 +58,7 @@
 #show math.equation: set text(size: 11pt)
 
 #let captioned(item) = text(size: 8.5pt)[#text(weight: "bold", fill: navy, item.number + ".") #breakable(item.caption)]
-#let anchor(item) = [#metadata((item.number, item.title))#label(item.kind)]
+#let anchor(item) = [#metadata((item.number, item.title))#label(item.kind)#metadata(none)#label(item.number)]
 
 #let part-of-table(part) = {
   set text(size: part.size * 1pt, number-width: "tabular")
@@ -63,7 +73,7 @@
     stroke: (x, y) => (top: if y == 0 { 0.7pt + navy }, bottom: if y == last { 0.7pt + navy } else { 0.3pt + rule }),
     table.header(..part.headings.map(heading => text(weight: "bold", number-width: "proportional", breakable(heading)))),
     ..part.rows.map(row => row.zip(part.right).map(((cell, number)) => {
-      if number { cell } else { text(number-width: "proportional", breakable(cell)) }
+      if number and type(cell) == str { cell } else { text(number-width: "proportional", breakable(cell)) }
     })).flatten(),
   )
 }
@@ -97,7 +107,7 @@
 
 #let whole-figure(item, width) = block(breakable: false, spacing: 16pt, width: 100%, {
   anchor(item)
-  block(spacing: 0pt, width: 100%, align(center, image(item.page.at(0), page: item.page.at(1), width: width, alt: item.caption)))
+  block(spacing: 0pt, width: 100%, align(center, image(item.page.at(0), page: item.page.at(1), width: width, alt: item.alt)))
   block(above: 7pt, captioned(item))
 })
 
@@ -110,13 +120,12 @@
 #let shown(item, fitted) = if item.kind == "Section" {
   heading(level: item.level, numbering: if item.level < 4 { (..) => item.number }, breakable(item.title))
 } else if item.kind == "Paragraph" {
-  for (index, line) in item.text.split(blank-line).enumerate() {
+  for (index, line) in item.texts.enumerate() {
     par(if index == 0 and item.lead != "" { strong(breakable(item.lead)) + " " } + breakable(line))
   }
 } else if item.kind == "Bullets" {
-  let split = calc.max(item.items.len() - 3, 0)
-  if split > 0 { block(above: 0.9em, below: 0.9em, list(tight: false, ..item.items.slice(0, split).map(breakable))) }
-  block(breakable: false, above: 0.9em, below: 1.7em, list(tight: false, ..item.items.slice(split).map(breakable)))
+  let items = item.items.map(breakable)
+  block(above: 0.9em, below: 1.7em, (if item.numbered { enum } else { list })(tight: false, ..items))
 } else if item.kind == "Facts" {
   let long = item.pairs.any(pair => pair.at(0).len() > 36)
   block(spacing: 12pt, breakable: item.pairs.len() > 12, grid(
@@ -130,7 +139,7 @@
 } else if item.kind == "Table" {
   whole-table(item)
 } else if fitted {
-  // It shrinks by up to a fifth, rather than leave a small table alone on the page before it.
+  // It shrinks by up to a fifth, to stay on the page of its heading.
   probed(y => {
     let room = page.height - 0.85in - y
     let height(share) = measure(whole-figure(item, share * 6.5in), width: 6.5in).height + 20pt
@@ -234,11 +243,9 @@
 
 #set page(numbering: paged("1"))
 #counter(page).update(1)
-#for (index, item) in doc.blocks.enumerate() {
-  if index in doc.starts {
-    // The results may follow the few last lines of the chapter before.
-    if index == doc.starts.first() { probed(y => if y > 3in { pagebreak(weak: true) }) } else { pagebreak(weak: true) }
-  }
+#for index in doc.order {
+  let item = doc.blocks.at(index)
+  if index in doc.starts { pagebreak(weak: true) }
   let led = index - 1 in doc.lead-ins or doc.blocks.at(index - 1).kind == "Section"
   let body = shown(item, index in doc.sheets and not led)
   if index in doc.lead-ins { block(sticky: true, spacing: 1.3em, body) } else { body }

@@ -81,6 +81,10 @@
     <w:name w:val="List Bullet"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:numPr><w:numId w:val="2"/></w:numPr><w:spacing w:before="0" w:after="80"/></w:pPr>
   </w:style>
+  <w:style w:type="paragraph" w:styleId="ListNumber">
+    <w:name w:val="List Number"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:spacing w:before="0" w:after="80"/></w:pPr>
+  </w:style>
   <w:style w:type="paragraph" w:styleId="Caption">
     <w:name w:val="caption"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:keepLines/><w:spacing w:before="180" w:after="140" w:line="252" w:lineRule="auto"/></w:pPr>

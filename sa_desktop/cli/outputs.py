@@ -87,8 +87,7 @@ def write(study: Study, report: Report, args: argparse.Namespace, workers: Worke
         from sa_desktop.report.writing import lost_references
 
         document = composed(study, report)
-        printed = [chapter for chapter in report.own_chapters if chapter.key in report.chapters]
-        for notice in lost_references(printed, document):
+        for notice in lost_references(report.printed_own_chapters, document):
             print(notice, file=sys.stderr)
         for path in documents:
             export(document, path, workers=workers)

@@ -12,6 +12,9 @@ from sa_desktop.project import assessment
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Job, Study
 
+# Notes on a result that the summary or the data chapter already gives.
+ROUTINE = ("stacked", "dependent-inputs", "log-added", "history-peak")
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -24,7 +27,8 @@ class Subject:
     results: dict[str, Result]
     problems: tuple[Notice, ...]
     minor: bool = False  # a contributor or an intermediate result, which gets no chapter
-    same_as: str = ""  # of a history: the title of the response that holds its peaks, and has their results
+    same_as: str = ""  # the title of the response that has its results: for a history, that of its peaks
+    unchanged: bool = False  # whether that is itself in another scenario
 
     @property
     def in_full(self) -> bool:
@@ -73,7 +77,7 @@ def subjects(study: Study, report: Report) -> tuple[Subject, ...]:
             )
         results = {job.analysis: titled(result, title) for job in own if (result := study.result(job))}
         found.append(Subject(dataset, name, title, tuple(own), results, tuple(problems)))
-    return tuple(_placed(study, each, found) for each in found)
+    return tuple(found if report.in_full else (_placed(study, each, found) for each in found))
 
 
 def _placed(study: Study, subject: Subject, subjects: Sequence[Subject]) -> Subject:
@@ -81,19 +85,31 @@ def _placed(study: Study, subject: Subject, subjects: Sequence[Subject]) -> Subj
     dataset, response = study.dataset(subject.dataset), study.response(subject.dataset, subject.name)
     if subject.problems or response.commentary.strip() or named(response.cases):
         return subject
-    judged_alike = [
+    alike = [
         other
         for other in subjects
-        if other.dataset == subject.dataset and other.lead and other is not subject
-        if response.requirement in (None, study.response(other.dataset, other.name).requirement)
+        if other.lead and other is not subject
+        if str(response.requirement)
+        in (str(None), str(study.response(other.dataset, other.name).requirement))
     ]
+    judged_alike = [other for other in alike if other.dataset == subject.dataset]
     for other in judged_alike:
         parts = (*dataset.intermediates, *(part.name for part in assessment.parts_of(dataset, other.name)))
         if subject.name in parts and assessment.is_total(dataset, other.name):
             return replace(subject, minor=True)
     peak = assessment.peak_column(dataset, subject.name)
     twins = (other for other in judged_alike if other.name == peak and _basis(other) == _basis(subject))
-    return replace(subject, same_as=next((other.title for other in twins), ""))
+    if twin := next(twins, None):
+        return replace(subject, same_as=twin.title)
+    earlier = subjects[: subjects.index(subject)]
+    for other in () if assessment.parts_of(dataset, subject.name) else earlier:
+        if other.name == subject.name and other in alike and _keys(study, other) == _keys(study, subject):
+            return replace(subject, same_as=other.title, unchanged=True)
+    return subject
+
+
+def _keys(study: Study, subject: Subject) -> list[str]:
+    return [study.key(job) for job in subject.jobs]
 
 
 def _basis(subject: Subject) -> list[tuple[str, str, bytes]]:

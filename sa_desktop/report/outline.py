@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from sa_desktop.blocks.document import Block, Document, Paragraph, Section, within
 from sa_desktop.core.notices import Notice
+from sa_desktop.project.assessment import peak_column
 from sa_desktop.project.figures import styled
 from sa_desktop.project.reports import CHAPTERS, Report
 from sa_desktop.project.study import Study
 from sa_desktop.report import contents, provenance, scenarios, sources, writing
-from sa_desktop.report.contents import Subject
-from sa_desktop.report.results import ROUTINE, minor_section, response_section
+from sa_desktop.report.contents import ROUTINE, Subject
+from sa_desktop.report.results import minor_section, response_section, unchanged_text
 from sa_desktop.views import stability
 from sa_desktop.views.compliance import compliance_table
 from sa_desktop.views.glossary import statistic
@@ -73,6 +74,12 @@ def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple
         opening.append(Paragraph(text))
     others_by = dict.fromkeys(result.ranking.by for result in results.values() if result.ranking.by != "si")
     opening += [Paragraph(field.help, f"{field.heading}.") for field in map(statistic, others_by)]
+    peaks = dict.fromkeys(
+        f"{data.column(peak_column(data, s.name)).title} is each realization's peak of "
+        f"{data.column(s.name).title} over time."
+        for s in subjects
+        if s.same_as and not s.unchanged and (data := study.dataset(s.dataset))
+    )
     emulated = {s.title: s.emulated for s in subjects if s.emulated and "measure" in report.parts}
     findings = (
         block
@@ -83,9 +90,11 @@ def _summary(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple
     )
     return (
         *stale,
-        *compliance_table(results),
+        *compliance_table({s.title: s.lead for s in subjects if s.lead and (s.in_full or s.unchanged)}),
         *opening,
         *findings,
+        *(Paragraph(unchanged_text(s), f"{s.title}.") for s in subjects if s.unchanged),
+        *[Paragraph(" ".join(peaks))] * bool(peaks),
         *scenarios.summary(study, report, subjects),
         *sources.summary(study, report, subjects),
         *others,

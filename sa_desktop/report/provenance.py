@@ -17,16 +17,17 @@ from sa_desktop.project.study import Study
 from sa_desktop.report import sources
 from sa_desktop.report.contents import Subject, jobs
 from sa_desktop.report.data_figures import added_figures, weighted_rows
+from sa_desktop.report.writers.numbering import WORKBOOK_ONLY
 from sa_desktop.tables.dataset import Dataset
 from sa_desktop.views import answer_methods, stability
 from sa_desktop.views.checks import check_blocks
 from sa_desktop.views.definitions import HALL, IMAN, MEAN, SCALES, TIMELINE, settings_table
-from sa_desktop.views.inventory import inputs_table
+from sa_desktop.views.inventory import inputs_table, realizations_table
 from sa_desktop.views.wording import counted, listed
 
 KEY_DIGITS = 16  # on paper
 
-_known: WeakKeyDictionary[Dataset, tuple[tuple[Block, ...], Table]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Dataset, tuple[tuple[Block, ...], Table, Table]] = WeakKeyDictionary()
 
 
 def data_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[Block, ...]:
@@ -34,14 +35,17 @@ def data_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -> t
     listed_in: dict[tuple[tuple[Cell, ...], ...], str] = {}
     for name in dict.fromkeys(subject.dataset for subject in subjects):
         dataset = study.dataset(name)
-        checks, table = _described(dataset)
+        checks, table, realizations = _described(dataset)
         first = listed_in.setdefault(table.rows, name)
-        inputs = table if first == name else Paragraph(f"The table of the inputs of {first} holds here too.")
+        inputs = (
+            table if first == name else Paragraph(f"The inputs and their percentiles are those of {first}.")
+        )
         blocks = (
             *_dataset_blocks(dataset, [s for s in subjects if s.dataset == name]),
             *added_figures(study, name),
             Section("Checks", checks),
             Section("Inputs", (inputs,)),
+            Section("", (realizations,) * report.realizations, WORKBOOK_ONLY),
         )
         sections.append(Section(name, blocks))
     return sections[0].blocks if len(sections) == 1 else tuple(sections)
@@ -116,7 +120,9 @@ def record_chapter(study: Study, report: Report, subjects: Sequence[Subject]) ->
         status = study.status(run.job)
         rows.append((title, run.analysis, scales, status, build, run.key[:KEY_DIGITS], run.key))
     fields = (
-        *map(Field, ("Response", "Analysis", "Scale", "State")),
+        Field("Response"),
+        Field("Analysis", printed=len({run.analysis for _, run in runs}) > 1),
+        *map(Field, ("Scale", "State")),
         Field("Build", "count", printed=len(builds) > 1),
         Field("Key", help="The first digits of the hash."),
         Field("SHA-256", help="A hash of the data, settings, seed and algorithm version.", printed=False),
@@ -187,8 +193,12 @@ def _dataset_blocks(dataset: Dataset, subjects: Sequence[Subject]) -> tuple[Bloc
     return tuple(blocks)
 
 
-def _described(dataset: Dataset) -> tuple[tuple[Block, ...], Table]:
-    """Its checks and its inputs. A preview asks again and again."""
+def _described(dataset: Dataset) -> tuple[tuple[Block, ...], Table, Table]:
+    """Its checks, inputs and realizations. A preview asks again and again."""
     if dataset not in _known:
-        _known[dataset] = check_blocks(dataset), inputs_table(dataset, *weighted_rows(dataset))
+        _known[dataset] = (
+            check_blocks(dataset),
+            inputs_table(dataset, *weighted_rows(dataset)),
+            realizations_table(dataset),
+        )
     return _known[dataset]

@@ -36,12 +36,7 @@ from sa_desktop.views.timeline import timeline_blocks
 from sa_desktop.views.what_if import case_blocks
 
 SECOND_SCALE_ROWS = 6
-ROUTINE = (
-    "stacked",
-    "dependent-inputs",
-    "log-added",
-    "history-peak",
-)  # the summary or the data chapter has them
+HISTORY_HEIGHT = 2.5  # inches
 
 _QUESTION_OF = {part: question for question, parts in PARTS_BY_QUESTION.items() for part in parts}
 
@@ -51,6 +46,8 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
     display, lead = report.display, subject.lead
     if lead is None:
         return Section(subject.title, (*subject.problems, *_commentary(study, report, subject)), "response")
+    if subject.unchanged:
+        return Section(subject.title, (Paragraph(unchanged_text(subject)),), "response")
     scope = partial(study.scope, subject.dataset, subject.name)
     of_history = [
         *_history(lead.sample, report, subject.dataset * (len(study.datasets) > 1)),
@@ -62,7 +59,7 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
         *_time(next((result for result in subject.results.values() if result.timeline), lead), display),
     ]
     if subject.same_as:
-        text = f"Its peak in each realization is {subject.same_as}, whose results therefore hold for it too."
+        text = f"The peak of this history is analyzed as {subject.same_as}."
         shown = within(
             _chosen(of_history, [p for p in report.parts if p in ("contributors", "timeline")]), *scope()
         )
@@ -87,6 +84,10 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
     return Section(subject.title, tuple(blocks), "response")
 
 
+def unchanged_text(subject: Subject) -> str:
+    return f"Its data, and so its results, are the same as those of {subject.same_as}."
+
+
 def minor_section(subjects: Sequence[Subject], report: Report) -> list[Section]:
     """Contributors and intermediate results: a row each, and their cautions."""
     results = {subject.title: subject.lead for subject in subjects if subject.lead}
@@ -98,7 +99,7 @@ def minor_section(subjects: Sequence[Subject], report: Report) -> list[Section]:
         for notice in result.notices
         if notice.level != "info"
     )
-    text = "Each of these is part of another response, or a step towards it, and is analyzed in the same way."
+    text = "Each of these is part of another response, or a step towards it, and is analyzed separately."
     blocks: list[Block] = [Paragraph(text), leaders_table(results, report.display), *cautions]
     if "compliance" in report.parts:
         blocks += compliance_table(results, "Each contributor or intermediate result alone against the limit")
@@ -175,7 +176,7 @@ def _history(sample: Sample, report: Report, scenario: str) -> list[Section]:
     figure = history_figure(
         sample.history, sample.rows, sample.weights, each=False, limit=sample.limit, scenario=scenario
     )
-    return [Section("", (figure,), "timeline")]
+    return [Section("", (replace(figure, height=HISTORY_HEIGHT),), "timeline")]
 
 
 def _time(result: Result, display: Display) -> list[Section]:

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sa_desktop.blocks.document import Block, Paragraph, Section
+from sa_desktop.blocks.document import Block, Paragraph, Section, within
+from sa_desktop.blocks.figures import Figure
+from sa_desktop.blocks.keys import of_dataset
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
@@ -16,10 +18,12 @@ from sa_desktop.project import assessment
 from sa_desktop.project.assessment import Comparison
 from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Job, Study
-from sa_desktop.report.contents import Subject, titled
+from sa_desktop.report.contents import ROUTINE, Subject, titled
 from sa_desktop.views.assessment import differences, overlays, shifts
 from sa_desktop.views.assessment.differences import Contrast
 from sa_desktop.views.display import Display
+
+BARS = ("ranking-bars", "shifts")  # the figures that show what a table beside them holds
 
 
 @dataclass(frozen=True)
@@ -65,13 +69,14 @@ class SideBySide:
         if not self._standings:
             return tuple(self.findings(display))
         samples, title = self._samples, self.title
-        return (
+        blocks = (
             *self.findings(display),
             overlays.standings_table(samples, self._standings, title),
             overlays.exceedance_overlay(samples, title),
             *overlays.history_overlay(samples),
             differences.differences_table(self.compared, f"Differences in {title} from {self.base}"),
         )
+        return self._keyed(blocks)
 
     def drivers(self, other: str, display: Display) -> tuple[Block, ...]:
         """What drives one scenario's difference from the base."""
@@ -79,13 +84,14 @@ class SideBySide:
             return (found,)
         notices = [n for n in found.difference.notices if n.level == "info" or not found.difference.pairs]
         reasons = {each.text: each for each in found.analyses.values() if isinstance(each, Notice)}
-        return (
+        blocks = (
             *notices,
             *reasons.values(),
             *differences.driver_sentences(found, display),
             *differences.driver_blocks(found, self.title, display),
             *([differences.pairs_figure(found, self.title)] if found.difference.pairs else []),
         )
+        return self._keyed(blocks, other)
 
     def shifts(
         self, other: str, display: Display, analyses: Sequence[str] | None = None
@@ -105,7 +111,7 @@ class SideBySide:
             )
             return (Notice("not-run", text),)
         old, new = min(pairs, key=lambda pair: "si_low" not in pair[1].ranking.values)
-        return shifts.blocks(old, new, display, (self.base, other))
+        return self._keyed(shifts.blocks(old, new, display, (self.base, other)), other)
 
     @property
     def compared(self) -> list[Contrast]:
@@ -123,6 +129,9 @@ class SideBySide:
     @cached_property
     def _of_base(self) -> Sample:
         return self._sample(self.base)
+
+    def _keyed(self, blocks: Iterable[Block], *others: str) -> tuple[Block, ...]:
+        return within(blocks, "compared", *map(of_dataset, (self.base, *others)), self.response)
 
     def _contrast(self, other: str) -> Contrast | Notice:
         def find() -> Contrast:
@@ -222,13 +231,23 @@ def chapter(study: Study, report: Report, subjects: Sequence[Subject]) -> tuple[
 
 
 def _pages(each: SideBySide, report: Report) -> Iterator[Block]:
+    if each.compared and all(contrast.is_equal for contrast in each.compared):
+        yield from _plain(each.findings(report.display))
+        return
     opening = each.side_by_side(report.display)
     yield from _plain(opening)
     told = {block.text for block in opening if isinstance(block, Notice)}
     for other in (contrast.compared.names[1] for contrast in each.compared):
         blocks = *each.drivers(other, report.display), *each.shifts(other, report.display, report.analyses)
-        untold = (block for block in blocks if not (isinstance(block, Notice) and block.text in told))
-        yield Section(f"{other} against {each.base}", tuple(_plain(untold)))
+        untold = (
+            block
+            for block in blocks
+            if not (isinstance(block, Notice) and (block.text in told or block.code in ROUTINE))
+        )
+        shown = (
+            b for b in untold if "bars" in report.parts or not (isinstance(b, Figure) and b.key[-1] in BARS)
+        )
+        yield Section(f"{other} against {each.base}", tuple(_plain(shown)))
 
 
 def _plain(blocks: Iterable[Block]) -> list[Block]:

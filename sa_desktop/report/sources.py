@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from sa_desktop.blocks.document import Block, Paragraph
+from sa_desktop.blocks.document import Block, Paragraph, within
 from sa_desktop.core.columns import History
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.results import Result
@@ -33,7 +33,7 @@ def source_views(study: Study, dataset: str, result: Result, display: Display) -
     if job := barriers_job(study, dataset, name):
         yield View("barriers", "Barriers", partial(_barriers, study, job, title, display))
     if loops.is_nested(result.sample):
-        yield View("loops", "Epistemic and aleatory", lambda: tuple(loop_blocks(result, display)))
+        yield View("loops", "Epistemic and aleatory", lambda: within(loop_blocks(result, display), "loops"))
 
 
 def summary(study: Study, report: Report, subjects: Sequence[Subject]) -> Iterator[Paragraph]:
@@ -85,4 +85,4 @@ def _barriers(study: Study, job: Job, title: str, display: Display) -> tuple[Blo
     jobs = (Job(job.dataset, name, job.analysis) for name in study.dataset(job.dataset).intermediates)
     middle = {each.response: outcome(study, each) for each in jobs}
     known = {name: found for name, found in middle.items() if isinstance(found, Result)}
-    return tuple(barrier_blocks(titled(later, title), known, display))
+    return within(barrier_blocks(titled(later, title), known, display), "barriers")

@@ -21,15 +21,15 @@ PASSAGES = {
         "With m the emulator's mean response once an input is known, and L the limit, the expected value "
         "of partial perfect information (EVPPI) is E[max(m − L, 0)] − max(E[m] − L, 0) (Oakley, 2009). The "
         "chance of crossing is the chance that the criterion, once the input is known, lies on the other "
-        "side of the limit from its value today. Inputs are ordered by EVPPI where the criterion is the "
+        "side of the limit from its present value. Inputs are ordered by EVPPI where the criterion is the "
         "mean, and otherwise by that chance. Where no such chance reaches 1%, they are ordered by the "
         "variance removed.",
     ),
     "rules": (
         "Rules.",
-        "They are sought among many points that the emulator labels (Arzamasov and Böhm, 2021). To score "
-        "them, their thresholds are chosen again with each fold's emulator, and applied to the "
-        "realizations that it never saw.",
+        "Rules are sought among many points at which the emulator predicts whether the limit is met "
+        "(Arzamasov and Böhm, 2021). To score them, their thresholds are chosen again with each fold's "
+        "emulator, and applied to the realizations that were held out from it.",
     ),
     "causes": (
         "Causes of a realization.",
@@ -38,8 +38,8 @@ PASSAGES = {
     ),
     "more-runs": (
         "Further realizations.",
-        "Intervals are taken to shrink with the root of the number of realizations. The number given would "
-        "settle a verdict or an order with a chance of 80%, if today's estimates are the truth.",
+        "Intervals are taken to shrink with the square root of the number of realizations. The number given "
+        "would settle a verdict or an order with a chance of 80%, if the present estimates are right.",
     ),
 }
 REFERENCES = {

@@ -69,7 +69,7 @@ def history_figure(
         realizations=Traced(rows, times, values) if each and len(times) else None,
     )
     caption = f"{title} over time in {len(rows):,} realizations" + f" of {scenario}" * bool(scenario)
-    return Figure(caption, (panel,), height=3.4)
+    return Figure(caption, (panel,), height=3.4, key=("history", *["each"] * each))
 
 
 def lowest_shown(values: Floats, peak: float, limit: float | None, decades: int = DECADES) -> float:

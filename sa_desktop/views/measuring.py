@@ -82,6 +82,7 @@ def _further(result: Result, found: Information) -> list[str]:
     parts += [
         f"Together, {_title(result, each)} would remove {percent(each.variance.value)}."
         for each in found.together[:1]
+        if entries and each.variance.value >= entries[0].variance.value + SLIGHT
     ]
     if found.aleatory:
         parts.append(f"Left out as aleatory: {listed([result.sample.title(n) for n in found.aleatory], 6)}.")

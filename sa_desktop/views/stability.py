@@ -192,11 +192,11 @@ def chapter_blocks(
         (NO, "No for {}. " + REMEDY),
     ):
         if titles := [title for title in answers if answers[title] == answer]:
-            parts.append(opening.format(_which(titles, len(answers))))
+            parts.append(opening.format(_which(titles, len(every))))
     if short := [f"{answers[t]} for {t}" for t, v in verdicts.items() if answers[t] != v.answer]:
-        parts.append(f"For the indices to converge it would take {listed(short)}.")
+        parts.append(f"The indices have not yet converged: that would take {listed(short)}.")
     if vague := [title for title, result in results.items() if _vague_mean(result)]:
-        which = _which(vague, len(answers))
+        which = _which(vague, len(every))
         parts.append(f"The mean itself is uncertain by more than {percent(VAGUE_MEAN)} for {which}.")
     return (
         *[Paragraph(" ".join(parts), QUESTION)] * bool(parts),

@@ -65,7 +65,7 @@ def timeline_blocks(result: Result, timeline: Timeline, display: Display = USUAL
         )
     if np.isnan(timeline.r2).any():
         caption += " All lines break where the response does not vary, or varies in too few realizations."
-    figure = Figure(caption, tuple(panels), height=0.7 + 1.5 * len(panels), key=("timeline",))
+    figure = Figure(caption, tuple(panels), columns=len(panels), height=2.3, key=("timeline",))
     return figure, Section("", tuple(tables), "diagnostics")
 
 

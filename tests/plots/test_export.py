@@ -63,9 +63,9 @@ def test_screen_pdf_word_and_excel_give_the_same_numbers_and_names(files, qtbot)
     table = docx.Document(files[".docx"]).tables[-1]
     assert [[cell.text for cell in row.cells] for row in table.rows] == [["=Input", "SI", "Dose"], *SHOWN]
     with CalamineWorkbook.from_path(files[".xlsx"]) as book:
-        rows = book.get_sheet_by_name("Table C-1 Dose a b x", load_merged_cells=False).to_python()
-    assert rows[3] == ["=Input", "SI", "Dose", "Kept"]
-    assert [row[:3] for row in rows[4:]] == [
+        rows = book.get_sheet_by_name("Results", load_merged_cells=False).to_python()
+    first = [row[:4] for row in rows].index(["=Input", "SI", "Dose", "Kept"]) + 1
+    assert [row[:3] for row in rows[first : first + 7]] == [
         list(row) for row in zip(NAMES, to_16_digits(SHARES), to_16_digits(DOSES), strict=True)
     ]
 
@@ -117,23 +117,21 @@ def test_word_has_real_styles_fields_and_equations(files):
     assert used <= {style.style_id for style in word.styles}
 
 
-def test_the_workbook_has_an_index_frozen_headings_formats_and_charts_of_its_data(files):
+def test_the_workbook_has_an_index_formats_and_charts_of_its_data(files):
     book = openpyxl.load_workbook(files[".xlsx"])
-    links = [cell.hyperlink.location for row in book["Index"].rows for cell in row if cell.hyperlink]
-    assert links == [f"'{name}'!A1" for name in book.sheetnames[1:]]
-    table = book["Table C-1 Dose a b x"]
-    assert (table.freeze_panes, table["B5"].number_format, table["C5"].number_format) == (
-        "A5",
-        "0.000",
-        "0.000E+00",
-    )
+    assert book.sheetnames == ["Index", "Summary", "Results", "Figures"]
+    links = {cell.value: cell.hyperlink.location for cell in book["Index"]["A"] if cell.hyperlink}
+    found = {text: book[link.split("!")[0].strip("'")][link.split("!")[1]] for text, link in links.items()}
+    assert len(found) == 6 and all(cell.value.startswith(text) for text, cell in found.items())
+    first = next(row for row in book["Results"].rows if row[0].value == NAMES[0])
+    assert [cell.number_format for cell in first[1:3]] == ["0.000", "0.000E+00"]
     assert {cell.data_type for sheet in book for row in sheet.rows for cell in row} == {"s", "n"}
-    curve = book["Figure C-2 Dose a b x"]
-    line = curve._charts[0].series[0]
+    curve = book["Figures"]
+    line = curve._charts[1].series[0]
     for reference, values in ((line.xVal.numRef, X), (line.yVal.numRef, Y)):
         cells = [cell.value for (cell,) in curve[reference.f.split("!")[1].replace("$", "")]]
         assert cells == [float(point.v) for point in reference.numCache.pt] == to_16_digits(values)
-    bars = book["Figure C-1 Dose a b x"]._charts[0].series[0]
+    bars = curve._charts[0].series[0]
     assert [point.v for point in bars.cat.strRef.strCache.pt] == list(NAMES)
 
 
@@ -147,14 +145,14 @@ def test_long_commentary_is_whole_in_the_workbook_and_fits_its_rows(tmp_path, te
 
 def test_a_cell_of_a_table_that_excel_cannot_hold_says_that_it_is_cut(tmp_path):
     export(holding(Table("Long", (Field("Names"),), (("x" * 40_000,),))), tmp_path / "a.xlsx")
-    text = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[-1]["A5"].value
+    text = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[-1]["A6"].value
     assert len(text) == 32767 and text.endswith("limit for a cell)")
 
 
 def test_a_precise_number_stays_a_number_and_shows_its_digits(tmp_path):
     rows = ((Precise(1000.0123, 7),), (Precise(1.0000123e-9, 7),))
     export(holding(Table("Close", (Field("Value", "number"),), rows)), tmp_path / "a.xlsx")
-    cells = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[-1]["A"][4:]
+    cells = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[-1]["A"][5:]
     assert [(cell.value, cell.number_format) for cell in cells] == [
         (1000.0123, "0.000"),
         (1.0000123e-9, "0.000000E+00"),
@@ -187,7 +185,7 @@ def test_control_characters_and_awkward_titles_leave_a_readable_file(tmp_path, s
     export(Document(odd, sections, letter="<&"), path := tmp_path / f"a{suffix}")
     if suffix == ".xlsx":
         names = openpyxl.load_workbook(path).sheetnames
-        assert len({name.casefold() for name in names}) == 17 and "History" not in names
+        assert len({name.casefold() for name in names}) == 9 and "History" not in names
         assert all(len(name.encode("utf-16-le")) <= 62 and name == name.strip("'") for name in names)
     elif suffix == ".docx":
         assert docx.Document(path).tables[0].cell(1, 1).text == "inf"

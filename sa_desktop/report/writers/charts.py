@@ -29,6 +29,7 @@ from openpyxl.xml.functions import SubElement
 
 from sa_desktop.blocks.figures import Axis, Panel
 from sa_desktop.blocks.tables import Cell
+from sa_desktop.blocks.text import plain
 from sa_desktop.report.writers.numbering import printable
 
 COLOURS = ("1A56B0", "E08A1E", "009E73", "CC79A7", "56B4E9", "B5430F", "6A4C9C", "8C8C2A")
@@ -84,7 +85,7 @@ def chart(panel: Panel, series: Sequence[Series], horizontal: bool, side_by_side
 
 
 def _title(text: str, size: int) -> Title | None:
-    run = RegularTextRun(CharacterProperties(sz=size, b=size > 1000), printable(text))
+    run = RegularTextRun(CharacterProperties(sz=size, b=size > 1000), printable(plain(text)))
     return Title(Text(rich=RichText(p=[Paragraph(r=[run])])), overlay=False) if text else None
 
 
@@ -110,14 +111,16 @@ def _numbers(cells: Range) -> NumRef:
 
 
 def _names(cells: Range) -> StrRef:
-    texts = (f"{value:.4g}" if isinstance(value, float) else printable(str(value)) for value in cells.values)
+    texts = (
+        f"{value:.4g}" if isinstance(value, float) else printable(plain(str(value))) for value in cells.values
+    )
     points = [StrVal(index, text) for index, text in enumerate(texts)]
     return StrRef(cells.reference, StrData(len(points), points))
 
 
 def _series(series: Series, n: int) -> CategorySeries:
     colour = COLOURS[series.colour % len(COLOURS)]
-    shared = {"idx": n, "order": n, "tx": SeriesLabel(v=printable(series.name))}
+    shared = {"idx": n, "order": n, "tx": SeriesLabel(v=printable(plain(series.name)))}
     values = NumDataSource(_numbers(series.y))
     if series.look == "bars":
         look, names = GraphicalProperties(solidFill=colour), AxDataSource(strRef=_names(series.x))

@@ -10,16 +10,19 @@ from sa_desktop.blocks.tables import Cell
 from sa_desktop.report.writers.charts import Range, Series, chart
 from sa_desktop.report.writers.xlsx import Sheet, quoted, span
 
-TOP = 2  # rows above the charts
-CHART_ROWS, CHART_COLUMNS = 18, 5
-COLUMN_WIDTH, NAME_WIDTH = 15, 34
+CHART_ROWS, CHART_COLUMNS = 18, 4
+COLUMN_WIDTH = 22
 
 
-def fill(sheet: Sheet, figure: Figure) -> None:
+def fill(sheet: Sheet, figure: Figure, top: int) -> int:
+    """From row `top` down. Gives the first row under it."""
     charted = [panel for panel in figure.panels if _charted(panel)]
     rows = max((max(CHART_ROWS, min(len(panel.y.categories), 60) + 6) for panel in charted), default=-1)
+    left = 0
     for panel in figure.panels:
-        _PanelColumns(sheet, panel, TOP + rows + 1).write()
+        (columns := _PanelColumns(sheet, panel, top, top + rows + 1, left)).write()
+        left = columns.right
+    return max(sheet.cells, default=top) + 1
 
 
 def _charted(panel: Panel) -> bool:
@@ -35,9 +38,9 @@ def _estimates(mark: Mark, panel: Panel) -> bool:
 
 
 class _PanelColumns:
-    def __init__(self, sheet: Sheet, panel: Panel, top: int) -> None:
-        self.sheet, self.panel, self.top = sheet, panel, top
-        self.left = len(sheet.widths)
+    def __init__(self, sheet: Sheet, panel: Panel, chart_top: int, top: int, left: int) -> None:
+        self.sheet, self.panel, self.chart_top, self.top = sheet, panel, chart_top, top
+        self.left = self.right = left  # `right` is the first free column
         self.series: list[Series] = []
         self.names: Range | None = None
         self.side_by_side = False
@@ -64,31 +67,31 @@ class _PanelColumns:
                     mark.name and not panel.y.hidden and not any(_surrounds(mark, m) for m in panel.marks)
                 ):
                     self._band(mark, self._column(panel.x.label or "x", _cells(mark.x, panel.x)), mark.name)
-        if len(sheet.widths) == self.left:
+        if self.right == self.left:
             return
         sheet.put(
             self.top, self.left, " · ".join(filter(None, (panel.title, panel.subtitle))) or "Data", "caption"
         )
-        sheet.fit_row(self.top + 1)
         if self.series and _charted(panel):
-            sheet.widths += [COLUMN_WIDTH] * (self.left + CHART_COLUMNS - len(sheet.widths))
+            self.right = max(self.right, self.left + CHART_COLUMNS)
             named = [each for each in self.series if each.look in ("bars", "markers")]
             horizontal = any(isinstance(mark, Bars) and mark.horizontal for mark in panel.marks)
-            corners = TOP, self.left, self.top - 1, self.left + CHART_COLUMNS
+            corners = self.chart_top, self.left, self.top - 1, self.left + CHART_COLUMNS
             sheet.charts.append((corners, chart(panel, named or self.series, horizontal, self.side_by_side)))
-        sheet.widths.append(3)
+        self.right += 1
+        sheet.widths += [COLUMN_WIDTH] * (self.right - len(sheet.widths))
 
     def _column(self, heading: Cell, cells: Sequence[Cell]) -> Range:
         """Adds a column, and gives the range of its values."""
-        sheet, column, first = self.sheet, len(self.sheet.widths), self.top + 2
+        sheet, column, first = self.sheet, self.right, self.top + 2
         named = bool(cells) and isinstance(cells[0], str)
-        longest = max(len(str(cell)) for cell in cells) if named else 0
-        if isinstance(heading, str) and not _charted(self.panel):
-            longest = max(longest, min(len(heading), NAME_WIDTH))
-        sheet.widths.append(min(max(COLUMN_WIDTH, 1.15 * longest + 3), 2.5 * NAME_WIDTH))
+        self.right += 1
+        sheet.widths += [COLUMN_WIDTH] * (self.right - len(sheet.widths))
         sheet.put(self.top + 1, column, heading, "heading" if named else "heading right")
         for row, cell in enumerate(cells, first):
             sheet.put(row, column, cell, "text" if named else "plain")  # a styled number takes twice as long
+        for row in range(self.top + 1, first + len(cells) * named):
+            sheet.fit_cell(row, column)
         place = span(first, column, first + max(len(cells), 1) - 1, column, "$")
         return Range(f"{quoted(sheet.name)}!{place}", cells)
 
@@ -140,11 +143,11 @@ class _PanelColumns:
         x, y = self.panel.x, self.panel.y
         axes = " by ".join(filter(None, (y.label, x.label)))
         self._column(": ".join(filter(None, (heatmap.name, axes))), _cells(heatmap.y, y))
-        left, first = len(self.sheet.widths), self.top + 2
+        left, first = self.right, self.top + 2
         for heading, values in zip(_cells(heatmap.x, x), np.transpose(heatmap.values), strict=True):
             self._column(heading, _cells(values, Axis()))
         if np.size(heatmap.values):
-            cells = span(first, left, first + len(heatmap.y) - 1, len(self.sheet.widths) - 1)
+            cells = span(first, left, first + len(heatmap.y) - 1, self.right - 1)
             self.sheet.shaded.append((cells, heatmap.diverging))
 
 

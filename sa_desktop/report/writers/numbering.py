@@ -9,10 +9,11 @@ from itertools import pairwise
 from sa_desktop.blocks.document import Block, Bullets, Document, Equation, Facts, Paragraph, Section
 from sa_desktop.blocks.figures import Figure
 from sa_desktop.blocks.tables import Table
+from sa_desktop.blocks.text import plain
 
 WORKBOOK_ONLY = "workbook"  # the topic of an untitled section that paper leaves out
 LINE = 90  # letters
-TALL = 5.0  # inches
+TALL = 4.0  # inches
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -51,18 +52,19 @@ def entries(document: Document, workbook: bool = False) -> list[Entry]:
 
 
 def page_starts(listed: Sequence[Entry]) -> set[int]:
-    """The entries that begin a page: the chapter of responses, and what follows a response with a sheet."""
-    responses = [index for index, entry in enumerate(listed) if _is_response(entry)]
-    if not responses:
-        return set()
-    chapter = next(i for i, each in enumerate(listed) if each.headings == listed[responses[0]].headings[:1])
-    ends = {listed[index].headings[:2] for index in sheets(listed)}
-    following = enumerate(pairwise(entry.headings[:2] for entry in listed), 1)
-    return {chapter, *(index for index, (one, other) in following if one in ends and other != one)}
+    """The entries that begin a page: the first, and each response with a sheet or the chapter it opens."""
+    own = {listed[index].headings[:2] for index in sheets(listed)}
+    starts, chapter = {0}, None
+    for index, entry in enumerate(listed):
+        if _is_response(entry) and entry.headings[:2] in own:
+            starts.add(index if chapter is None else chapter)
+        if isinstance(entry.block, Section):
+            chapter = index if len(entry.headings) == 1 else None
+    return starts
 
 
 def sheets(listed: Sequence[Entry]) -> set[int]:
-    """The first figure of each response that all but fills a page."""
+    """The first figure of each response that fills most of a page."""
     responses = {entry.headings for entry in listed if _is_response(entry)}
     first: dict[tuple[str, ...], int] = {}
     for index, entry in enumerate(listed):
@@ -91,7 +93,7 @@ def printable(text: str) -> str:
 
 def file_name(text: str) -> str:
     """One that Windows accepts."""
-    return " ".join(re.sub(r'[\\/:*?"<>|]', " ", printable(text)).split())[:70].rstrip(". ")
+    return " ".join(re.sub(r'[\\/:*?"<>|]', " ", printable(plain(text))).split())[:70].rstrip(". ")
 
 
 def lead_ins(listed: Sequence[Entry]) -> set[int]:

@@ -7,11 +7,15 @@ from itertools import pairwise
 from math import ceil
 
 from sa_desktop.blocks.tables import Table, aligned_right, fitted_widths, formatted
+from sa_desktop.blocks.text import plain
 
 WIDTH = 468.0  # points: 6.5 inches
-TALLEST_WHOLE = 340.0  # points
+TALLEST_WHOLE = 130.0  # points: with its heading, caption and note, a third of a page
 PADDING = 4.0  # points on each side of a cell
 SIZES = (8.5, 8.0, 7.5, 7.0)
+DIGIT = 0.66  # ems: wider than any usual font's digits, and than a fixed-width font's letters
+TYPICAL = 0.88  # of the generous widths below
+WIDEST_FONT = 1.08, 1.25  # regular and bold DejaVu Sans or Verdana, against the widths below
 LONGEST_WORD = 12.5  # ems: a longer one may be broken
 NARROW, WIDE = set(" .,:;'|!()[]iljtfrI/"), set("%@MWmw–—")
 
@@ -26,18 +30,26 @@ class Part:
     indents: list[float]  # set text off from the numbers to its left
     widths: list[float]
     size: float
-    whole: bool  # whether it is short enough to be kept on one page
+    height: float  # an estimate
+
+    @property
+    def whole(self) -> bool:
+        """Whether it is short enough to be kept on one page."""
+        return self.height <= TALLEST_WHOLE
 
 
-def parts(table: Table, room: float = WIDTH) -> list[Part]:
-    """The printed rows and columns. A table too wide for the page is continued under its naming columns."""
+def parts(table: Table, room: float = WIDTH, any_font: bool = False) -> list[Part]:
+    """The printed rows and columns. A table too wide for the page is continued under its naming columns.
+
+    With `any_font`, words and numbers stay whole even where a wider font stands in for ours.
+    """
     shown = [index for index, field in enumerate(table.fields) if field.printed]
     rows, right = table.rows[: table.printed], aligned_right(table)
     if not rows or not shown:
         return []
     texts = {i: [formatted(row[i], table.fields[i].format) for row in rows] for i in shown}
     indents = {shown[0]: 0.0} | {i: 1.5 * PADDING * (right[h] > right[i]) for h, i in pairwise(shown)}
-    needs = {i: _needs(table.fields[i].heading, texts[i]) for i in shown}
+    needs = {i: _needs(table.fields[i].heading, texts[i], right[i], any_font) for i in shown}
 
     def widths(columns: Sequence[int], size: float, which: int) -> list[float]:
         return [needs[i][which] * size + 2 * PADDING + indents[i] for i in columns]
@@ -46,10 +58,10 @@ def parts(table: Table, room: float = WIDTH) -> list[Part]:
         size = next((size for size in SIZES if sum(widths(columns, size, 1)) <= room), SIZES[-1])
         least = widths(columns, size, 1 if sum(widths(columns, size, 1)) <= room else 0)
         fitted = fitted_widths(least, widths(columns, size, 2), room)
-        rooms = {i: (width - 2 * PADDING) / size for i, width in zip(columns, fitted, strict=True)}
+        rooms = {i: (width - 2 * PADDING) / size / TYPICAL for i, width in zip(columns, fitted, strict=True)}
         lines = (
-            max(texts[i][row].count("\n") + ceil(_ems(texts[i][row]) / rooms[i]) for i in columns)
-            for row in range(len(rows))
+            max(cell.count("\n") + ceil(_ems(cell) / rooms[i]) for i, cell in zip(columns, row, strict=True))
+            for row in zip(*([table.fields[i].heading, *texts[i]] for i in columns), strict=True)
         )
         return Part(
             [table.fields[i].heading for i in columns],
@@ -58,7 +70,7 @@ def parts(table: Table, room: float = WIDTH) -> list[Part]:
             [indents[i] for i in columns],
             [width * room / sum(fitted) for width in fitted],
             size,
-            sum(count * 1.25 * size + PADDING for count in lines) <= TALLEST_WHOLE,
+            sum(count * 1.2 * size + PADDING for count in lines),
         )
 
     naming = shown[:2] if len(shown) > 2 and right[shown[0]] and not right[shown[1]] else shown[:1]
@@ -81,13 +93,15 @@ def note(table: Table) -> str:
     return f"{table.note} Rows shown: {printed:,} of {len(table.rows):,}; the workbook has all.".strip()
 
 
-def _needs(heading: str, texts: Sequence[str]) -> tuple[float, float, float]:
+def _needs(heading: str, texts: Sequence[str], numbers: bool, any_font: bool) -> tuple[float, float, float]:
     """In ems: the least width of a column, a comfortable one, and that which wraps nothing."""
     longest, title = max(map(_ems, texts)), 1.06 * _ems(heading)
-    words = [_ems(word) for text in texts for word in text.split()] + [
-        1.06 * _ems(w) for w in heading.split()
-    ]
+    regular, bold = WIDEST_FONT if any_font else (1.0, 1.06)
+    words = [regular * _ems(word) for text in texts for word in text.split()]
+    words += [bold * _ems(word) for word in heading.split()]
     least = max(min(max([1, *words]), LONGEST_WORD), min(title / 4, 9), min(longest / 4, 9))
+    if numbers and any_font:
+        least = max(least, DIGIT * max(len(word) for text in texts for word in text.split(" ")))
     comfortable = max(least, min(longest, 13), min(title / 2.5, 9))
     return least, comfortable, max(comfortable, longest, title)
 
@@ -104,6 +118,6 @@ def _ems(text: str) -> float:
         if c.isupper()
         else 0.58
         if c.islower()
-        else 0.66
-        for c in text
+        else DIGIT
+        for c in plain(text)
     )

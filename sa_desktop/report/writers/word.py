@@ -9,12 +9,13 @@ from docx.image.exceptions import InvalidImageStreamError, UnexpectedEndOfFileEr
 from docx.shared import Inches, Mm, Pt
 from docx.text.paragraph import Paragraph as WordParagraph
 
-from sa_desktop.blocks.document import Bullets, Document, Equation, Facts, Paragraph, Section
+from sa_desktop.blocks.document import Bullets, Document, Equation, Facts, Listing, Paragraph, Prose, Section
 from sa_desktop.blocks.figures import Figure
 from sa_desktop.blocks.tables import Table, first_sentence
+from sa_desktop.blocks.text import Span, plain
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.progress import SILENT, Progress
-from sa_desktop.report.writers import printing, word_setup, wordml
+from sa_desktop.report.writers import paging, printing, word_setup, wordml
 from sa_desktop.report.writers.equations import office_math
 from sa_desktop.report.writers.formats import Drawn
 from sa_desktop.report.writers.numbering import (
@@ -34,8 +35,6 @@ PAPER = {"Letter": (Inches(8.5), Inches(11)), "A4": (Mm(210), Mm(297))}
 TAB = "<w:r><w:tab/></w:r>"
 NEW_PAGE = "<w:pageBreakBefore/>"
 SPACED = '<w:spacing w:after="220"/>'
-CAPTION_ROOM = 60  # points under a figure as tall as the page
-SHEET_WIDTH = 0.88  # of the text's, which leaves room for a small table on the same page
 
 
 def write(document: Document, drawn: Drawn, progress: Progress = SILENT) -> bytes:
@@ -45,8 +44,8 @@ def write(document: Document, drawn: Drawn, progress: Progress = SILENT) -> byte
     file.contents(listed)
     equations = iter(office_math([each.block.typst for each in listed if isinstance(each.block, Equation)]))
     pictures = iter(drawn.pictures)
-    for index, entry in enumerate(progress.each(listed, "Writing the Word file")):
-        file.block(entry, index, equations, pictures)
+    for index in progress.each(list(file.left), "Writing the Word file"):
+        file.block(listed[index], index, equations, pictures)
     stream = io.BytesIO()
     file.word.save(stream)
     return stream.getvalue()
@@ -57,7 +56,8 @@ class _File:
         self.document, letter = document, document.letter.strip()
         self.template = template = Template(document.template) if document.template else None
         self.word = template.word if template else _blank()
-        self.starts = {0, *sorted(page_starts(listed))[1:]}  # a break before the results could strand a line
+        self.starts = page_starts(listed)
+        self.places = {entry.number: index for index, entry in enumerate(listed)}
         self.lead_ins, self.sheets = lead_ins(listed), sheets(listed)
         self.prefix = f"{letter}-" if letter else ""
         self._end = self.word.element.body.sectPr
@@ -68,6 +68,8 @@ class _File:
         lists = word_setup.add_numbering(self.word, letter)
         self.heading_numbers = lists[0]
         self.styles = word_setup.add_styles(self.word, self.width, lists)
+        self.room = paging.Room(self.width, self.height, *word_setup.body_type(self.word))
+        self.left = paging.arranged(listed, self.room)
         self.name = ": ".join(filter(None, (series(document), document.title)))
         word_setup.set_settings(self.word)
         word_setup.set_properties(self.word, self.name, document.organization)
@@ -204,6 +206,13 @@ class _File:
             case Bullets():
                 for place, item in enumerate(block.items, 1):
                     self.add(paragraph(run(item), "ListBullet", SPACED * (place == len(block.items))))
+            case Prose():
+                self.add(paragraph(self._runs(block.spans)))
+            case Listing():
+                style = "ListNumber" if block.numbered else "ListBullet"
+                look = _in_list(word_setup.add_numbered_list(self.word)) if block.numbered else ""
+                for place, runs in enumerate(map(self._runs, block.items), 1):
+                    self.add(paragraph(runs, style, look + SPACED * (place == len(block.items))))
             case Facts() if block.pairs:
                 names = min(20 + 5.5 * max(len(name) for name, _ in block.pairs), 190)
                 rows = [
@@ -217,7 +226,7 @@ class _File:
                 self.add(paragraph(run(f"{block.word}. ", "Strong") + run(str(block)), block.word))
             case Table():
                 self.add(self._caption(entry, block.caption, index, KEEP))
-                for count, part in enumerate(printing.parts(block, self.width)):
+                for count, part in enumerate(printing.parts(block, self.width, any_font=True)):
                     if count:
                         self.add(paragraph(run(f"{entry.number} (continued)", "Strong"), "TableNote", KEEP))
                     self.add(wordml.table(part))
@@ -229,23 +238,44 @@ class _File:
             case Figure():
                 self.add(paragraph("", "Figure"))
                 holder = WordParagraph(self._end.getprevious(), self.word)
-                width = min(self.width, printing.WIDTH) * (SHEET_WIDTH if index in self.sheets else 1)
+                width = min(self.width, printing.WIDTH)
                 picture = holder.add_run().add_picture(io.BytesIO(next(pictures)), width=Pt(width))
-                _shrink(picture, Pt(self.height - CAPTION_ROOM) / picture.height)
+                _shrink(picture, Pt(self._tallest(block, index)) / picture.height)
                 picture._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
-                picture._inline.docPr.set("descr", printable(block.caption))
+                picture._inline.docPr.set("descr", printable(plain(block.caption)))
                 self.add(self._caption(entry, block.caption, index))
+
+    def _tallest(self, figure: Figure, index: int) -> float:
+        """A sheet shrinks a little, to stay on the page of its heading."""
+        spare = paging.caption_height(figure.caption, self.room) + paging.DOUBT * self.height
+        if index not in self.sheets:
+            return max(self.height - spare, self.height / 2)
+        least = min(paging.SMALLEST_SHEET * 72 * figure.height, 0.7 * self.height)
+        return max(self.left[index] - spare, least)
+
+    def _runs(self, spans: Sequence[Span]) -> str:
+        """A reference is a field, which Word keeps up to date."""
+
+        def reference(span: Span) -> str:
+            return field(rf"REF {wordml.bookmark(self.places[span.text], 'Ref')} \h \* MERGEFORMAT", span)
+
+        return "".join(reference(span) if span.target else run(span) for span in spans)
 
     def _numbered(self, level: int) -> str:
         """Headings have the same numbers in every format, however a template would number them."""
         number = self.heading_numbers if level <= word_setup.NUMBERED_LEVELS else 0
-        return f'<w:numPr><w:ilvl w:val="{level - 1}"/><w:numId w:val="{number}"/></w:numPr>'
+        return _in_list(number, level - 1)
 
     def _caption(self, entry: Entry, caption: str, index: int, look: str = "") -> str:
         kind, style = type(entry.block).__name__, "CaptionNumber"
         start = f"{kind} {self.prefix}"
         number = run(start, style) + field(rf"SEQ {kind} \* ARABIC", entry.number.removeprefix(start), style)
+        number = wordml.bookmarked(number, index, "Ref")
         return paragraph(wordml.bookmarked(number + run(". ", style) + run(caption), index), "Caption", look)
+
+
+def _in_list(number: int, depth: int = 0) -> str:
+    return f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{number}"/></w:numPr>'
 
 
 def _blank() -> Any:
@@ -267,8 +297,9 @@ def _role_name(role: str) -> str:
 def _placeholder_values(document: Document, placed: set[str]) -> dict[str, str]:
     """The subtitle may mark a draft, so it follows the title on a cover that has no place for it."""
     values = {
-        name: getattr(document, name) for name in ("title", "subtitle", "number", "organization", "date")
+        name: plain(getattr(document, name))
+        for name in ("title", "subtitle", "number", "organization", "date")
     }
     if "title" in placed and "subtitle" not in placed:
-        values["title"] = " – ".join(filter(None, (document.title, document.subtitle)))
+        values["title"] = " – ".join(filter(None, (values["title"], values["subtitle"])))
     return values | {"letter": document.letter.strip()} | {_role_name(r): n for r, n in document.signatures}

@@ -11,6 +11,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.parts.numbering import NumberingPart
 
+from sa_desktop.blocks.text import plain
 from sa_desktop.core.files import bundled
 from sa_desktop.report.writers.numbering import printable
 from sa_desktop.report.writers.wordml import TWIPS, elements, escaped
@@ -18,33 +19,56 @@ from sa_desktop.report.writers.wordml import TWIPS, elements, escaped
 ACCENT, TEXT_WIDTH = "17406F", "9360"  # as they stand in word-styles.xml
 PROGRAM = "SA Desktop"
 NUMBERED_LEVELS = 3
+HEADING_INDENTS = (850, 1000, 1150)  # twentieths of a point: room for C.5.10.1 in a wide font
+SINGLE_LINE = 1.17  # ems, in the usual fonts
 
 
 def add_numbering(word: Any, letter: str) -> tuple[int, int]:
     """Gives the ids of the headings' numbers and of the bullet."""
 
-    def level(depth: int, format: str, text: str, indent: int, hanging: int) -> str:
-        return (
-            f'<w:lvl w:ilvl="{depth}"><w:start w:val="1"/><w:numFmt w:val="{format}"/>'
-            f'<w:lvlText w:val="{escaped(text)}"/>'
-            f'<w:pPr><w:ind w:left="{indent}" w:hanging="{hanging}"/></w:pPr></w:lvl>'
-        )
-
     def heading(depth: int) -> str:
         text = ".".join(filter(None, (letter, *(f"%{n + 1}" for n in range(depth + 1)))))
-        return level(depth, "decimal", text, 850, 850)
+        return _level(depth, "decimal", text, *[HEADING_INDENTS[depth]] * 2)
 
+    headings = "".join(map(heading, range(NUMBERED_LEVELS)))
+    return _add_list(word, headings), _add_list(word, _level(0, "bullet", "•", 360, 240))
+
+
+def add_numbered_list(word: Any) -> int:
+    """Gives the id of one that starts at 1."""
+    return _add_list(word, _level(0, "decimal", "%1.", 440, 320))
+
+
+def _level(depth: int, format: str, text: str, indent: int, hanging: int) -> str:
+    return (
+        f'<w:lvl w:ilvl="{depth}"><w:start w:val="1"/><w:numFmt w:val="{format}"/>'
+        f'<w:lvlText w:val="{escaped(text)}"/>'
+        f'<w:pPr><w:ind w:left="{indent}" w:hanging="{hanging}"/></w:pPr></w:lvl>'
+    )
+
+
+def _add_list(word: Any, levels: str) -> int:
     numbering = _numbering(word)
-    first = 1 + max(map(int, numbering.xpath("*/@w:abstractNumId | */@w:numId")), default=0)
-    lists = "".join(map(heading, range(NUMBERED_LEVELS))), level(0, "bullet", "•", 360, 240)
-    for n, levels in enumerate(lists, first):
-        abstract, concrete = elements(
-            f'<w:abstractNum w:abstractNumId="{n}">{levels}</w:abstractNum>'
-            f'<w:num w:numId="{n}"><w:abstractNumId w:val="{n}"/></w:num>'
-        )
-        numbering.insert_element_before(abstract, "w:num", "w:numIdMacAtCleanup")
-        numbering.insert_element_before(concrete, "w:numIdMacAtCleanup")
-    return first, first + 1
+    n = 1 + max(map(int, numbering.xpath("*/@w:abstractNumId | */@w:numId")), default=0)
+    abstract, concrete = elements(
+        f'<w:abstractNum w:abstractNumId="{n}">{levels}</w:abstractNum>'
+        f'<w:num w:numId="{n}"><w:abstractNumId w:val="{n}"/></w:num>'
+    )
+    numbering.insert_element_before(abstract, "w:num", "w:numIdMacAtCleanup")
+    numbering.insert_element_before(concrete, "w:numIdMacAtCleanup")
+    return n
+
+
+def body_type(word: Any) -> tuple[float, float, float]:
+    """The size, the height of a line and the space between paragraphs of plain text, in points."""
+
+    def setting(path: str, usual: int) -> float:
+        places = "w:style[@w:type='paragraph' and @w:default='1']", "w:docDefaults/*"
+        found = (value for place in places for value in word.styles.element.xpath(f"{place}/{path}"))
+        return next((int(value) for value in found if value.isdigit()), usual)
+
+    size, lines = setting("w:rPr/w:sz/@w:val", 20) / 2, setting("w:pPr/w:spacing/@w:line", 240) / 240
+    return size, SINGLE_LINE * size * lines, setting("w:pPr/w:spacing/@w:after", 0) / TWIPS
 
 
 def _numbering(word: Any) -> Any:
@@ -126,6 +150,6 @@ def set_properties(word: Any, title: str, author: str) -> None:
     package.relate_to(part, RELATIONSHIP_TYPE.EXTENDED_PROPERTIES)
     about = word.core_properties
     about._element[:] = []
-    about.title, about.author = printable(title)[:255], printable(author)[:255]
+    about.title, about.author = printable(plain(title))[:255], printable(author)[:255]
     about.created = about.modified = datetime.now(UTC)
     about.revision = 1

@@ -3,23 +3,31 @@
 import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache
+from html import escape
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
+import numpy as np
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
 from openpyxl.formatting.rule import ColorScaleRule
+from openpyxl.worksheet.cell_range import MultiCellRange
 from openpyxl.worksheet.hyperlink import Hyperlink
 
 from sa_desktop.blocks.tables import Cell
+from sa_desktop.blocks.text import Span, has_scripts, plain, spans
+from sa_desktop.core.arrays import Floats
 from sa_desktop.core.progress import SILENT, Progress
 from sa_desktop.report.writers.numbering import printable
-from sa_desktop.report.writers.xlsx_styles import apply_style
+from sa_desktop.report.writers.xlsx_styles import STYLES, apply_style
 from sa_desktop.tables.request import letters
 
 LONGEST_TEXT = 32767
@@ -27,6 +35,8 @@ CUT = " … (cut at Excel's limit for a cell)"
 LINE = 15  # points
 TALLEST_ROW = 409  # points
 
+Text = str | tuple[Span, ...]
+Place = tuple[str, int]  # a sheet, and a row of it
 Corners = tuple[int, int, int, int]  # top, left, bottom and right
 
 
@@ -37,29 +47,35 @@ class Sheet:
     name: str
     widths: list[float] = field(default_factory=list)
     frozen: tuple[int, int] = (0, 0)  # rows and columns
-    cells: dict[int, dict[int, tuple[Cell, str]]] = field(default_factory=dict)  # value and style
+    cells: dict[int, dict[int, tuple[Cell | Text, str]]] = field(default_factory=dict)  # value and style
     lines: dict[int, int] = field(default_factory=dict)  # of text, in each row
     merged: list[str] = field(default_factory=list)
-    links: dict[tuple[int, int], str] = field(default_factory=dict)  # from a cell to a sheet
+    links: dict[tuple[int, int], Place] = field(default_factory=dict)
     charts: list[tuple[Corners, Any]] = field(default_factory=list)  # openpyxl's charts, with their places
     shaded: list[tuple[str, bool]] = field(default_factory=list)  # a range, and whether it diverges
     filtered: Corners | None = None
+    appended: Sequence[Floats | Sequence[str]] = ()  # long plain columns, under all the cells
 
-    def put(self, row: int, column: int, value: Cell, style: str = "plain") -> None:
+    def put(self, row: int, column: int, value: Cell | Text, style: str = "plain") -> None:
         """Text is always stored as text, whatever it starts with."""
         self.cells.setdefault(row, {})[column] = value, style
 
-    def fit_row(self, row: int, width: float = 0.0) -> None:
-        """Makes the row high enough for its wrapped text, in the cells' own widths or in this one."""
-        for column, (value, _) in self.cells[row].items():
-            if isinstance(value, str):
-                room = 0.9 * (width or self.widths[column]) - 1
-                lines = sum(max(math.ceil(len(line) / room), 1) for line in value.split("\n"))
-                self.lines[row] = max(self.lines.get(row, 1), lines)
+    def fit_row(self, row: int, widths: Mapping[int, float] | None = None) -> None:
+        """Makes the row high enough for its wrapped text. `widths` are those of merged cells, by column."""
+        for column in self.cells[row]:
+            self.fit_cell(row, column, (widths or {}).get(column, 0))
 
-    def link(self, row: int, column: int, text: str, sheet: str) -> None:
+    def fit_cell(self, row: int, column: int, width: float = 0.0) -> None:
+        value = self.cells[row][column][0]
+        if isinstance(value, str | tuple):
+            text = value if isinstance(value, str) else "".join(each.text for each in value)
+            room = 0.9 * (width or self.widths[column]) - 1
+            lines = sum(max(math.ceil(len(line) / room), 1) for line in text.split("\n"))
+            self.lines[row] = max(self.lines.get(row, 1), lines)
+
+    def link(self, row: int, column: int, text: str, place: Place) -> None:
         self.put(row, column, text, "link")
-        self.links[row, column] = sheet
+        self.links[row, column] = place
 
 
 def span(top: int, left: int, bottom: int, right: int, fixed: str = "") -> str:
@@ -80,7 +96,34 @@ def package(sheets: Sequence[Sheet], progress: Progress = SILENT) -> bytes:
         _fill(made, sheet)
         made.close()  # or each sheet would hold a file open until the end
     book.save(stream := io.BytesIO())
+    long = {f"xl/worksheets/sheet{n}.xml": s.appended for n, s in enumerate(sheets, 1) if s.appended}
+    return _with_rows(stream, long, progress) if long else stream.getvalue()
+
+
+def _with_rows(
+    book: io.BytesIO, columns: Mapping[str, Sequence[Floats | Sequence[str]]], progress: Progress
+) -> bytes:
+    """Adds long columns to the book's files of these names, ten times as fast as openpyxl would."""
+    with ZipFile(book) as old, ZipFile(stream := io.BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as new:
+        for name in old.namelist():
+            progress(1, "Writing the workbook")
+            contents = old.read(name)
+            if name in columns:
+                rows = enumerate(
+                    zip(*map(_cell_xml, columns[name]), strict=True), contents.count(b"<row ") + 1
+                )
+                xml = "".join(f'<row r="{n}">{"".join(cells)}</row>' for n, cells in rows)
+                contents = contents.replace(b"</sheetData>", f"{xml}</sheetData>".encode())
+            new.writestr(name, contents)
     return stream.getvalue()
+
+
+def _cell_xml(column: Floats | Sequence[str]) -> list[str]:
+    if isinstance(column, np.ndarray):
+        return [f"<c><v>{value!r}</v></c>" if math.isfinite(value) else "<c/>" for value in column.tolist()]
+    cell = '<c t="inlineStr"><is><t xml:space="preserve">{}</t></is></c>'
+    known = {text: cell.format(escape(_text(plain(text)))) if text else "<c/>" for text in set(column)}
+    return [known[text] for text in column]
 
 
 def first_rows(path: Path, count: int) -> tuple[list[str], list[list[Any]]]:
@@ -106,8 +149,7 @@ def _lay_out(made: Any, sheet: Sheet) -> None:
         made.freeze_panes = f"{letters(sheet.frozen[1])}{sheet.frozen[0] + 1}"
     if sheet.filtered:
         made.auto_filter.ref = span(*sheet.filtered)
-    for cells in sheet.merged:
-        made.merged_cells.add(cells)
+    made.merged_cells = MultiCellRange(" ".join(sheet.merged))
     for cells, diverging in sheet.shaded:
         low = {"start_color": "EBA55C", "mid_type": "num", "mid_value": 0, "mid_color": "FFFFFF"}
         colours = low if diverging else {"start_color": "FFFFFF"}
@@ -140,18 +182,35 @@ def _fill(made: Any, sheet: Sheet) -> None:
                 continue
             if target := sheet.links.get((row, column)):
                 cell = styled(style)
-                cell.hyperlink = Hyperlink("", location=f"{quoted(target)}!A1")
+                cell.hyperlink = Hyperlink("", location=f"{quoted(target[0])}!A{target[1] + 1}")
             else:
                 cell = reused(style)
             if number:
                 cell.value = value
             else:
-                cell.value = _text(str(value))
+                cell.value = _rich(value if isinstance(value, tuple) else str(value), STYLES[style][0])
                 cell.data_type = "s"  # openpyxl takes =1+1 for a formula, and #N/A for an error
             yield cell
 
     for row in range(max(sheet.cells, default=-1) + 1):
         made.append(cells(row))
+
+
+def _rich(text: Text, font: Any) -> Any:
+    """Plain text, unless some of it is emphasized, raised or lowered. Each run restates the font."""
+    if isinstance(text, str) and not has_scripts(text):
+        return _text(text)
+    runs = [run for each in ([Span(text)] if isinstance(text, str) else text) for run in spans(each)]
+    if sum(len(run.text) for run in runs) > LONGEST_TEXT:
+        return _text(plain(str(text)))
+
+    def look(run: Span) -> Any:
+        script = f"{run.script}script" if run.script else None
+        return InlineFont(
+            font.name, sz=font.sz, color=font.color, b=font.b or run.bold, i=run.italic, vertAlign=script
+        )
+
+    return CellRichText([TextBlock(look(run), _text(run.text)) for run in runs])
 
 
 def _text(text: str) -> str:

@@ -10,7 +10,6 @@ from sa_desktop.blocks.figures import Axis, Colour, Figure, Labels, Line, Mark, 
 from sa_desktop.blocks.tables import Field, Table
 from sa_desktop.core.results import Result
 from sa_desktop.views.display import Display
-from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title, leaders, ranking_table
 from sa_desktop.views.sentences import brief
 
@@ -38,14 +37,18 @@ def barrier_blocks(later: Result, middle: Mapping[str, Result], display: Display
             into_end,
             into_middle,
             {_entry_of(later, name) for name in middle if name in later.sample.names},
+            display,
         )
     by, caption = later.ranking.by, "Ranking of intermediate results and remaining inputs"
     yield ranking_table(later, display, (by, f"{by}_low", f"{by}_high"), caption=caption)
     if into_middle:
-        fields = Field("Intermediate result"), Field("Input"), statistic(by)
+        fields = Field("Intermediate result"), Field("Input"), display.statistic(by)
         rows = tuple((link.target, link.source, link.strength) for link in into_middle)
         yield Table(
-            f"Leading inputs of the intermediate results for {later.sample.response.title}", fields, rows
+            f"Leading inputs of the intermediate results for {later.sample.response.title}",
+            fields,
+            rows,
+            key=("barriers-barrier-table",),
         )
 
 
@@ -69,7 +72,11 @@ def _entry_of(later: Result, name: str) -> tuple[str, str]:
 
 
 def _diagram(
-    later: Result, into_end: list[Link], into_middle: list[Link], entries: set[tuple[str, str]]
+    later: Result,
+    into_end: list[Link],
+    into_middle: list[Link],
+    entries: set[tuple[str, str]],
+    display: Display,
 ) -> Figure:
     entry = dict(sorted(entries))
     into_middle = [replace(link, target=entry[link.target]) for link in into_middle]
@@ -98,7 +105,7 @@ def _diagram(
     ]
     x, y = np.array([*((1, place) for place in half.values()), (2, end)], float).T
     texts = (
-        *(t + (f", SI {strength[t]:.2f}" if t in strength else "") for t in middle),
+        *(t + (f", SI {display.si(strength[t])}" if t in strength else "") for t in middle),
         later.sample.response.title,
     )
     marks.append(
@@ -114,5 +121,8 @@ def _diagram(
         "result."
     )
     return Figure(
-        caption, (Panel(tuple(marks), Axis(range=(-0.05, 2.75), hidden=True), up),), height=0.8 + 0.32 * rows
+        caption,
+        (Panel(tuple(marks), Axis(range=(-0.05, 2.75), hidden=True), up),),
+        height=0.8 + 0.32 * rows,
+        key=("barriers-diagram",),
     )

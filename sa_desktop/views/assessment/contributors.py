@@ -53,8 +53,8 @@ def _table(sample: Sample, found: Contributions) -> Table:
     caption = f"Shares of the mean of {sample.response.title}"
     if found.time is not None:
         caption += f" at its peak, {_when(sample, found)}"
-        note += " Those of the shares allow for the peak's being at another time."
-    return Table(caption, fields, rows, note, min(len(rows), MOST_PRINTED))
+        note += " Those of the shares allow for the peak lying at another time."
+    return Table(caption, fields, rows, note, min(len(rows), MOST_PRINTED), key=("contributors-table",))
 
 
 def _bars(sample: Sample, found: Contributions) -> Figure:
@@ -64,7 +64,7 @@ def _bars(sample: Sample, found: Contributions) -> Figure:
     bars = Bars(np.arange(len(shown), dtype=float), values, horizontal=True, low=low, high=high, texts=texts)
     panel = Panel((bars,), Axis("Share", percent=True), Axis(categories=tuple(each.title for each in shown)))
     caption = f"Contributors to the mean of {sample.response.title}, with 95% intervals"
-    return Figure(caption, (panel,), height=0.9 + 0.23 * len(shown))
+    return Figure(caption, (panel,), height=0.9 + 0.23 * len(shown), key=("contributors-bars",))
 
 
 def _histories(sample: Sample, found: Contributions) -> Figure:
@@ -94,4 +94,9 @@ def _histories(sample: Sample, found: Contributions) -> Figure:
         top = 3 * max(float(every.max()), sample.limit or 0)
         up = replace(up, range=(lowest_shown(every, found.total.value, sample.limit), top))
     caption = f"Mean of {sample.response.title} over time, with its contributors"
-    return Figure(caption, (Panel(tuple(marks), time_axis(sample.history), up),), height=3.4)
+    return Figure(
+        caption,
+        (Panel(tuple(marks), time_axis(sample.history), up),),
+        height=2.5,
+        key=("contributors-histories",),
+    )

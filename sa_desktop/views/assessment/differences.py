@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sa_desktop.blocks.document import Block, Paragraph
+from sa_desktop.blocks.document import Block, Paragraph, within
 from sa_desktop.blocks.figures import Figure, Line, Panel, Points
 from sa_desktop.blocks.tables import Cell, Field, Table, formatted
 from sa_desktop.core.notices import Notice
@@ -18,12 +18,12 @@ from sa_desktop.views.assessment.overlays import response_axis
 from sa_desktop.views.assessment.phrases import amount, cells, estimate_fields, portion
 from sa_desktop.views.display import Display
 from sa_desktop.views.drawing import thinned
-from sa_desktop.views.glossary import statistic
 from sa_desktop.views.ranking import entry_title, leaders, ranking_bars, ranking_table
 from sa_desktop.views.sentences import brief
 from sa_desktop.views.wording import counted, listed, percent
 
 MOST_LISTED, MOST_DOTS = 8, 1500
+OF_FIT = ("no-fit", "poor-fit", "unexplained")  # notices that must say which fit they mean
 SLIGHT = 0.01  # a smaller chance of reversal is within the emulator's error
 
 
@@ -35,6 +35,12 @@ class Contrast:
     difference: Difference
     analyses: Mapping[str, Result | Notice]
 
+    @property
+    def is_equal(self) -> bool:
+        """In every pair of runs."""
+        lower, higher = self.difference.lower, self.difference.higher
+        return bool(lower and higher and not (lower.value or higher.value))
+
 
 def difference_sentences(contrast: Contrast, display: Display) -> str:
     """By how much, how often and, where the ratio is fitted well, what it depends on."""
@@ -44,7 +50,7 @@ def difference_sentences(contrast: Contrast, display: Display) -> str:
     if ratio.r2 is not None and ratio.r2 < POOR_FIT:
         return _amounts(contrast)
     by = ratio.ranking.by
-    field = statistic(by)
+    field = display.statistic(by)
     items = [
         f"{entry_title(ratio, n)} ({field.heading} {formatted(ratio.ranking[n][by], field.format)})"
         for n in names
@@ -57,7 +63,7 @@ def _amounts(contrast: Contrast) -> str:
     compared, found = contrast.compared, contrast.difference
     (base, other), sample = compared.names, compared.other
     mean = found.mean
-    if found.lower and found.higher and not (found.lower.value or found.higher.value):
+    if contrast.is_equal:
         return f"{other} equals {base} in all {found.pairs:,} pairs of runs."
     way = "lower" if mean.high < 0 else "higher" if mean.low > 0 else ""
     verdict = (
@@ -80,11 +86,11 @@ def _amounts(contrast: Contrast) -> str:
 
 
 def driver_sentences(contrast: Contrast, display: Display) -> Iterator[Paragraph]:
-    for aspect, lead in (("ratio", "Their ratio."), ("difference", "Their difference.")):
+    for aspect, lead in (("ratio", "Drivers of the ratio."), ("difference", "Drivers of the difference.")):
         if isinstance(result := contrast.analyses.get(aspect), Result):
             yield Paragraph(brief(result, display), lead)
     if isinstance(result := contrast.analyses.get("difference"), Result):
-        yield Paragraph(_choice(contrast, result), "The choice.")
+        yield Paragraph(_choice(contrast, result), "Could an input reverse the choice?")
 
 
 def differences_table(contrasts: list[Contrast], caption: str, by_response: bool = False) -> Table:
@@ -107,7 +113,7 @@ def differences_table(contrasts: list[Contrast], caption: str, by_response: bool
     )
     note = "The difference and the ratio are of the means. Low and high bound their 95% confidence intervals."
     note += " Unpaired runs have no shares of pairs." * any(not each.difference.pairs for each in contrasts)
-    return Table(caption, fields, tuple(rows), note)
+    return Table(caption, fields, tuple(rows), note, key=("differences-table",))
 
 
 def pairs_figure(contrast: Contrast, title: str) -> Figure:
@@ -128,15 +134,15 @@ def pairs_figure(contrast: Contrast, title: str) -> Figure:
     if len(drawn) < len(before):
         caption += f" Of the {len(before):,} pairs, {len(drawn):,} are drawn."
     caption += " Values below the axes stand at their edge." * bool(min(before.min(), after.min()) < ends[0])
-    return Figure(caption, (Panel(marks, across, up),), height=2.8)
+    return Figure(caption, (Panel(marks, across, up),), height=2.4, key=("differences-pairs",))
 
 
 def driver_blocks(contrast: Contrast, title: str, display: Display) -> Iterator[Block]:
     """The rankings for the ratio and the difference, and what is worth knowing before the choice."""
     base, other = contrast.compared.names
     labels = {
-        "ratio": f"{title} in {other} over that in {base}",
-        "difference": f"{title} in {other} less that in {base}",
+        "ratio": f"the ratio of {title}, {other} to {base}",
+        "difference": f"the difference in {title}, {other} minus {base}",
     }
     short = replace(display, table_rows=min(display.table_rows, MOST_LISTED))
     told: set[str] = set()
@@ -146,11 +152,14 @@ def driver_blocks(contrast: Contrast, title: str, display: Display) -> Iterator[
             sample = replace(found.sample, response=replace(found.sample.response, label=label))
             result, by = replace(found, sample=sample), found.ranking.by
             if aspect == "ratio":
-                yield ranking_bars(result, short)
+                yield from within([ranking_bars(result, short)], aspect)
             if result.ranking.significant:
                 keys = dict.fromkeys((by, f"{by}_low", f"{by}_high", "first", "total"))
-                yield ranking_table(result, short, list(keys))
-            yield from (notice for notice in result.notices if notice.text not in told)
+                yield from within([ranking_table(result, short, list(keys))], aspect)
+            untold = (notice for notice in result.notices if notice.text not in told)
+            yield from (
+                replace(n, text=f"For the {aspect}: {n.text}") if n.code in OF_FIT else n for n in untold
+            )
             told |= {notice.text for notice in result.notices}
     if isinstance(found := contrast.analyses.get("difference"), Result):
         worth = remembered.information(found)
@@ -193,9 +202,9 @@ def _choice(contrast: Contrast, difference: Result) -> str:
 
 def _choice_by_runs(difference: Sample) -> str:
     """Where there is no emulator that fits the difference well."""
-    opening = "Judged by the runs alone, in each tenth of each input's range, "
+    opening = "From the realizations alone, with each input's range cut into tenths, "
     if not (shares := reversed_shares(difference)):
-        return opening + "no input surely reverses which of the two has the lower mean."
+        return opening + "no input was found that reverses which of the two has the lower mean."
     ranges = [f"{percent(share)} of the range of {difference.title(name)}" for name, share in shares.items()]
     return f"{opening}which of the two has the lower mean is reversed over at least {listed(ranges, 3)}."
 
@@ -219,4 +228,5 @@ def _choice_table(difference: Result, worths: list[Worth], between: str) -> Tabl
         rows,
         note,
         min(len(rows), MOST_LISTED),
+        key=("differences-choice-table",),
     )

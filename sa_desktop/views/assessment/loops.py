@@ -46,7 +46,9 @@ def loop_blocks(result: Result, display: Display) -> Iterator[Block]:
         ("Aleatory (inner loop)", *cells(split.aleatory)),
     )
     note = "Low and high bound the 95% confidence intervals."
-    yield Table(f"Split of the variance of {sample.response.title}", fields, rows, note)
+    yield Table(
+        f"Split of the variance of {sample.response.title}", fields, rows, note, key=("loops-loop-table",)
+    )
     yield family_figure(sample)
     if outer := result.outer:
         label = f"the inner mean of {sample.response.title}"
@@ -95,4 +97,4 @@ def family_figure(sample: Sample) -> Figure:
     caption += " Each curve is aleatory uncertainty, and their spread is epistemic."
     caption += f" Of the {len(family):,} curves, {len(drawn)} are drawn." * (len(drawn) < len(family))
     up = Axis(CHANCE[sample.side], percent=True)
-    return Figure(caption, (Panel(tuple(marks), across, up),), height=3.0)
+    return Figure(caption, (Panel(tuple(marks), across, up),), height=3.0, key=("loops-family",))

@@ -104,7 +104,7 @@ def standings_table(samples: Mapping[str, Sample], found: list[Standing], title:
     note = "Low and high bound the 95% confidence interval."
     if judged:
         fields += Field("Limit", "number"), Field("Verdict", help="Said with 95% confidence, on one side.")
-        note += " Within and beyond each rest on a one-sided 95% confidence limit."
+        note += " Each verdict rests on a one-sided 95% confidence limit."
         beyond = [
             f"{percent(Runs.of(sample).chance(limit.beyond(sample.raw)).value)} in {name}"
             for name, sample in samples.items()
@@ -113,7 +113,13 @@ def standings_table(samples: Mapping[str, Sample], found: list[Standing], title:
         note += f" The share of the realizations beyond the limit is {listed(beyond)}."
     unit = f" ({first.response.unit})" * bool(first.response.unit)
     opening = "Compliance" if judged else "Statistics"
-    return Table(f"{opening} of {title}{unit} in each scenario", fields, tuple(rows), note)
+    return Table(
+        f"{opening} of {title}{unit} in each scenario",
+        fields,
+        tuple(rows),
+        note,
+        key=("overlays-standings-table",),
+    )
 
 
 def exceedance_overlay(samples: Mapping[str, Sample], title: str) -> Figure:
@@ -127,7 +133,9 @@ def exceedance_overlay(samples: Mapping[str, Sample], title: str) -> Figure:
     marks += [replace(rule, vertical=True) for rule in _limits(samples)]
     up = Axis(CHANCE[first.side], log=len(first.rows) >= 100)
     caption = f"Exceedance curves of {title} in each scenario, as simulated"
-    return Figure(caption, (Panel(tuple(marks), across, up),), height=2.8)
+    return Figure(
+        caption, (Panel(tuple(marks), across, up),), height=2.3, key=("overlays-exceedance-overlay",)
+    )
 
 
 def response_axis(sample: Sample, values: Floats) -> Axis:
@@ -173,7 +181,12 @@ def history_overlay(samples: Mapping[str, Sample]) -> Iterator[Figure]:
         f"{title} over time in each scenario. Solid lines are means, and dashed lines are "
         f"{_title(tail, first)}s."
     )
-    yield Figure(caption, (Panel((*marks, *_limits(samples)), time_axis(history), up),), height=3.0)
+    yield Figure(
+        caption,
+        (Panel((*marks, *_limits(samples)), time_axis(history), up),),
+        height=2.3,
+        key=("overlays-history-overlay",),
+    )
 
 
 def _limits(samples: Mapping[str, Sample]) -> list[Rule]:

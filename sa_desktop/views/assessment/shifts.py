@@ -56,10 +56,10 @@ def blocks(
         opening.append(Notice("floors-differ", text, "Give both the same floor to compare logs.", "warning"))
     earlier, later = pair
     found = changes(earlier, later)
-    opening.append(Paragraph(_sentences(earlier, later, found, names), "Changes in SI."))
+    opening.append(Paragraph(_sentences(earlier, later, found, names, display), "Changes in SI."))
     if not found:
         return tuple(opening)
-    return *opening, _figure(later, found[:MOST_BARS], names), _table(later, found, names, display)
+    return *opening, _figure(later, found[:MOST_BARS], names, display), _table(later, found, names, display)
 
 
 def on_one_scale(earlier: Result, later: Result) -> tuple[Result, Result] | None:
@@ -110,11 +110,13 @@ def _estimate(result: Result, place: int | None) -> Estimate | None:
     return Estimate(si, 0.0, max(high, floor, unexplained(result) or 0))
 
 
-def _sentences(earlier: Result, later: Result, found: list[Change], names: tuple[str, str]) -> str:
+def _sentences(
+    earlier: Result, later: Result, found: list[Change], names: tuple[str, str], display: Display
+) -> str:
     parts = []
     for kind in (ROSE, FELL):
         moves = [
-            f"{c.title} ({c.earlier.si:.3f} to {c.later.si:.3f})"
+            f"{c.title} ({display.si(c.earlier.si)} to {display.si(c.later.si)})"
             for c in found
             if c.kind == kind and c.earlier and c.later
         ]
@@ -135,7 +137,7 @@ def _sentences(earlier: Result, later: Result, found: list[Change], names: tuple
     return " ".join(parts)
 
 
-def _figure(result: Result, found: list[Change], names: tuple[str, str]) -> Figure:
+def _figure(result: Result, found: list[Change], names: tuple[str, str], display: Display) -> Figure:
     def bars(estimates: list[Estimate | None], shift: float) -> Bars:
         known = [(place + shift, *astuple(each)) for place, each in enumerate(estimates) if each]
         places, si, low, high = np.array(known).reshape(-1, 4).T
@@ -145,15 +147,17 @@ def _figure(result: Result, found: list[Change], names: tuple[str, str]) -> Figu
         replace(bars([change.earlier for change in found], -0.19), colour="muted", name=names[0]),
         replace(bars([change.later for change in found], 0.19), name=names[1]),
     )
-    panel = Panel(marks, Axis("SI"), Axis(categories=tuple(change.title for change in found)))
+    panel = Panel(
+        marks, Axis("SI", percent=display.percent), Axis(categories=tuple(change.title for change in found))
+    )
     caption = f"SI in {names[0]} and {names[1]} for {subject(result)}, with 95% intervals"
-    return Figure(caption, (panel,), height=1.0 + 0.3 * len(found))
+    return Figure(caption, (panel,), height=1.0 + 0.3 * len(found), key=("shifts",))
 
 
 def _table(result: Result, found: list[Change], names: tuple[str, str], display: Display) -> Table:
     fields = [Field("Input")]
     for name in names:
-        fields += estimate_fields(name, "index", f"The SI in {name}.")
+        fields += estimate_fields(name, display.si_format, f"The SI in {name}.")
     fields.append(Field("Change", help="An SI rose or fell where its two intervals do not overlap."))
     rows = tuple(
         (c.title, *(v for e in (c.earlier, c.later) for v in (astuple(e) if e else (None,) * 3)), c.kind)
@@ -163,5 +167,10 @@ def _table(result: Result, found: list[Change], names: tuple[str, str], display:
     note = "Low and high bound the 95% interval on each SI. Inputs that neither ranks are not listed."
     caption = f"Changes in SI from {names[0]} to {names[1]} for {subject(result)}"
     return Table(
-        caption, tuple(fields), rows, note, min(len(rows), display.table_rows, max(moved, MOST_BARS))
+        caption,
+        tuple(fields),
+        rows,
+        note,
+        min(len(rows), display.table_rows, max(moved, MOST_BARS)),
+        key=("shifts-table",),
     )
