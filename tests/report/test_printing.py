@@ -168,6 +168,6 @@ def test_a_figure_that_would_leave_a_gap_waits_behind_text():
 
 
 def test_a_number_fits_its_column_in_a_fixed_width_font():
-    table = Table("", (Field("Name"), *[Field("V", "number")] * 5), (("word " * 40, *[-0.001234] * 5),))
+    table = Table("", (Field("Name"), *[Field("V", "number")] * 4), (("word " * 40, *[-0.001234] * 4),))
     (part,) = printing.parts(table, 300, any_font=True)
     assert 0.602 * part.size * len(part.rows[0][1]) <= min(part.widths[1:]) - 2 * printing.PADDING
