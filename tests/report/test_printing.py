@@ -10,7 +10,7 @@ import pypdf
 import pytest
 
 from sa_desktop.blocks.document import Document, Paragraph, Section
-from sa_desktop.blocks.figures import Figure
+from sa_desktop.blocks.figures import Axis, Figure
 from sa_desktop.blocks.tables import Field, Table
 from sa_desktop.blocks.text import Span
 from sa_desktop.core.columns import Column, History
@@ -152,7 +152,8 @@ def test_the_users_own_is_in_every_format(study, qapp, tmp_path):
     assert word.element.xpath(f"//w:p[w:bookmarkStart/@w:name='{mark}']")[0].text.endswith("Our spread")
     assert word.element.xpath("//w:r[w:rPr/w:vertAlign/@w:val='superscript']")[0].text == "3"
     assert {cell.data_type for sheet in book for row in sheet.rows for cell in row} == {"s", "n"}
-    rows = list(book["Realizations"].values)[3:]
+    assert book["Figures"]._charts[-1].y_axis.scaling.min == 0
+    rows = list(book["Realizations of Old"].values)[3:]
     assert rows[0][:4] == ("Realization", "In use", "Kd (m3/kg)", "=1+1")
     assert [row[2] for row in rows[1:]] == X[:, 0].tolist()
 
@@ -167,7 +168,14 @@ def test_a_figure_that_would_leave_a_gap_waits_behind_text():
     assert order(28) == [0, 1, 3, 2, 4, 5]
 
 
+def test_a_chart_has_the_figures_range(qapp, tmp_path):
+    panel = replace(CURVE.panels[0], x=Axis(range=(2, 5)))
+    export(Document("", (Section("A", (replace(CURVE, panels=(panel,)),)),)), tmp_path / "a.xlsx")
+    scaling = openpyxl.load_workbook(tmp_path / "a.xlsx")["Figures"]._charts[0].x_axis.scaling
+    assert (scaling.min, scaling.max) == (2, 5)
+
+
 def test_a_number_fits_its_column_in_a_fixed_width_font():
-    table = Table("", (Field("Name"), *[Field("V", "number")] * 4), (("word " * 40, *[-0.001234] * 4),))
+    table = Table("", (Field("Name"), *[Field("V", "count")] * 4), (("word " * 40, *[1234567] * 4),))
     (part,) = printing.parts(table, 300, any_font=True)
     assert 0.602 * part.size * len(part.rows[0][1]) <= min(part.widths[1:]) - 2 * printing.PADDING

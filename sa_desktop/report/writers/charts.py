@@ -65,6 +65,8 @@ def chart(panel: Panel, series: Sequence[Series], horizontal: bool, side_by_side
         else:
             _category_axis(made.x_axis, panel.x, "b", "minMax")
             _value_axis(made.y_axis, panel.y, "l", "min", "between")
+        if made.y_axis.scaling.min is None and not made.y_axis.scaling.logBase and _positive(series):
+            made.y_axis.scaling.min = 0  # Excel would cut the bars' feet off
     elif series[0].look == "markers":
         made = LineChart()
         _category_axis(made.x_axis, panel.x, "b", "minMax")
@@ -82,6 +84,10 @@ def chart(panel: Panel, series: Sequence[Series], horizontal: bool, side_by_side
     else:
         made.legend = None
     return made
+
+
+def _positive(series: Sequence[Series]) -> bool:
+    return not any(isinstance(value, float) and value < 0 for each in series for value in each.y.values)
 
 
 def _title(text: str, size: int) -> Title | None:
@@ -148,6 +154,8 @@ def _category_axis(made: Any, axis: Axis, side: str, orientation: str) -> None:
 def _value_axis(made: Any, axis: Axis, side: str, crosses: str = "min", between: str = "midCat") -> None:
     made.title, made.axPos, made.delete = _title(axis.label, 900), side, axis.hidden
     made.scaling.orientation, made.scaling.logBase = "minMax", 10 if axis.log else None
+    if axis.range and not (axis.log and min(axis.range) <= 0):
+        made.scaling.min, made.scaling.max = sorted(map(float, axis.range))
     made.majorGridlines = ChartLines(GraphicalProperties(ln=LineProperties(solidFill="E6E9EE")))
     made.numFmt = NumFmt("0.0%" if axis.percent else "General")
     made.majorTickMark, made.tickLblPos, made.crosses, made.crossBetween = "out", "nextTo", crosses, between

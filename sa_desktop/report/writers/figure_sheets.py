@@ -9,6 +9,7 @@ from sa_desktop.blocks.figures import Area, Axis, Bars, Figure, Heatmap, Labels,
 from sa_desktop.blocks.tables import Cell
 from sa_desktop.report.writers.charts import Range, Series, chart
 from sa_desktop.report.writers.xlsx import Sheet, quoted, span
+from sa_desktop.report.writers.xlsx_styles import style_of
 
 CHART_ROWS, CHART_COLUMNS = 18, 4
 COLUMN_WIDTH = 22
@@ -81,15 +82,16 @@ class _PanelColumns:
         self.right += 1
         sheet.widths += [COLUMN_WIDTH] * (self.right - len(sheet.widths))
 
-    def _column(self, heading: Cell, cells: Sequence[Cell]) -> Range:
-        """Adds a column, and gives the range of its values."""
+    def _column(self, heading: Cell, cells: Sequence[Cell], rounded: bool = False) -> Range:
+        """Adds a column, and gives the range of its values. Numbers that name bars are shown `rounded`."""
         sheet, column, first = self.sheet, self.right, self.top + 2
         named = bool(cells) and isinstance(cells[0], str)
         self.right += 1
         sheet.widths += [COLUMN_WIDTH] * (self.right - len(sheet.widths))
         sheet.put(self.top + 1, column, heading, "heading" if named else "heading right")
         for row, cell in enumerate(cells, first):
-            sheet.put(row, column, cell, "text" if named else "plain")  # a styled number takes twice as long
+            style = "text" if named else style_of(cell, "number") if rounded else "plain"
+            sheet.put(row, column, cell, style)  # a styled number takes twice as long
         for row in range(self.top + 1, first + len(cells) * named):
             sheet.fit_cell(row, column)
         place = span(first, column, first + max(len(cells), 1) - 1, column, "$")
@@ -125,7 +127,7 @@ class _PanelColumns:
         if across.categories:
             rows = np.clip(np.round(bars.positions).astype(int), 0, len(across.categories) - 1)
             self.names = self.names or self._column(heading, across.categories)
-        x = self.names or self._column(heading, _cells(bars.positions, across))
+        x = self.names or self._column(heading, _cells(bars.positions, across), rounded=True)
 
         def column(heading: str, values: ArrayLike) -> Range:
             spread = np.full(len(across.categories) or len(rows), np.nan)

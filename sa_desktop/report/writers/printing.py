@@ -17,6 +17,7 @@ DIGIT = 0.66  # ems: wider than any usual font's digits, and than a fixed-width 
 TYPICAL = 0.88  # of the generous widths below
 WIDEST_FONT = 1.08, 1.25  # regular and bold DejaVu Sans or Verdana, against the widths below
 LONGEST_WORD = 12.5  # ems: a longer one may be broken
+LONGEST_IN_WORD = 17.0  # Word cannot break a name after its punctuation
 NARROW, WIDE = set(" .,:;'|!()[]iljtfrI/"), set("%@MWmw–—")
 
 
@@ -99,7 +100,11 @@ def _needs(heading: str, texts: Sequence[str], numbers: bool, any_font: bool) ->
     regular, bold = WIDEST_FONT if any_font else (1.0, 1.06)
     words = [regular * _ems(word) for text in texts for word in text.split()]
     words += [bold * _ems(word) for word in heading.split()]
-    least = max(min(max([1, *words]), LONGEST_WORD), min(title / 4, 9), min(longest / 4, 9))
+    least = max(
+        min(max([1, *words]), LONGEST_IN_WORD if any_font else LONGEST_WORD),
+        min(title / 4, 9),
+        min(longest / 4, 9),
+    )
     if numbers and any_font:
         least = max(least, DIGIT * max(len(word) for text in texts for word in text.split(" ")))
     comfortable = max(least, min(longest, 13), min(title / 2.5, 9))

@@ -49,7 +49,8 @@ def write(document: Document, drawn: Drawn, progress: Progress = SILENT) -> byte
             chapter.title(block.title)
             chapter.link(INDEX, (INDEX, 0))
         elif isinstance(block, ColumnTable):
-            listings.append(sheet := Sheet(_free_name("Realizations", taken)))
+            name = block.caption if len(block.caption) <= LONGEST_NAME else "Realizations"
+            listings.append(sheet := Sheet(_free_name(name, taken)))
             _fill_listing(sheet, block)
             chapter.link(sheet.name, (sheet.name, 0), block.caption)
         elif isinstance(block, Table):

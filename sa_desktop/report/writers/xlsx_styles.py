@@ -47,6 +47,8 @@ def style_of(value: Cell, format: Format) -> str:
         return format
     power = math.floor(math.log10(abs(value)))
     digits = min(max(value.digits, 2), 17) if isinstance(value, Precise) else 4
+    if digits > 6 and float(f"{value:.4g}") == value and -4 <= power < 6:  # such as a limit
+        return format
     if not -4 <= power < 6:
         return f"scientific {digits}"
     return f"decimals {decimals}" if (decimals := digits - 1 - power) > 0 else "count"
