@@ -148,14 +148,17 @@ class _Appraiser:
 
     def as_ranked(self, worth: Worth) -> Worth:
         """A raw emulator's ranking has this same index, and one figure should not be printed two ways."""
-        ranking, same = (
-            self.result.ranking,
-            self.stand_in.result is self.result and self.result.scale == "raw",
-        )
-        if not (same and worth.names[0] in ranking.names and "first_low" in ranking.values):
+        ranking, name = self.result.ranking, worth.names[0]
+        if not (self.stand_in.result is self.result and self.result.scale == "raw"):
             return worth
-        own = ranking[worth.names[0]]
-        return replace(worth, variance=Estimate(own["first"], own["first_low"], own["first_high"]))
+        if name in ranking.names and "first_low" in ranking.values:
+            own = ranking[name]
+            return replace(worth, variance=Estimate(own["first"], own["first_low"], own["first_high"]))
+        for members in ranking.members.values():
+            if name in members.names and "first" in members.values:  # which has no interval of its own
+                first, found = members[name]["first"], worth.variance
+                return replace(worth, variance=Estimate(first, min(found.low, first), max(found.high, first)))
+        return worth
 
     def _worth(self, names: tuple[str, ...], readings: Readings, trial: bool = False) -> Worth:
         runs = max(self.budget // len(readings.mass), self.fewest_runs)

@@ -191,3 +191,10 @@ def test_each_verified_answer_holds_and_fails_on_another_model():
         right, wrong = right_and_wrong(trial.plan)
         assert [a.quantity for a in trial.answers(right) if not a.error <= a.tolerance] == []
         assert any(not answer.error <= answer.tolerance for answer in trial.answers(wrong))
+
+
+def test_a_groups_member_has_the_same_share_as_in_the_ranking():
+    result = correlated()
+    (members,) = result.ranking.members.values()
+    shares = result.value_of_information().variance
+    assert [shares[name] for name in members.names] == [members[name]["first"] for name in members.names]
