@@ -17,6 +17,7 @@ from sa_desktop.project.reports import Report
 from sa_desktop.project.study import Study
 
 STANDARD_OUTPUT = Path("-")
+FLAGS = {"realizations": "--list-realizations"}  # --realizations says how a table is laid out
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -98,4 +99,4 @@ def write(study: Study, report: Report, args: argparse.Namespace, workers: Worke
 
 
 def _flag(option: Option) -> str:
-    return f"--{option.name.replace('_', '-')}"
+    return FLAGS.get(option.name, f"--{option.name.replace('_', '-')}")
