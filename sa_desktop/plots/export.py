@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from sa_desktop.blocks.document import Document
 from sa_desktop.blocks.figures import Figure
+from sa_desktop.blocks.text import plain
 from sa_desktop.core.files import replacing
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.progress import SILENT, Progress
@@ -47,7 +48,7 @@ def export_figures(
 ) -> list[Path]:
     """Each figure as a vector PDF and a 300 dpi PNG, named by its number and caption."""
     names = [
-        numbering.file_name(f"{e.number} {e.block.title}")
+        numbering.file_name(f"{e.number} {plain(e.block.title)}")
         for e in numbering.entries(document)
         if isinstance(e.block, Figure)
     ]

@@ -10,6 +10,7 @@ from PySide6.QtCore import QLocale, QMimeData
 from PySide6.QtWidgets import QApplication
 
 from sa_desktop.blocks.tables import Cell, defused, stored
+from sa_desktop.blocks.text import plain
 from sa_desktop.core.notices import Refusal
 
 
@@ -31,19 +32,19 @@ def clipping(rows: Sequence[Sequence[Cell]]) -> QMimeData:
     """
     point = QLocale.system().decimalPoint()
 
-    def plain(cell: Cell) -> str:
+    def bare(cell: Cell) -> str:
         if isinstance(cell, str):
-            return defused(cell)
+            return defused(plain(cell))
         return "" if cell is None else repr(cell).replace(".", point)
 
     def marked(cell: Cell) -> str:
         if isinstance(cell, str):
-            return f"<td style='mso-number-format:\"\\@\"' sdnum='1033;0;@'>{escape(cell)}</td>"
-        return f"<td>{plain(cell)}</td>"
+            return f"<td style='mso-number-format:\"\\@\"' sdnum='1033;0;@'>{escape(plain(cell))}</td>"
+        return f"<td>{bare(cell)}</td>"
 
     cells = [[stored(cell) for cell in row] for row in rows]
     text = io.StringIO()
-    csv.writer(text, "excel-tab", lineterminator="\n").writerows(map(plain, row) for row in cells)
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(map(bare, row) for row in cells)
     body = "".join(f"<tr>{''.join(map(marked, row))}</tr>" for row in cells)
     data = QMimeData()
     data.setText(text.getvalue())
