@@ -1,11 +1,12 @@
 """Short names for what Qt passes to a table's model and delegates."""
 
-from PySide6.QtCore import QLocale, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QLocale, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtGui import QPainter, QStaticText
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from sa_desktop.blocks.text import has_scripts, plain
 from sa_desktop.plots import scripts
+from sa_desktop.ui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Data = Qt.ItemDataRole
@@ -13,7 +14,7 @@ TOP = QModelIndex()
 
 
 class ScriptDelegate(QStyledItemDelegate):
-    """Draws subscripts and superscripts. Text that takes several lines has Unicode's forms of them."""
+    """Draws subscripts and superscripts."""
 
     def displayText(self, value: object, locale: QLocale | QLocale.Language) -> str:
         return super().displayText(plain(value) if isinstance(value, str) else value, locale)
@@ -27,12 +28,24 @@ class ScriptDelegate(QStyledItemDelegate):
         box = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, cell, cell.widget).adjusted(
             3, 0, -1, 0
         )
-        if box.height() > 2 * cell.fontMetrics.height() and scripts.advance(cell.font, text) > box.width():
-            return super().paint(painter, option, index)
         cell.text = ""
         style.drawControl(QStyle.ControlElement.CE_ItemViewItem, cell, painter, cell.widget)
         painter.save()
         painter.setFont(cell.font)
         painter.setPen(cell.palette.text().color())
-        scripts.write(painter, box, text, cell.displayAlignment)
+        if box.height() > 2 * cell.fontMetrics.height():
+            _wrapped(painter, box, text)
+        else:
+            scripts.write(painter, box, text, cell.displayAlignment)
         return painter.restore()
+
+
+def _wrapped(painter: QPainter, box: QRect, text: str) -> None:
+    lines = QStaticText(tooltip(text))
+    lines.setTextFormat(Qt.TextFormat.RichText)
+    lines.setTextWidth(box.width())
+    lines.prepare(font=painter.font())
+    painter.setClipRect(box)
+    painter.drawStaticText(
+        box.left(), box.top() + max(round(box.height() - lines.size().height()) // 2, 0), lines
+    )

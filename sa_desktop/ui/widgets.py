@@ -60,7 +60,7 @@ def tooltip(text: str) -> str:
 
 def markup(text: str) -> str:
     """Qt's own subscripts are too small to read."""
-    tags = {"": "{}", "sub": "<big><sub>{}</sub></big>", "super": "<big><sup>{}</sup></big>"}
+    tags = {"": "{}", "sub": "<big><sub>{}</sub></big>", "super": "<sup>{}</sup>"}
     return "".join(tags[span.script].format(escape(span.text)) for span in spans(text))
 
 

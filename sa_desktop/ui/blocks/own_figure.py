@@ -2,7 +2,9 @@
 
 from dataclasses import asdict, replace
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication
 
 from sa_desktop.blocks.axes import panel_keys
 from sa_desktop.blocks.figures import Figure
@@ -29,6 +31,8 @@ class OwnFigureView(FigureView):
         line.setStretch(0, 1)
         self._line = holding(line, "info")
         self.layout().addWidget(self._line)  # type: ignore[union-attr]
+        self._later = QTimer(self, singleShot=True, interval=100)
+        self._later.timeout.connect(self._describe)
         self.axes_changed.connect(self._describe)
         self._describe()
 
@@ -49,6 +53,9 @@ class OwnFigureView(FigureView):
             self._describe()
 
     def _describe(self) -> None:
+        if self.plot.underMouse() and QApplication.mouseButtons():  # the page must not reflow under a drag
+            self._later.start()
+            return
         zoomed, panels = bool(self.plot.axes.choices), panel_keys(self._original)
         axes = any(choice.panel in panels for choice in self._style.axes.choices)
         kept = " and ".join(["caption"] * bool(self._style.caption) + ["axes"] * axes)

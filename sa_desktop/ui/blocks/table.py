@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy, QTableView, QWidget
 
 from sa_desktop.blocks.tables import Table, aligned_right, fitted_widths, formatted
+from sa_desktop.blocks.text import plain
 from sa_desktop.ui.blocks.model import TableModel
 from sa_desktop.ui.clipboard import clipping
 from sa_desktop.ui.items import ScriptDelegate
@@ -117,7 +118,9 @@ class _Grid(QTableView):
         for index, (field, number) in enumerate(zip(table.fields, aligned_right(table), strict=True)):
             texts = sorted((formatted(row[index], field.format) for row in table.rows[:MEASURED]), key=len)
             heading = min(metrics.horizontalAdvance(field.heading), 260) + PADDING + 6
-            self._wanted.append(max([heading, *(metrics.horizontalAdvance(t) + PADDING for t in texts[-3:])]))
+            self._wanted.append(
+                max([heading, *(metrics.horizontalAdvance(plain(t)) + PADDING for t in texts[-3:])])
+            )
             self._least.append(
                 self._wanted[-1] if number else min(self._wanted[-1], max(heading, 340 if index < 2 else 220))
             )
@@ -156,7 +159,7 @@ class _Grid(QTableView):
                     self.columnWidth(index) - 18,
                     0,
                     Qt.TextFlag.TextWordWrap,
-                    str(table.rows[position][index]),
+                    plain(str(table.rows[position][index])),
                 )
                 for index in narrow
             )

@@ -63,10 +63,10 @@ class Histories(Deriving):
         self._from, self._to, self._unit = label(), label("to"), label(role="muted")
         times = row(self._from, self.start, self._to, self.end, self._unit, spacing=6)
         form = card(label("A response from this history", "heading"), self.kind, times, self.name, self.add)
-        side = holding(column(form, self.made))
+        side = holding(column(form, self.made, row(self.report, None)))
         side.setFixedWidth(330)
         bar = row(self.history, None, self.log_time, 8, label("Scale"), self.scale)
-        self.setLayout(row(column(bar, self.computed, row(None, self.report), spacing=4), side, spacing=16))
+        self.setLayout(row(column(bar, self.computed, spacing=4), side, spacing=16))
 
     def redraw(self) -> None:
         self.history.show_columns(self.dataset, [history.name for history in self.dataset.histories])

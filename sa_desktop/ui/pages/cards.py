@@ -76,7 +76,9 @@ class Cards(QListWidget):
         room, count = self.width() - self.verticalScrollBar().sizeHint().width() - 2, max(len(self.jobs), 1)
         columns = min(max(room // NARROWEST, 1), count)
         frame = 2 * (self.line + PADDING + GAP) + 4
-        fitting = (self.height() // math.ceil(count / columns) - frame) // self.line
+        rows = math.ceil(count / columns)
+        self.setMinimumHeight(rows * (frame + FEWEST * self.line) + 2)  # the page scrolls, and not the list
+        fitting = (self.height() // rows - frame) // self.line
         results = (run.result for job in self.jobs if (run := self.session.study.run(job)) and run.result)
         ranked = max((len(result.ranking.significant) for result in results), default=0)
         self.leaders = max(FEWEST, min(fitting, ranked, MOST))

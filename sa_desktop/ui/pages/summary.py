@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QStackedWidget, QTabBar, QWidget
 
 from sa_desktop.core.notices import Notice
 from sa_desktop.project.reports import Report
@@ -19,7 +20,17 @@ from sa_desktop.ui.pages.cards import Cards
 from sa_desktop.ui.pages.parts import Viewing, heading
 from sa_desktop.ui.pages.verdicts import Verdicts
 from sa_desktop.ui.tasks import Task
-from sa_desktop.ui.widgets import Choice, Line, column, cycle_on_ctrl_tab, divider, holding, labelled, row
+from sa_desktop.ui.widgets import (
+    Choice,
+    Line,
+    column,
+    cycle_on_ctrl_tab,
+    divider,
+    holding,
+    labelled,
+    row,
+    scrolling,
+)
 from sa_desktop.views.wording import counted
 
 ALL = "All scenarios"
@@ -39,15 +50,16 @@ class SummaryPage(QWidget):
         self.words.scope = ()
         self.analysis, self.verdicts = Choice(), Verdicts(self._session)
         first = column(self.verdicts, column(self.cards, margins=(18, 10, 6, 0)), spacing=0)
-        first.setStretch(0, 3)
-        first.setStretch(1, 2)
+        first.setStretch(1, 1)
+        self._page = scrolling(holding(first))
+        self._page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._chooser = labelled("Analysis", self.analysis)
         self.scenario = Choice()
         self._scenario_chooser = labelled("Scenario", self.scenario)
         self._drawn: object = None
         self.tabs, self._views = QTabBar(expanding=False), QStackedWidget()
         for title, view in (
-            ("Responses", holding(first)),
+            ("Responses", self._page),
             ("Map and findings", self.words),
         ):
             self.tabs.addTab(title)
@@ -62,6 +74,7 @@ class SummaryPage(QWidget):
         self.scenario.activated.connect(self._choose_scenario)
         self._writing = Task(self)
         self._writing.succeeded.connect(self.words.show_blocks)
+        self.cards.currentRowChanged.connect(self._reveal_card)
         self.cards.chosen.connect(self._visit)
         self._session.changed.connect(self._refresh)
         self._session.moved.connect(self._refresh)
@@ -96,6 +109,12 @@ class SummaryPage(QWidget):
         return sorted(
             (job for job in jobs if chosen in (ALL, job.dataset)), key=lambda job: order.index(job.response)
         )
+
+    def _reveal_card(self, line: int) -> None:
+        """For the keyboard: under the pointer a card must stay where it is."""
+        if line >= 0 and not QApplication.mouseButtons():
+            box = self.cards.visualItemRect(self.cards.item(line))
+            self._page.ensureVisible(0, self.cards.y() + box.center().y(), 0, box.height() // 2)
 
     def _choose_scenario(self) -> None:
         self._viewing.scenario = self.scenario.currentText()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 
 from sa_desktop.blocks.document import Block, Paragraph
 from sa_desktop.core.results import Result
@@ -17,11 +17,12 @@ from sa_desktop.views.wording import listed, survivors_only
 
 
 class Verdicts(BlocksView):
-    """No taller than its blocks, and hidden while no response has a limit."""
+    """As tall as its blocks, and hidden while no response has a limit."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(margins=(24, 10, 24, 6))
         self._session, self._judging = session, Task(self)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._drawn: object = None
         self._judging.succeeded.connect(self._show)
         self.hide()
@@ -51,7 +52,7 @@ class Verdicts(BlocksView):
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize) and watched is (
             content := self.widget()
         ):
-            self.setMaximumHeight(max(content.heightForWidth(content.width()), 0))
+            self.setFixedHeight(max(content.heightForWidth(content.width()), 0))
         return super().eventFilter(watched, event)
 
     def _show(self, blocks: Sequence[Block]) -> None:
