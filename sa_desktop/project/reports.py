@@ -69,7 +69,6 @@ ANSWERS = (
     "cases",
     "measure",
     "rules",
-    "causes",
     "more-runs",
     "contributors",
     "barriers",
