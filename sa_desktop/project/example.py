@@ -126,6 +126,7 @@ def _latin_hypercube(rows: int, seed: int) -> list[Column]:
                 row["label"],
                 row["unit"],
                 tuple(filter(None, row["levels"].split("|"))),
+                distribution=row["distribution"],
             )
             for row in csv.DictReader(file)
         ]

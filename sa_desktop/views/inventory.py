@@ -20,9 +20,9 @@ _PERCENTILES = {"Lowest": 0.0, "5th": 0.05, "50th": 0.5, "95th": 0.95, "Highest"
 def inputs_table(dataset: Dataset, rows: Ints, weights: Floats | None) -> Table:
     """Of these realizations. Paper leaves out the extremes, and a column that says nothing."""
     groups = {name: group for group, names in dataset.groups.items() for name in names}
-    found = []
+    found, unmarked = [], "epistemic" * bool(dataset.aleatory)
     for column in map(dataset.column, dataset.inputs):
-        kind = column.type or "aleatory" * (column.name in dataset.aleatory)
+        kind = column.type or ("aleatory" if column.name in dataset.aleatory else unmarked)
         said = column.unit, column.group or groups.get(column.name), kind, column.distribution
         known = ~dataset.failed(column.name)[rows]
         sampled = _sampled(column, column.values[rows][known], None if weights is None else weights[known])
