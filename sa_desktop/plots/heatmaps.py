@@ -13,11 +13,11 @@ from sa_desktop.plots.canvas import Canvas
 from sa_desktop.plots.frame import Frame
 from sa_desktop.plots.lettering import Face
 from sa_desktop.plots.rulers import Ruler, Tick
-from sa_desktop.plots.theme import DARK, LIGHT
 
 MOST_BOXES = 1500  # more cells than this are drawn as one image
 MOST_PIXELS = 1e6
 BAR_HEIGHT = 16  # ems
+EVEN_CONTRAST = 0.179  # the luminance on which black and white stand out alike, by WCAG's ratio
 
 
 def draw_heatmap(canvas: Canvas, frame: Frame, heatmap: Heatmap) -> None:
@@ -104,8 +104,8 @@ def _print_cells(canvas: Canvas, heatmap: Heatmap, xs: Floats, ys: Floats, rgba:
     face = next((f for f in faces if f.width(*texts) + 2 <= width and f.size <= height), None)
     if face is None:
         return
-    dark = (rgba[..., :3] @ np.array([0.3, 0.59, 0.11]) < 135) & (rgba[..., 3] > 0)
-    inks = LIGHT.colour("ink"), DARK.colour("ink")
+    dark = (rgba[..., :3] / 255) ** 2.2 @ np.array([0.2126, 0.7152, 0.0722]) < EVEN_CONTRAST
+    inks = QColor("black"), QColor("white")
     for row, line in enumerate(heatmap.texts):
         for column, text in enumerate(line):
             if text:
