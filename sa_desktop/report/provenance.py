@@ -22,7 +22,7 @@ from sa_desktop.tables.dataset import Dataset
 from sa_desktop.views import answer_methods, stability
 from sa_desktop.views.checks import check_blocks
 from sa_desktop.views.definitions import HALL, IMAN, MEAN, SCALES, TIMELINE, settings_table
-from sa_desktop.views.inventory import inputs_table, realizations_table
+from sa_desktop.views.inventory import inputs_table, levels_table, realizations_table
 from sa_desktop.views.wording import counted, listed
 
 KEY_DIGITS = 16  # on paper
@@ -37,14 +37,13 @@ def data_chapter(study: Study, report: Report, subjects: Sequence[Subject]) -> t
         dataset = study.dataset(name)
         checks, table, realizations = _described(dataset)
         first = listed_in.setdefault(table.rows, name)
-        inputs = (
-            table if first == name else Paragraph(f"The inputs and their percentiles are those of {first}.")
-        )
+        repeated = Paragraph(f"The inputs and their percentiles are those of {first}.")
+        inputs = (table, *levels_table(table, name)) if first == name else (repeated,)
         blocks = (
             *_dataset_blocks(dataset, [s for s in subjects if s.dataset == name]),
             *added_figures(study, name),
             Section("Checks", checks),
-            Section("Inputs", (inputs,)),
+            Section("Inputs", inputs),
             Section("", (realizations,) * report.realizations, WORKBOOK_ONLY),
         )
         sections.append(Section(name, blocks))

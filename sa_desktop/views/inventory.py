@@ -14,6 +14,7 @@ from sa_desktop.views.wording import counted, digits_for, percent
 MOST_CELLS, MOST_COLUMNS = 2_000_000, 16_000  # with two columns or more, the rows fit on a worksheet too
 
 _WORDS = ("Input", "Name in the data", "Unit", "Group", "Type", "Distribution", "Levels")
+_LEVELS = _WORDS.index("Levels")
 _PERCENTILES = {"Lowest": 0.0, "5th": 0.05, "50th": 0.5, "95th": 0.95, "Highest": 1.0}
 
 
@@ -28,14 +29,27 @@ def inputs_table(dataset: Dataset, rows: Ints, weights: Floats | None) -> Table:
         sampled = _sampled(column, column.values[rows][known], None if weights is None else weights[known])
         found.append((column.title, column.name, *(words or None for words in said), *sampled))
     fields = (
-        *(Field(word, printed=j != 1 and any(row[j] for row in found)) for j, word in enumerate(_WORDS)),
+        *(
+            Field(word, printed=j not in (1, _LEVELS) and any(row[j] for row in found))
+            for j, word in enumerate(_WORDS)
+        ),
         *(Field(name, "number", "As sampled.", 0 < share < 1) for name, share in _PERCENTILES.items()),
     )
     used = counted(len(rows), "weighted " * (weights is not None) + "realization")
-    note = f"The percentiles, and the share of each level, are those of the {used} in use."
+    note = f"The percentiles are those of the {used} in use."
+    note += " An input with levels has none." * any(row[_LEVELS] for row in found)
     return Table(
         f"Inputs of {dataset.name}", fields, tuple(found), note, key=(of_dataset(dataset.name), "inputs")
     )
+
+
+def levels_table(inputs: Table, dataset: str) -> list[Table]:
+    """On paper, the levels would crowd the table of the inputs."""
+    rows = tuple((row[0], row[_LEVELS]) for row in inputs.rows if row[_LEVELS])
+    fields = Field("Input"), Field("Levels, with their shares of the realizations")
+    return [
+        Table(f"Levels of the inputs of {dataset}", fields, rows, key=(of_dataset(dataset), "levels"))
+    ] * bool(rows)
 
 
 def realizations_table(dataset: Dataset) -> ColumnTable:
