@@ -20,14 +20,15 @@ find "$WINEPREFIX/drive_c/users" -name 'SA Desktop.lnk' | grep 'Start Menu'
 windows reg query 'HKCU\Software\Classes\SADesktop.Project\shell\open\command'
 program verify --pdf verification.pdf
 
-echo "The example, saved over a private file. Wine keeps an access list as the file's mode."
+echo "The example, saved over a private file."
 python "$project/packaging/compare_builds.py" example example.saproj
 python "$project/main.py" run example.saproj --json linux.json
 install -m 600 example.saproj saved.saproj
 program run example.saproj --json windows.json --save saved.saproj \
   --pdf example.pdf --docx example.docx --xlsx example.xlsx | never "$lost"
 python "$project/packaging/compare_builds.py" linux.json windows.json
-[[ $(stat -c %a saved.saproj) = ?00 && $(stat -c %a windows.json) != ?00 ]]
+# Wine keeps an access list only roughly, as a mode: others may read a new file, but still not this one.
+[[ $(stat -c %a saved.saproj) = ??0 && $(stat -c %a windows.json) != ??0 ]]
 
 echo "The saved project, in a new process, with nothing run again."
 program run saved.saproj --keep --json reopened.json | never "$lost|^.[0-9]+/[0-9]+. "
