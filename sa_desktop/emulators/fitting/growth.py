@@ -108,7 +108,7 @@ class Growth:
         scores[:, :, 1:] -= 2 * np.log(len(columns))
         scores[1] -= _PARABOLA_COST
         best = scores.max(axis=(0, 2))
-        best[columns] = -np.inf
+        best[columns] = best[self.training.is_outer] = -np.inf  # an outer input would fit the clusters' noise
         missed = np.argsort(-best)[: max(_MOST_COLUMNS - len(columns), 0) if trainer.misfit > EXACT else 0]
         return missed[best[missed] > 2 * np.log(max(len(best) - len(columns), 1)) + 1]
 

@@ -70,8 +70,13 @@ class Screen:
         return self.growth.grown(self.strengths)
 
     def candidates(self, unscreened: int) -> Ints:
-        """For an emulator that can weigh many weak inputs at once: all, if they are few."""
+        """For an emulator that can weigh many weak inputs at once: all, if they are few.
+
+        Such an emulator takes the rows as independent, so it would fit clusters' noise by any input.
+        """
         width = self.training.z.shape[1]
+        if self.training.cluster is not None and len(self.columns):
+            return self.columns
         return np.arange(width) if width <= unscreened else np.union1d(self.columns, self.network.columns)
 
     def leading(self, count: int) -> Ints:

@@ -11,6 +11,8 @@ from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.emulators.models.products import Term
 
 EXACT = 1e-7  # a share of the variance that is not worth explaining
+_FREEDOM_PER_CLUSTER_TERM = 4  # with few clusters a search has many candidates for each, and spends more
+_LEAST_FREEDOM = 0.25  # of the clusters', so that an exact fit can still be reached
 _DEPENDENT = 1e-6  # a candidate with less of its square outside the chosen terms adds nothing
 _TIE = 1e-5  # gains that differ by less are equal
 TERM_COST = 2  # of any term, before that of the search for it, as in Akaike's criterion
@@ -116,7 +118,12 @@ class ForwardSelection:
         reach = self.orthonormal @ self.y
         residuals = self.y - np.cumsum(reach[:, None] * self.orthonormal, axis=0)
         left_out = residuals / np.maximum(1 - np.cumsum(self.orthonormal**2, axis=0), _LEAST_SLACK)
-        count = int(np.einsum("ij,ij->i", left_out, left_out).argmin()) + 1
+        errors = np.einsum("ij,ij->i", left_out, left_out)
+        if self.cluster is not None:  # what a cluster's rows share is left out with the whole cluster
+            shared, reaches = (self._by_cluster(self.cluster, rows) for rows in (residuals, self.orthonormal))
+            slack = np.maximum(1 - np.cumsum(reaches**2, axis=0), _LEAST_SLACK)
+            errors += (shared**2 * (1 / slack**2 - 1)).sum(axis=1)
+        count = int(errors.argmin()) + 1
         root = solve_triangular(self.orthonormal[:count] @ self.values[:count].T, np.eye(count))
         inverse, coefficients = root @ root.T, root @ reach[:count]
         costs = np.array(self.costs[:count]) * self._noise(residuals[count - 1] @ residuals[count - 1], count)
@@ -131,6 +138,12 @@ class ForwardSelection:
             inverse = inverse - np.outer(lean, inverse[worst])
             kept[worst] = False
         return np.flatnonzero(kept), coefficients[kept]
+
+    @staticmethod
+    def _by_cluster(cluster: Ints, rows: Floats) -> Floats:
+        """Each row's component along the mean of each cluster."""
+        sizes = np.maximum(np.bincount(cluster), 1)
+        return np.array([np.bincount(cluster, row) for row in rows]) / np.sqrt(sizes)
 
     def _noise(self, squares: Floats | float, terms: int) -> float:
         return np.maximum(squares, self._enough) / max(len(self.y) - _DEGREES_PER_TERM * terms, 1)
@@ -147,7 +160,9 @@ class ForwardSelection:
             return (sums**2).sum(axis=1) / ((values**2).sum(axis=1) + 1e-300) - 1
 
         others = max((sizes**2).sum() / sizes.sum() - 1, 1e-9)
-        return 1 + np.maximum(alike(outside), 0) * np.maximum(alike(after), 0) / others
+        spent = (self._by_cluster(cluster, self.orthonormal) ** 2).sum()  # degrees of freedom, as in `_noise`
+        left = max(1 - _FREEDOM_PER_CLUSTER_TERM * (spent + 1) / len(sizes), _LEAST_FREEDOM)
+        return 1 + np.maximum(alike(outside), 0) * np.maximum(alike(after), 0) / others / left
 
     def _jackknife_inflation(self, outside: Floats) -> Floats:
         """How many times the jackknife variance of each coefficient exceeds the textbook one."""

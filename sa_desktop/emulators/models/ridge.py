@@ -5,6 +5,8 @@ The penalties maximize the evidence (MacKay, 1992): one for all the lines, one f
 one for each term of the sparse expansion, which is fitted along with them.
 """
 
+from functools import partial
+
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
@@ -30,7 +32,8 @@ def fit_ridge(training: Training, y: Floats, sparse: Products) -> Products | Non
         return None
     columns = np.argsort(-np.abs(training.scan[0] @ residual), kind="stable")[:_MOST_COLUMNS]
     family, values = np.zeros(len(terms), int), sparse.values(training.z[training.rows])[1:]
-    best = Ridge(values, family, y)
+    ridge = partial(Ridge, y=y, design_effect=training.design_effect(residual))
+    best = ridge(values, family)
     for degree in (1, 2):
         training.tick()
         known = set(terms)
@@ -38,7 +41,7 @@ def fit_ridge(training: Training, y: Floats, sparse: Products) -> Products | Non
             c for c in columns.tolist() if ((c, degree),) not in known and training.scan[degree - 1, c].any()
         ]
         wider = np.vstack([values, training.scan[degree - 1, new]]), np.append(family, [degree] * len(new))
-        if not new or (tried := Ridge(*wider, y)).evidence < best.evidence + EVIDENCE:
+        if not new or (tried := ridge(*wider)).evidence < best.evidence + EVIDENCE:
             break
         (values, family), best = wider, tried
         terms += [((column, degree),) for column in new]
@@ -46,7 +49,7 @@ def fit_ridge(training: Training, y: Floats, sparse: Products) -> Products | Non
         return None
     best.update(_POOLING)
     kept = np.flatnonzero(best.t_squared > _NEEDLESS)
-    final = Ridge(values[kept], family[kept], y, best.penalties[kept])
+    final = ridge(values[kept], family[kept], penalties=best.penalties[kept])
     chosen: list[Term] = [(), *(terms[t] for t in kept)]
     constant = y.mean() - final.coefficients @ values[kept].mean(axis=1)
     return Products.of(chosen, np.append(constant, final.coefficients), training.polynomials)
@@ -55,12 +58,20 @@ def fit_ridge(training: Training, y: Floats, sparse: Products) -> Products | Non
 class Ridge:
     """`values` is terms by rows. Each term of family 0 has its own penalty; other families share one."""
 
-    def __init__(self, values: Floats, family: Ints, y: Floats, penalties: Floats | None = None) -> None:
+    def __init__(
+        self,
+        values: Floats,
+        family: Ints,
+        y: Floats,
+        penalties: Floats | None = None,
+        design_effect: float = 1.0,
+    ) -> None:
         from scipy.linalg import blas
 
-        centred, y = values - values.mean(axis=1, keepdims=True), y - y.mean()
+        centred = (values - values.mean(axis=1, keepdims=True)) / design_effect**0.5
+        y = (y - y.mean()) / design_effect**0.5
         self.gram = blas.dsyrk(1.0, centred.T, trans=1) if len(values) else np.empty((0, 0))
-        self.reach, self.squares, self.rows = centred @ y, y @ y, len(y) - 1
+        self.reach, self.squares, self.rows = centred @ y, y @ y, len(y) / design_effect - 1
         self.group = np.where(family > 0, len(family) + family, np.arange(len(family)))
         self._solve(
             np.where(family > 0, len(family) / _START_SIGNAL, _START_PENALTY)

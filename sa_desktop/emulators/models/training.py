@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.arrays import Flags, Floats, Ints
 from sa_desktop.emulators.models.polynomials import Polynomials
 
 SCANNED_DEGREE = 5  # enough to show that an input has an effect, whatever its shape
@@ -36,6 +36,23 @@ class Training:
             return self
         cluster = None if self.cluster is None else self.cluster[:count]
         return replace(self, rows=self.rows[:count], cluster=cluster)
+
+    def design_effect(self, residual: Floats) -> float:
+        """How many rows count as one, because these residuals are alike within clusters (Kish, 1965)."""
+        if self.cluster is None:
+            return 1.0
+        return max(
+            float((np.bincount(self.cluster, residual) ** 2).sum() / (residual @ residual + 1e-100)), 1.0
+        )
+
+    @cached_property
+    def is_outer(self) -> Flags:
+        """For each coordinate, whether most of its variance lies between clusters."""
+        if self.cluster is None:
+            return np.zeros(self.z.shape[1], bool)
+        sizes = np.maximum(np.bincount(self.cluster), 1)
+        between = np.array([np.bincount(self.cluster, row) ** 2 @ (1 / sizes) for row in self.scan[0]])
+        return between > (self.scan[0] ** 2).sum(axis=1) * (1 + len(np.unique(self.cluster)) / len(self)) / 2
 
     @cached_property
     def scan(self) -> Floats:
