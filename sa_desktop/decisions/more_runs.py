@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from itertools import pairwise
 
 from sa_desktop.core.arrays import NORMAL_95
 from sa_desktop.core.limits import Limit
 from sa_desktop.core.notices import Refusal
-from sa_desktop.core.records import record
 from sa_desktop.core.results import Result
 from sa_desktop.core.sample import Sample
 from sa_desktop.decisions.statistics import NORMAL_90, ONE_SIDED, Estimate, Runs
@@ -18,7 +18,7 @@ _MOST_RUNS = 1_000_000
 _LEADING = 3
 
 
-@record("separation")
+@dataclass(frozen=True)
 class Separation:
     """Two neighbours in the ranking, and the further runs that would probably show which of them leads."""
 

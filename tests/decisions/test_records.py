@@ -5,7 +5,6 @@ import numpy as np
 from sa_desktop.core.limits import Criterion, Limit
 from sa_desktop.decisions.compliance import compliance
 from sa_desktop.decisions.information import value_of_information
-from sa_desktop.decisions.more_runs import runs_to_separate
 from sa_desktop.decisions.population import population_of
 from sa_desktop.decisions.rules import rules
 from sa_desktop.decisions.shapley import extremes
@@ -24,7 +23,6 @@ def answers(result):
         value_of_information(result, limit),
         rules(result, limit),
         extremes(result, "lower", 2),
-        runs_to_separate(result),
     )
 
 
