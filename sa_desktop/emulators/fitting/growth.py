@@ -21,6 +21,7 @@ _CLOSE_FIT, _MORE_RAMPS, _ROWS_TO_WIDEN = (
 )  # only a close fit to enough rows has use for more units
 _FIRST_ROUNDS, _MOST_ROUNDS = 3, 5  # before the residuals are searched, and at the end
 _EARLY_ROWS = 1000  # enough for the first rounds, which only find the rough shape
+_FEW_ROWS = 600  # with more, networks from different starts differ too little to repay the time
 _SEARCHES = 3  # of the residuals; a fourth seldom finds anything
 _PARABOLA_COST = 3  # chi-squared: a parabola is less likely than a line
 _NEEDED = 10  # the chi-squared under which a coordinate is dropped
@@ -47,10 +48,12 @@ class Growth:
         return self._finished(self._searched(trainer, _SEARCHES))
 
     def restarted(self, network: Network) -> list[Network]:
-        """Others on the same coordinates, where that is cheap.
+        """Others on the same coordinates, where the rows are few and that is cheap.
 
         Bends that move at once can hide a ridge, and bends that wait can miss a U shape, so both are tried.
         """
+        if len(self.y) > _FEW_ROWS:
+            return []
         count = min(_MOST_RESTARTS, _RESTART_BUDGET // (len(self.y) * len(network.columns)))
         starts = (self._random(network.columns, stiff=k % 2 == 1) for k in range(count))
         return [
