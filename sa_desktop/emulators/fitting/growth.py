@@ -14,11 +14,8 @@ NETWORK_ROWS = 4000
 # A step costs the square of the parameters, so only the leading coordinates get every bend and every unit.
 _FULLY_BENT, _FULLY_CONNECTED, _MOST_COLUMNS = 12, 28, 120
 _ROWS_PER_UNIT, _MOST_RAMPS, _MOST_PATHWAYS = 60, 6, 4
-_CLOSE_FIT, _MORE_RAMPS, _ROWS_TO_WIDEN = (
-    0.02,
-    6,
-    200,
-)  # only a close fit to enough rows has use for more units
+# Only a close fit to enough rows has use for more units.
+_CLOSE_FIT, _MORE_RAMPS, _ROWS_TO_WIDEN = 0.015, 6, 200
 _FIRST_ROUNDS, _MOST_ROUNDS = 3, 5  # before the residuals are searched, and at the end
 _EARLY_ROWS = 1000  # enough for the first rounds, which only find the rough shape
 _FEW_ROWS = 600  # with more, networks from different starts differ too little to repay the time
