@@ -17,7 +17,6 @@ from sa_desktop.core.files import bundled
 from sa_desktop.project.example import example_dataset
 from sa_desktop.tables.dataset.edits import texts
 from sa_desktop.ui import app, preload, theme
-from sa_desktop.ui.pages.handles import Spread
 from sa_desktop.ui.wizard import ImportWizard
 from tests.ui.driving import ask, choose, click, drag, finish_run, mark_responses, settle, spin, until, visit
 
@@ -52,17 +51,16 @@ def import_wizard(window, folder):
     wizard.show()
     save(wizard, "wizard")
     mark_responses(wizard, [name for name in dataset.responses if not dataset.history(name)])
-    wizard.roles.table.scrollToTop()
+    wizard.roles.table.scrollToBottom()
     save(wizard, "roles")
     wizard.reject()
 
 
 def what_if(window, page):
-    """Cuts the leading continuous input off at its median."""
+    """Cuts the infiltration off at its median."""
     ask(page, "what-if")
     editor = page.what_if
-    while not isinstance(editor.handles, Spread):
-        choose(editor.input, editor.input.itemText(editor.input.currentIndex() + 1))
+    choose(editor.input, "Net infiltration (mm/yr)")
     places = editor.handles.places()
     drag(editor.handles, places["high"], QPointF(places["middle"].x(), places["high"].y()))
     save(window, "what-if")
@@ -87,10 +85,11 @@ def main():
         window.sidebar.setFocus()
         save(window, "results")
         click(window.page, "Input curve")
-        groundwater = next(e.text for e in window.sidebar.entries if "groundwater dose" in e.text.lower())
-        ask(page := visit(window, groundwater), "drivers", "sheet")
+        ask(page := visit(window, "Groundwater dose"), "drivers", "sheet")
         save(window, "sheet")
         what_if(window, page)
+        visit(window, "Comparison")
+        save(window, "comparison")
         preview = visit(window, "Appendix").preview
         until(lambda: not preview.busy)
         save(window, "report")
