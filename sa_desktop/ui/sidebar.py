@@ -35,7 +35,7 @@ def _mark(state: State | None) -> QIcon:
         "failed": ("error", colours.error),
         "out of date": ("stale", colours.warning),
         "not run": ("not-run", colours.faint),
-        "current": ("check", colours.good),
+        "current": ("check", colours.faint),  # a green tick is the verdict that a limit is met
     }
     return theme.icon(*marks[state]) if state else QIcon()
 

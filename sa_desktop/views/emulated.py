@@ -134,7 +134,8 @@ def _ranges(result: Result, display: Display) -> Table:
         f"Lowest and highest refer to the {curves.quantity}{f', in {unit}' * bool(unit)}. "
         + "Where the 95% interval reaches the end of the simulated range, its other end is given as a bound. "
         * any(isinstance(cell, str) for row in rows for cell in row[2:4])
-        + "The variance removed is the expected reduction if the input were known exactly.",
+        + f"The variance removed is the expected reduction, on the {result.scale} scale, if the input were "
+        "known exactly.",
         printed=sum(curve.input in printed for curve, _ in found) or 1,
         inputs=tuple(curve.input for curve, _ in found),
         key=("emulated-ranges-table",),

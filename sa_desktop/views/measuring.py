@@ -47,7 +47,7 @@ def advice(result: Result) -> str:
         return f"Measure {_title(result, best)} first: {gain}."
     if measure != "variance":
         met = bool(found.limit.sign * (found.today - found.limit.threshold) <= 0)
-        outcome = f"the limit would then {'no longer ' * met}be met"
+        outcome = f"the limit would then {'not ' * met}be met"
         chance = percent(_value(best, "reversal").value)
         return f"Measure {_title(result, best)} first: {gain}, and the chance is {chance} that {outcome}."
     return (

@@ -60,9 +60,9 @@ def _sentence(sample: Sample, found: Rules) -> str:
             f"{why}, so the rules are for the {EXTREME[found.limit.side]} tenth of the realizations."
         )
     parts.append(
-        f"Where {rule_text(sample, first)}, {percent(first.density.value)} of the realizations are {beyond}, "
-        f"against {percent(found.share)} of all. This rule covers {percent(first.coverage.value)} of "
-        f"the realizations {BEYOND[found.limit.side]} that value"
+        f"Where {rule_text(sample, first)}, an estimated {percent(first.density.value)} of the realizations "
+        f"are {beyond}, against {percent(found.share)} of all. This rule covers an estimated "
+        f"{percent(first.coverage.value)} of the realizations {BEYOND[found.limit.side]} that value"
         + f", and the {len(found.rules)} rules together {percent(found.coverage.value)}"
         * (len(found.rules) > 1)
         + "."

@@ -155,7 +155,8 @@ def steadying(more: int) -> str:
 
 def result_blocks(result: Result, display: Display = USUAL) -> tuple[Block, ...]:
     found, title = verdict(result, display), result.sample.response.title
-    text = f"{_answer(found).capitalize()}. {found.reason}"
+    needed = f": about {found.more_runs:,} more are needed" if _answer(found) != found.answer else ""
+    text = f"{found.answer.capitalize()}{needed}. {found.reason}"
     if _vague_mean(result):
         text += f" The mean itself is uncertain by more than {percent(VAGUE_MEAN)}."
     results = {title: result}

@@ -84,6 +84,11 @@ def test_the_summary_says_which_is_better_and_why(designs):
     assert "at 200 yr. Of that, Iodine gives 80% (7" in text
 
 
+def test_the_shares_of_pairs_cannot_sum_to_more_than_all():
+    study = study_of(design("A"), design("B", factor=np.where(np.arange(120) < 2, 1.1, 0.5)))
+    assert "of the 120 pairs of runs, and A in the rest." in said(completed(study))
+
+
 def test_better_follows_the_side_of_the_limit(designs):
     text = said(limited(designs, 1, side="lower", criterion=Criterion("percentile", 0.05)))
     assert "By the 5th percentile, which is the criterion, B (0." in text

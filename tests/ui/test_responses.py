@@ -1,12 +1,17 @@
 """Results on screen: the summary, a response's page and an analysis's page."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
 from sa_desktop.project.study import Analysis, Job
+from sa_desktop.ui import sidebar, theme
 from sa_desktop.ui.outline import Place
+from sa_desktop.ui.pages import cards
 from sa_desktop.ui.pages.questions import COMPARISON
+from tests.made_up import result_with
 from tests.ui.driving import (
     ask,
     choose,
@@ -52,6 +57,15 @@ def test_a_provisional_ranking_is_marked_and_then_replaced(window):
     assert any(code == "provisional" and "R²" in text for code, text in seen)
     assert page.banner.notice is None
     assert "Sheet" in [view.title for view in page.tabs.question.views]
+
+
+def test_the_sidebars_tick_does_not_look_like_a_verdict(window):
+    assert sidebar._mark("current").pixmap(16).toImage() != theme.verdict_sign("meets").pixmap(16).toImage()
+
+
+def test_a_first_look_does_not_say_that_nothing_matters():
+    assert "first look" in cards._no_leaders(replace(result_with({}), provisional=True))
+    assert "distinguishable" in cards._no_leaders(result_with({}))
 
 
 def test_a_failure_shows_in_place_and_stops_nothing_else(window):

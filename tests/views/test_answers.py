@@ -149,7 +149,7 @@ def test_the_advice_is_the_first_row_of_the_table_and_the_first_bar():
         r"Measure a first: knowing it exactly would remove #% .* chance is #% ", text.text
     )
     assert text.text.startswith(advice(result))
-    assert advice(result).endswith("the limit would then no longer be met.")
+    assert advice(result).endswith("the limit would then not be met.")
     assert advice(under(result, 1, "lower")).endswith("the limit would then be met.")
     assert (removed, chance) == pytest.approx((100 * 9 / 14, 100 * norm.sf(1 / 3)), abs=2)
     assert (removed, chance) == pytest.approx(
@@ -176,7 +176,7 @@ def test_the_leading_rule_its_counts_and_its_picture_agree(side, limit):
     assert ("tenth" in text.text) == (limit in (None, 30))
     assert row["Rule"].startswith("a >" if side == "upper" else "a ≤")
     word = "above" if side == "upper" else "below"
-    density, edge, share = figures(rf"#% of the realizations are {word} #, against #%", text.text)
+    density, edge, share = figures(rf"estimated #% of the realizations are {word} #, against #%", text.text)
     assert density == pytest.approx(100 * row["Density"], abs=0.5)
     assert share == pytest.approx(100 * norm.sf(abs(edge) / SPREAD), abs=2)
     (inside,) = (mark for mark in every([figure], Points) if "meeting" in mark.name)

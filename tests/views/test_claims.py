@@ -82,6 +82,7 @@ def test_a_curve_clipped_at_zero_is_not_said_to_reach_zero():
     assert "falls from 0.374 to under 0.03 mSv" in said(result)
     ranges = next(t for t in every(emulated.sections(result, Display()), Table) if "Ranges" in t.caption)
     assert ranges.rows[0][2:4] == ("under 0.03", 0.374) and "as a bound" in ranges.note
+    assert f"on the {result.scale} scale" in ranges.note
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from sa_desktop.core.columns import Column
 from sa_desktop.emulators.explanation import Stability
 from sa_desktop.methods.analysis import analyze_sample
-from sa_desktop.views.stability import NO, PARTLY, YES, chapter_blocks, concordance, verdict
+from sa_desktop.views.stability import NO, PARTLY, YES, chapter_blocks, concordance, result_blocks, verdict
 from tests.made_up import plain_sample, result_with, with_response
 from tests.samples import sample_of
 
@@ -74,6 +74,13 @@ def test_the_parts_of_a_hypercube_drawn_with_the_same_seed_are_random():
     x = np.column_stack([rng.permutation(1000) for _ in range(3)]) / 1000
     result = analyze_sample(sample_of(x, 2 * x[:, 0] + x[:, 1]), "stepwise", {"ranks": False})
     assert result.findings.detail.stability.by_size[-2] == pytest.approx([0.8, 0.2], abs=0.06)
+
+
+def test_the_question_gets_its_answer_before_the_number_of_runs():
+    assert re.match(
+        r"Not yet: about \d+ more are needed\. ", result_blocks(halved([0.38, 0.25, 0.22]))[0].text
+    )
+    assert result_blocks(halved([0.5, 0.25, 0.22]))[0].text.startswith("Yes. ")
 
 
 def test_the_chapter_opens_with_the_answer_for_each_response():

@@ -124,9 +124,7 @@ class _Card(QStyledItemDelegate):
         if result and result.ranking.significant:
             self._paint_leaders(painter, body, job, result)
         elif result or (run and run.problem and self._session.state(job) == "failed"):
-            text = (
-                "No input's influence is distinguishable from zero." if result else str(run and run.problem)
-            )
+            text = _no_leaders(result) if result else str(run and run.problem)
             painter.setPen(QColor(colours.muted))
             painter.drawText(body, Qt.TextFlag.TextWordWrap, text)
         self._paint_footer(painter, inside.adjusted(0, inside.height() - line, 0, 0), job, result)
@@ -171,6 +169,12 @@ class _Card(QStyledItemDelegate):
         else:
             colour = {"failed": colours.error, "out of date": colours.warning}.get(state, colours.muted)
             _write(painter, box, "Could not be analyzed" if state == "failed" else state.capitalize(), colour)
+
+
+def _no_leaders(result: Result) -> str:
+    if result.provisional:
+        return "No input stands out at a first look."
+    return "No input's influence is distinguishable from zero."
 
 
 def _write(painter: QPainter, box: QRect, text: str, colour: str, align: Qt.AlignmentFlag = LEFT) -> None:

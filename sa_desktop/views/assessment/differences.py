@@ -80,9 +80,12 @@ def _amounts(contrast: Contrast) -> str:
     good, bad = ("lower", "higher") if sample.side == "upper" else ("higher", "lower")
     better = ", and so better," * (sample.limit is not None)
     text += f" {other} is {good}{better} in {portion(shares[good])} of the {found.pairs:,} pairs of runs"
-    text += f", and {base} in {percent(shares[bad].value) if shares[bad].value else 'none'}."
-    equal = 1 - found.lower.value - found.higher.value
-    return text + f" They are equal in {percent(equal)}." * (equal > 1e-9)
+    worse, equal = shares[bad].value, 1 - found.lower.value - found.higher.value
+    tied = equal > 1e-9
+    if worse and shares[good].value and not tied:  # two rounded shares might not sum to 100%
+        return f"{text}, and {base} in the rest."
+    text += f", and {base} in {percent(worse) if worse else 'none'}."
+    return text + f" They are equal in {percent(equal)}." * tied
 
 
 def driver_sentences(contrast: Contrast, display: Display) -> Iterator[Paragraph]:
