@@ -52,7 +52,12 @@ def example_study(realizations: int = 1000) -> Study:
     return Study(
         datasets=tuple(example_dataset(realizations, design=design) for design in DESIGNS),
         analyses=(Analysis(),),
-        reports=(Report(title="Sensitivity Analysis of the Mesa Flats Landfill"),),
+        reports=(
+            Report(
+                title="Sensitivity Analysis of the Mesa Flats Landfill",
+                subtitle="A made-up model, which describes no real site",
+            ),
+        ),
         responses=tuple(
             Response(design, name, limit, criterion=Criterion.parse(criterion), cases=cases.get(name, ()))
             for design in DESIGNS

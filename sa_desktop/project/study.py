@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from sa_desktop.blocks.keys import Key, of_analysis, of_dataset
+from sa_desktop.core import __version__
 from sa_desktop.core.columns import Column
 from sa_desktop.core.limits import MEAN, Criterion, Limit, Side
 from sa_desktop.core.notices import Notice, Refusal
@@ -117,6 +118,14 @@ class Run:
     @property
     def unreadable(self) -> bool:
         return self.problem is not None and self.problem.code == UNREADABLE.code
+
+    @property
+    def why_out_of_date(self) -> str:
+        """The key cannot tell which of its parts has changed."""
+        version = self.build.get("SA Desktop", __version__)
+        if version == __version__:
+            return "its data or settings have changed since it was run"
+        return f"it was run by version {version}, and the method, data or settings have changed since"
 
     @property
     def interrupted(self) -> bool:

@@ -150,8 +150,6 @@ def _problem(study: Study, job: Job, title: str, several: bool) -> Notice | None
         text = f"{title} could not be analyzed{by}. {run.problem.text}"
         return replace(run.problem, text=text, level="warning")
     if run and run.result:
-        text = (
-            f"The result for {title}{by} is out of date: its data or settings have changed since it was run."
-        )
+        text = f"The result for {title}{by} is out of date: {run.why_out_of_date}."
         return Notice("out-of-date", text, "Run it again before this report is signed.", "error")
     return Notice("not-run", f"{title} has not been analyzed{by} yet.", "Run the analysis.", "warning")

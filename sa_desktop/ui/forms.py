@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.settings import Option, Value, options
 from sa_desktop.ui import theme
-from sa_desktop.ui.session import TYPING_PAUSE
+from sa_desktop.ui.pause import TypingPause
 from sa_desktop.ui.widgets import Choice, column, label, literal, tooltip
 
 LABEL_WIDTH = 150
@@ -91,9 +91,9 @@ class _Field(QWidget):
 
     def take_while_typing(self) -> None:
         if isinstance(self.editor, QLineEdit):
-            pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
+            pause = TypingPause(self)
             pause.timeout.connect(self._take)
-            self.editor.textEdited.connect(lambda: pause.start())
+            self.editor.textEdited.connect(lambda: pause.typed())
 
     def _editor(self) -> QCheckBox | Choice | QLineEdit:
         if self.option.kind is bool:

@@ -18,7 +18,6 @@ from sa_desktop.views.display import Display
 State = Status | Literal["waiting", "running"]
 
 UNDO_DEPTH = 100
-TYPING_PAUSE = 400  # milliseconds from a keystroke to its edit
 CORRECTION = 3  # characters that may be deleted in the course of typing
 POLL = 50  # milliseconds between looks at the runner
 

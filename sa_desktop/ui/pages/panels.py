@@ -1,6 +1,6 @@
 """The panels beside a response's results: one input's curve, and the engineer's commentary."""
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from sa_desktop.blocks.document import Block, Facts, Paragraph
@@ -12,7 +12,8 @@ from sa_desktop.ui.blocks import BlocksView
 from sa_desktop.ui.messages import Banner
 from sa_desktop.ui.outline import Place
 from sa_desktop.ui.pages.parts import Viewing
-from sa_desktop.ui.session import TYPING_PAUSE, Session, typed_on
+from sa_desktop.ui.pause import TypingPause
+from sa_desktop.ui.session import Session, typed_on
 from sa_desktop.ui.widgets import Choice, column, label
 from sa_desktop.views.display import Display
 from sa_desktop.views.emulated import input_figure
@@ -92,9 +93,9 @@ class CommentaryPanel(QWidget):
         self.text.setAccessibleName("Commentary")
         self.text.setPlaceholderText("What these results mean, in your own words.")
         self.text.installEventFilter(self)
-        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
+        self._pause = TypingPause(self)
         self._pause.timeout.connect(self._keep)
-        self.text.textChanged.connect(self._pause.start)
+        self.text.textChanged.connect(self._pause.typed)
         help = label(
             "Printed with this response in the appendix, and kept when you run again.", "muted", True
         )

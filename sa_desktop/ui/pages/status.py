@@ -30,8 +30,8 @@ def show_job(banner: Banner, session: Session, job: Job) -> None:
     elif state == "not run":
         new = Notice("not-run", "This response has not been analyzed yet.")
         banner.show_notice(UNREADABLE if ended and ended.unreadable else new, "Run", run)
-    elif state == "out of date":
-        text = "Out of date: the data or the settings have changed since this was run."
+    elif ended and state == "out of date":
+        text = f"Out of date: {ended.why_out_of_date}."
         banner.show_notice(Notice("out-of-date", text, level="warning"), "Run again", run)
     else:
         banner.show_notice(ended.problem if ended else None, "Try again", run)

@@ -37,8 +37,7 @@ class WelcomePage(QWidget):
             _way(
                 "summary",
                 "See a worked example",
-                "A made-up landfill assessment with 100 uncertain inputs and five responses, "
-                "from its realizations to a finished appendix.",
+                "Two cover designs for a made-up landfill, from their realizations to a finished appendix.",
                 ("Open the example", project.open_example, ""),
             ),
             spacing=16,

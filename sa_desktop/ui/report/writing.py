@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QToolButton, QWidget
 
@@ -14,10 +14,11 @@ from sa_desktop.project.writing import OwnChapter, Style
 from sa_desktop.report.writing import lost_among
 from sa_desktop.tables.wording import free_name
 from sa_desktop.ui.messages import Banner
+from sa_desktop.ui.pause import TypingPause
 from sa_desktop.ui.report.figures import FiguresDialog
 from sa_desktop.ui.report.references import ReferenceDialog, Targets
 from sa_desktop.ui.report.text import HEADINGS, Text
-from sa_desktop.ui.session import TYPING_PAUSE, Session, typed_on
+from sa_desktop.ui.session import Session, typed_on
 from sa_desktop.ui.widgets import Choice, button, column, finish_typing, holding, label, row
 
 STYLES: dict[Style, str] = {
@@ -87,12 +88,12 @@ class Writing(QWidget):
         layout.addStretch(0)
         layout.addLayout(row(self.figures, None))
         self.setLayout(layout)
-        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
+        self._pause = TypingPause(self)
         self._pause.timeout.connect(self._keep)
         for field in (self.title, self.text):
             field.installEventFilter(self)
-        self.title.textEdited.connect(lambda: self._pause.start())
-        self.text.textChanged.connect(self._pause.start)
+        self.title.textEdited.connect(lambda: self._pause.typed())
+        self.text.textChanged.connect(self._pause.typed)
         self.text.cursorPositionChanged.connect(self._show_tools)
         self.text.currentCharFormatChanged.connect(self._show_tools)
         self.chapter.activated.connect(self._choose_chapter)

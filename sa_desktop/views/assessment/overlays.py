@@ -13,6 +13,7 @@ from sa_desktop.core.sample import Sample
 from sa_desktop.decisions.compliance import Verdict, criterion_of, verdict_of
 from sa_desktop.decisions.statistics import ONE_SIDED, Estimate, Runs
 from sa_desktop.views.assessment.phrases import cells, estimate_fields
+from sa_desktop.views.compliance import VERDICTS
 from sa_desktop.views.drawing import wants_log
 from sa_desktop.views.histories import SHARES, bands, limit_rules, lowest_shown, time_axis
 from sa_desktop.views.limits import CHANCE, criterion_name
@@ -21,7 +22,6 @@ from sa_desktop.views.wording import listed, number, percent
 
 FEW = 3  # scenarios: with more, only the criterion is put in words
 PEAK = Criterion("peak")
-STANDINGS: dict[Verdict, str] = {"meets": "within", "fails": "beyond", "too-close": "too close to tell"}
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def standings_table(samples: Mapping[str, Sample], found: list[Standing], title:
         sample = samples[each.scenario]
         threshold = each.criterion.share if each.criterion.kind == "chance" else sample.limit
         name = _title(each.criterion, sample).capitalize() + " (criterion)" * each.decides
-        against = (threshold, each.verdict and STANDINGS[each.verdict]) if judged else ()
+        against = (threshold, each.verdict and VERDICTS[each.verdict]) if judged else ()
         rows.append((name, each.scenario, *cells(each.estimate), *against))
     fields = (Field("Statistic"), Field("Scenario"), *estimate_fields("Value", "number", "As simulated."))
     note = "Low and high bound the 95% confidence interval."
