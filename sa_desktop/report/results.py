@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
-from sa_desktop.blocks.document import Block, Paragraph, Section, within
+from sa_desktop.blocks.document import Block, Paragraph, Section, changed, within
 from sa_desktop.blocks.figures import Figure
 from sa_desktop.blocks.keys import of_dataset
 from sa_desktop.blocks.tables import Table
@@ -34,6 +34,7 @@ from sa_desktop.views.sentences import brief, particulars
 from sa_desktop.views.summary import leaders_table
 from sa_desktop.views.timeline import timeline_blocks
 from sa_desktop.views.what_if import case_blocks
+from sa_desktop.views.wording import subject as captioned
 
 SECOND_SCALE_ROWS = 6
 HISTORY_HEIGHT = 2.5  # inches
@@ -76,12 +77,24 @@ def response_section(study: Study, report: Report, subject: Subject, told: Colle
     for name, result in list(subject.results.items())[1:]:
         if views := _chosen(_printable(result, display), report.parts):
             opening: tuple[Block, ...] = (Paragraph(brief(result, display)), *_untold(result.notices, told))
-            blocks.append(Section(name, (*opening, *within(views, *scope(name)))))
+            blocks.append(Section(name, (*opening, *within(_credited(views, result, name), *scope(name)))))
     if len(subject.results) > 1 and "comparison" in report.parts:
         compared = [block for _, block in _leaves(comparison.sections(subject.results, display), "")]
         shown = within(_tabulated(compared, "bars" in report.parts), *scope())
         blocks.append(Section("Comparison of methods", shown, "comparison"))
     return Section(subject.title, tuple(blocks), "response")
+
+
+def _credited(blocks: Iterable[Block], result: Result, analysis: str) -> tuple[Block, ...]:
+    """With the analysis in their captions, which would otherwise be those of the leading one."""
+
+    def credit(block: Block) -> Block:
+        if isinstance(block, Table | Figure):
+            for about in (captioned(each) for each in (result, result.also) if each):
+                block = replace(block, caption=block.caption.replace(about, f"{about} by “{analysis}”", 1))
+        return block
+
+    return changed(blocks, credit)
 
 
 def unchanged_text(subject: Subject) -> str:
