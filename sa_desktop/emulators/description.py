@@ -96,9 +96,10 @@ def procedure() -> tuple[Block, ...]:
         Paragraph(
             "S and T are shares of the response's variance, not the emulator's. The unexplained variance is "
             "taken as noise so far as repeated runs, or a fit that does not improve with more realizations, "
-            "show it to be. The rest is unresolved structure. A share R²/2 of it is credited to the final "
-            "fit, and raises every S and T in proportion. What remains, times R², is added to T along the "
-            "inputs on which the five fits disagree. "
+            "show it to be. The rest is unresolved structure. The final fit is credited with the median "
+            "fold's R², if that is higher, and with a share R²/2 of the structure that is left, which raises "
+            "every S and T in proportion. What remains, times R², is added to T along the inputs on which "
+            "the five fits disagree. "
             "The 95% intervals combine the sampling error of the inputs' "
             "distributions, the jackknife over those fits, the error of the integration and an allowance for "
             "unresolved structure. The interval on SI is for the simulator's own share, which SI approaches "

@@ -49,9 +49,7 @@ def test_influence_functions_give_the_real_spread_over_samples(stratified):
     errors = sampling_errors(problem, base, decompose(model, base, tick))
     for found, real in zip((errors.first, errors.total, errors.variance), variances(x), strict=True):
         ratios = np.linalg.norm(found, axis=-1) / real.std(axis=-1)
-        # A stratum's variance is taken as half the mean squared gap, which is 7/12 of its squared width
-        # where the truth is 1/12. So a hypercube's small error may be overstated by √7.
-        assert np.all(ratios > 0.85) and np.all(ratios < 1.15 * (7**0.5 if stratified else 1))
+        assert np.all(ratios > 0.85) and np.all(ratios < 1.15)
 
 
 def indices(problem, model, folds):

@@ -22,10 +22,7 @@ _FEW_ROWS = 600  # with more, networks from different starts differ too little t
 _SEARCHES = 3  # of the residuals; a fourth seldom finds anything
 _PARABOLA_COST = 3  # chi-squared: a parabola is less likely than a line
 _NEEDED = 10  # the chi-squared under which a coordinate is dropped
-_RESTART_BUDGET, _MOST_RESTARTS = (
-    12_000,
-    2,
-)  # in rows times coordinates: small problems gain most from averaging
+_RESTART_BUDGET, _MOST_RESTARTS = 12_000, 2  # the budget is in rows times coordinates
 
 
 class Growth:

@@ -47,11 +47,14 @@ def _within_strata(influence: Floats, marginal: Marginal) -> Floats:
     """A hypercube leaves to chance only each value's place in its stratum, which shows in their gaps."""
     nodes = marginal.key[marginal.rule[0]]
     gaps = (
-        np.diff(marginal.key) ** 2
-        * np.minimum(marginal.mass[1:], marginal.mass[:-1]).clip(max=1 / marginal.draws) ** 2
-    )
+        np.diff(marginal.key) * np.minimum(marginal.mass[1:], marginal.mass[:-1]).clip(max=1 / marginal.draws)
+    ) ** 2
+    # A mean squared gap is 7/6 of a stratum's squared width, whose variance is 1/12. An end stratum may
+    # have a tail, and an exponential one has about half its squared gap.
+    gaps /= 2
+    gaps[1:-1] /= 7
     between = np.searchsorted(nodes[1:-1], marginal.key[1:])
-    return np.diff(influence) / np.diff(nodes) * np.sqrt(np.bincount(between, gaps, len(nodes) - 1) / 2)
+    return np.diff(influence) / np.diff(nodes) * np.sqrt(np.bincount(between, gaps, len(nodes) - 1))
 
 
 def _effective_size(problem: Problem, marginal: Marginal) -> float:

@@ -87,7 +87,7 @@ def jackknife_variance(by_fold: Floats) -> Floats:
 
 def indices_of(fit: Fit, integrals: Integrals, left: Unexplained, tick: Callable[[], None]) -> Indices:
     whole, marginals, r2 = integrals.whole, integrals.base.marginals, max(fit.r2, 0.0)
-    explained = r2 + _RECOVERED * left.missed * r2
+    explained = _explained(fit, left)
     first, total = (explained * part / whole.variance for part in (whole.first, whole.total))
     total = np.minimum(total + (1 - left.noise - explained) * r2 * _disagreement(integrals.folds), 1)
     summed = float(total.sum() + 1 - explained)
@@ -120,6 +120,18 @@ def indices_of(fit: Fit, integrals: Integrals, left: Unexplained, tick: Callable
     lasting = by_fold >= _FICKLE * integrals.brief.total / integrals.brief.variance
     statistics["significant"] = (estimates["si"] > floors) & lasting
     return Indices(statistics, explained * whole.pairs / whole.variance, leads, floors, summed)
+
+
+def _explained(fit: Fit, left: Unexplained) -> float:
+    """The share of the variance that the last fit holds.
+
+    It does as well as the median fold, whatever befell one of them, and recovers part of what that misses.
+    """
+    problem, r2 = fit.problem, max(fit.r2, 0.0)
+    held = (np.flatnonzero(problem.folds == fold) for fold in range(FOLDS))
+    median = float(np.median([problem.r2(fit.predicted[rows], rows) for rows in held]))
+    typical = min(max(median, r2), 1 - left.noise)
+    return typical + _RECOVERED * (1 - left.noise - typical) * typical
 
 
 def upper_bounds(

@@ -14,7 +14,8 @@ NEGLIGIBLE = 1e-4  # an SI that prints as zero
 _LEARNING_RATE = (
     0.5  # missed structure is taken to fall as this power of the rows, which is slow for an emulator
 )
-_ROWS = 10_000
+_OVERFIT = 2  # noise leaves at least half of itself in the errors of a fit on its own rows
+_OWN_ROWS, _ROWS = 1000, 10_000
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,10 @@ class Unexplained:
     def of(cls, fit: Fit, subsample: Subsample | None) -> "Unexplained":
         problem, whole = fit.problem, 1 - max(fit.r2, 0.0)
         residual = problem.y - fit.predicted
-        noise = min(max(_pure_error(problem), whole * _level(fit, subsample)), whole)
+        rows = np.flatnonzero(problem.point < _OWN_ROWS)
+        on_own_rows = 1 - problem.r2(fit.model.predict(problem.z[rows]), rows)
+        level = min(whole * _level(fit, subsample), _OVERFIT * on_own_rows)
+        noise = min(max(_pure_error(problem), level), whole)
         return cls(noise, whole - noise, chance_of(problem, residual), _sets_spread(problem, residual))
 
 
