@@ -18,6 +18,7 @@ from sa_desktop.emulators.models.network import networks_in
 _SLIGHT = 0.1  # a smaller share of the blend is not worth its time
 _TELLING_ROWS = 190  # held-out rows from which an error twice the least is no chance
 _AVERAGING = 0.8  # the error of the last fit's average of networks, over that of a fold's single one
+_ROUGH_FIT = 0.1  # of the transformed variance
 _HUBER = 1.5  # times the mean absolute error, from which an error counts by its size and not its square
 
 
@@ -68,7 +69,7 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
         return problem.screen(np.flatnonzero(rows), lambda: progress(step / (count + 1), stage))
 
     def errors(rows: Flags) -> Floats:
-        alone = [len(networks_in(fitted[m][0])) == 1 for m in racing.tolist()]
+        alone = [_gains_by_averaging(fitted[m][0]) for m in racing.tolist()]
         misses = (predicted[rows][:, racing] - problem.y[rows, None]) * np.sqrt(problem.weights[rows, None])
         return misses * np.where(alone, _AVERAGING, 1)
 
@@ -111,6 +112,12 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
         blended,
         tuple(map(member, range(len(learners)))),
     )
+
+
+def _gains_by_averaging(model: Model) -> bool:
+    """Whether it is a lone network that fits well. A rough fit's error is mostly noise, which stays."""
+    networks = networks_in(model)
+    return len(networks) == 1 and networks[0].misfit < _ROUGH_FIT
 
 
 def _exact(problem: Problem) -> Fit | None:
