@@ -156,7 +156,10 @@ class Commands(QObject):
                 self.add_dataset(*wizard.datasets)  # type: ignore[attr-defined]
 
     def _edit(self, study: Study, text: str) -> None:
-        self.session.edit(tasks.wait_for(self._window, "Updating the project", lambda _: hashed(study)), text)
+        study = tasks.wait_for(
+            self._window, "Updating the project", lambda _: hashed(study), cancellable=False
+        )
+        self.session.edit(study, text)
 
     def _added(self, study: Study, place: Place) -> Place:
         self._edit(study, f"addition of {place.name}")

@@ -170,7 +170,9 @@ class ProjectFiles(QObject):
             if not (held := self._claim(path)):
                 remedy = "Close it there and try again, or choose another name."
                 raise Refusal("open-twice", f"{path.name} is open in another window.", remedy)
-            tasks.wait_for(self._window, f"Saving {path.name}", lambda _: storage.save(study, path))
+            tasks.wait_for(
+                self._window, f"Saving {path.name}", lambda _: storage.save(study, path), cancellable=False
+            )
         except Refusal as refusal:
             held = None  # or it would keep us from trying again
             choice = messages.tell(self._window, refusal.notice, "Try Again", SAVE_AS, CANCEL)

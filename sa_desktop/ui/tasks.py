@@ -97,19 +97,23 @@ class Task(QObject):
             raise thread.error
 
 
-def wait_for(parent: QWidget | None, title: str, work: Callable[[Progress], T]) -> T:
+def wait_for(
+    parent: QWidget | None, title: str, work: Callable[[Progress], T], cancellable: bool = True
+) -> T:
     """The value of `work(progress)`, with a progress dialog if it takes a while.
 
-    Raises what the work raises, `Cancelled` among them: call it inside `messages.refusals`.
+    Raises what the work raises, and `Cancelled` if the user cancels: call it inside `messages.refusals`.
     """
     thread = _Thread(work)
     thread.join(GLANCE)
     if thread.is_alive():
-        dialog = WaitDialog(parent, title, thread)
+        dialog = WaitDialog(parent, title, thread, cancellable)
         dialog.wait()
         dialog.deleteLater()
     if thread.error:
         raise thread.error
+    if thread.cancelled and cancellable:  # the work ended before it noticed, but what follows must not start
+        raise Cancelled
     return thread.value
 
 
@@ -123,12 +127,13 @@ def finish() -> None:
 
 
 class WaitDialog(QDialog):
-    def __init__(self, parent: QWidget | None, title: str, thread: _Thread) -> None:
+    def __init__(self, parent: QWidget | None, title: str, thread: _Thread, cancellable: bool) -> None:
         super().__init__(parent)
         self._thread = thread
         self._loop = QEventLoop(self)
         self._stage, self._bar = label(role="muted"), QProgressBar(maximum=0)
         self._cancel = button("Cancel", self.reject)
+        self._cancel.setEnabled(cancellable)
         heading = label(title, "heading", wrap=True)
         self.setLayout(column(heading, self._bar, row(self._stage, None, self._cancel), spacing=12))
         self.setContentsMargins(20, 18, 20, 16)
@@ -145,13 +150,15 @@ class WaitDialog(QDialog):
         if self._thread.is_alive():
             self.exec()
         timer.stop()
-        self._thread.cancel()  # still going only if the application is quitting
-        self._thread.join()
+        if self._thread.is_alive():  # the application is quitting
+            self._thread.cancel()
+            self._thread.join()
 
     def reject(self) -> None:
         """The dialog stays until the work has stopped, so that it leaves nothing behind."""
-        self._thread.cancel()
-        self._cancel.setEnabled(False)
+        if self._cancel.isEnabled():
+            self._thread.cancel()
+            self._cancel.setEnabled(False)
 
     def _look(self) -> None:
         done, stage = self._thread.position

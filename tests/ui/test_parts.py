@@ -1,5 +1,6 @@
 import threading
 import time
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,6 +13,7 @@ from sa_desktop.core.progress import Cancelled
 from sa_desktop.core.settings import setting
 from sa_desktop.ui import messages, places, tasks
 from sa_desktop.ui.forms import SettingsForm
+from tests.ui.driving import in_dialog
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,14 @@ def test_a_wait_can_be_cancelled(parent):
     QTimer.singleShot(tasks.PATIENCE + 200, lambda: QApplication.activeModalWidget().close())
     with pytest.raises(Cancelled):
         tasks.wait_for(parent, "Working", endless)
+
+
+@pytest.mark.parametrize("cancellable", [True, False])
+def test_a_cancel_that_the_work_never_notices(parent, cancellable):
+    closed = threading.Event()
+    in_dialog(tasks.WaitDialog, lambda dialog: (dialog.close(), closed.set()))
+    with pytest.raises(Cancelled) if cancellable else nullcontext():
+        assert tasks.wait_for(parent, "Working", lambda _: closed.wait(30), cancellable)
 
 
 def test_a_refusal_is_shown_as_typed(parent, user):
