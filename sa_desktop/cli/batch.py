@@ -10,10 +10,13 @@ import numpy as np
 from sa_desktop.cli import outputs
 from sa_desktop.core.files import stamp
 from sa_desktop.core.notices import Refusal
+from sa_desktop.core.results import Ranking
 from sa_desktop.core.workers import Workers
 from sa_desktop.project.reports import Report
 from sa_desktop.project.runner import Runner, run_job
 from sa_desktop.project.study import Job, Run, Study
+
+_ROUNDING = 1e-6  # another processor or version rounds differently, far below any printed digit
 
 
 def complete(
@@ -95,13 +98,20 @@ def _say_if_reproduced(stored: Study, runs: list[Run]) -> None:
         for new in runs
         if (old := stored.run(new.job)) and old.key == new.key and old.result
     ]
-    same = sum(
-        new is not None
-        and old.names == new.names
-        and all(
-            np.array_equal(old.values.get(key, []), new.values[key], equal_nan=True) for key in new.values
-        )
-        for old, new in pairs
-    )
     if pairs:
-        print(f"Stored results reproduced exactly: {same} of {len(pairs)}.", file=sys.stderr)
+        exact, close = (
+            sum(_agree(old, new, tolerance) for old, new in pairs) for tolerance in (0, _ROUNDING)
+        )
+        others = f", and {close - exact} apart from rounding" if close > exact else ""
+        print(f"Stored results reproduced exactly: {exact} of {len(pairs)}{others}.", file=sys.stderr)
+
+
+def _agree(old: Ranking, new: Ranking | None, tolerance: float) -> bool:
+    """To within a share of each statistic's largest value."""
+    if new is None or old.names != new.names or not new.values.keys() <= old.values.keys():
+        return False
+    for key, values in new.values.items():
+        reach = np.abs(values[np.isfinite(values)], dtype=float).max(initial=0)
+        if not np.allclose(old.values[key], values, 0, tolerance * reach, equal_nan=True):
+            return False
+    return True

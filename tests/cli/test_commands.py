@@ -7,6 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 import sa_desktop
+from sa_desktop.core.results import Ranking
 
 ANALYZE = ("analyze", "runs.csv", "--response", "y")
 CHECKOUT = Path(__file__).parents[2]
@@ -52,6 +53,18 @@ def test_the_json_has_each_methods_own_findings(cli, runs):
     )
     assert [step["name"] for step in stepwise["steps"]] == ["a", "b"]
     assert max(emulator["r2"] for emulator in sobol["emulators"]) > 0.999
+
+
+@pytest.mark.parametrize("change, said", [(1e-12, "0 of 1, and 1 apart from rounding."), (1e-4, "0 of 1.")])
+def test_a_rerun_tells_rounding_from_a_real_difference(cli, runs, monkeypatch, change, said):
+    cli(*ANALYZE, "--method", "regression", "--save", "study.saproj")
+    ranking = Ranking.of.__func__
+
+    def moved(cls, names, values, by):
+        return ranking(cls, names, {**values, "src": values["src"] * (1 + change)}, by)
+
+    monkeypatch.setattr(Ranking, "of", classmethod(moved))
+    assert f"reproduced exactly: {said}" in cli("run", "study.saproj").err
 
 
 def test_run_reproduces_a_saved_project_and_writes_its_documents(cli, runs):
