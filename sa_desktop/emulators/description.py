@@ -2,7 +2,7 @@
 
 from sa_desktop.blocks.document import Block, Bullets, Equation, Paragraph
 
-VERSION = 2  # of every method that fits an emulator
+VERSION = 3  # of every method that fits an emulator
 
 BOOSTING = (
     "Friedman, J. H. (2001). Greedy function approximation: a gradient boosting machine. "
@@ -48,9 +48,8 @@ _EMULATORS = (
     "Gaussian process (Oakley and O'Hagan, 2004), with a length scale for each input, chosen by maximum "
     "likelihood, and a sum of three Gaussian kernels that approximates a Matérn 3/2 kernel.",
     "Polynomial chaos (Blatman and Sudret, 2010): a sparse sum of orthonormal polynomials, built by forward "
-    "selection and cut where its leave-one-out error is least.",
-    "Ridge regression (MacKay, 1992): such an expansion together with a line and a parabola for every input, "
-    "where the evidence favours many small effects.",
+    "selection and cut where its leave-one-out error is least. Where the evidence favours many small "
+    "effects, a line and a parabola for every input are added by ridge regression (MacKay, 1992).",
     "Projection pursuit (Friedman and Stuetzle, 1981): a polynomial of up to three weighted sums of inputs.",
     "Regression splines, or MARS (Friedman, 1991): a sum of products of lines, hinges and steps.",
     "A product of curves, one for each input (Beylkin et al., 2009), fitted by alternating least squares.",
@@ -61,18 +60,19 @@ _EMULATORS = (
 def blend() -> tuple[Block, ...]:
     """The emulators of the default method."""
     return (
-        Paragraph("Eight kinds of emulator are fitted to the realizations:", "Emulator."),
+        Paragraph("Seven kinds of emulator are fitted to the realizations:", "Emulator."),
         Bullets(_EMULATORS),
         Paragraph(
             "They are blended with non-negative weights w that sum to one and minimize the held-out Huber "
-            "loss (Breiman, 1996). A lone network's errors count at 80%, since its final fit is an average, "
-            "and a weight under 0.1 is dropped. The final expansion and splines are averaged with those "
-            "of the five folds. An emulator that falls far behind is dropped after an early fold, and its "
+            "loss (Breiman, 1996), and a weight under 0.1 is dropped, as is an emulator that predicts worse "
+            "than the mean while another does not. A final sparse expansion and the final "
+            "splines are averaged with those of the five folds. "
+            "An emulator that falls far behind is dropped after an early fold, and its "
             "R² is for the folds that it ran. The network and ridge regression fit a long-tailed response "
             "through the inverse hyperbolic sine, and are transformed back. An exceedance is also fitted "
             "through the response beneath it. Where the network leads the blend and was fitted on "
             "nearly a log scale, an added log result continues from those networks alone. The Gaussian "
-            "process learns from at most 1,200 realizations, the expansion and ridge regression from 10,000, "
+            "process learns from at most 1,200 realizations, the expansion from 10,000, "
             "the trees from 30,000 and the others from 4,000. "
             "A complete factorial of up to 64 runs that shows no noise needs no emulator: its "
             "indices are exact sums of squares. Each result lists the emulators that it used."

@@ -29,7 +29,7 @@ from sa_desktop.emulators.indices.marginals import marginal_of
 from sa_desktop.emulators.indices.members import member_shares
 from sa_desktop.emulators.indices.sobol import Base, decompose
 from sa_desktop.emulators.indices.stability import of_leading, stability_of
-from sa_desktop.emulators.indices.unexplained import Unexplained, noise_floors
+from sa_desktop.emulators.indices.unexplained import Unexplained, noise_floors, quick_noise_floor
 from sa_desktop.emulators.notices import notices_of
 
 Statistic = Callable[[Fit, Sequence[Entry]], Floats]  # a method's own, for each entry in use
@@ -97,14 +97,13 @@ def explain(
 def _first_look(problem: Problem, tick: Callable[[], None]) -> Findings:
     model, r2 = problem.quick_fit(tick)
     entries = entries_of(problem, model, tick)
-    statistics = dict.fromkeys(("si", "first", "total"), np.zeros(0))
+    statistics: dict[str, Array] = dict.fromkeys(("si", "first", "total"), np.zeros(0))
     if used := in_use(problem, entries, model):
         marginals = [marginal_of(problem, entry.inputs, model) for entry in used]
         parts = decompose(model, Base.of(marginals, problem.z.shape[1], _QUICK_POINTS, problem.seed), tick)
         shares = shares_of(parts.total), parts.first / parts.variance, parts.total / parts.variance
         statistics = {key: max(r2, 0) * part.clip(0, 1) for key, part in zip(statistics, shares, strict=True)}
-    floor = noise_floors(np.full(len(entries), (1 - max(r2, 0)) / problem.clusters))[0]
-    statistics["significant"] = statistics["si"] > floor
+    statistics["significant"] = statistics["si"] > quick_noise_floor(problem, r2)
     return Findings(_ranking(list(dict.fromkeys((*used, *entries))), statistics, {}), r2, "emulator")
 
 

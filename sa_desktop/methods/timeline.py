@@ -40,7 +40,7 @@ def timeline_of(result: Result, progress: Progress) -> Timeline | None:
     if fitted:
         entries, si, r2 = indices_over_time(
             replace(sample, scale=scale),
-            values[:, steps[live]],
+            steps[live],
             result.findings.detail.emulator,
             result.seed,
             progress.part(0.1, 1),

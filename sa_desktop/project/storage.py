@@ -27,7 +27,7 @@ from sa_desktop.project.study import UNREADABLE, Run, Study
 log = logging.getLogger(__name__)
 
 SUFFIX = ".saproj"
-FORMAT = 2
+FORMAT = 3
 INDEX = "project.json"
 
 

@@ -42,7 +42,9 @@ TIMELINE = {
     "si": (
         "SI comes from a sparse polynomial expansion at each time, judged on a fifth of the realizations. "
         "Where that explains under 95% of the variance, it comes from one neural network fitted to all the "
-        "times, judged by five-fold cross-validation. The dashed line is that held-out R²."
+        "times, judged by five-fold cross-validation. On the raw scale, a history that is never negative is "
+        "fitted as a sum of four pulses after one onset, if that predicts the first fold better. "
+        "The dashed line is that held-out R²."
     ),
 }
 HALL = (

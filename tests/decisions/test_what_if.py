@@ -155,15 +155,20 @@ def test_any_change_gives_a_distribution(steps):
     assert after["mean"].value == pytest.approx(moved, abs=0.05)
 
 
-@pytest.mark.parametrize("noise", [0.0, 1.0])
-def test_noise_is_added_back_and_the_folds_own_errors_are_not(noise):
-    """Fits of a curved model on few runs differ from fold to fold, while noise is the same for all."""
-    x = pd.DataFrame(hypercube(300 if noise else 120, 6)).add_prefix("x")
+def added_errors(rows, noise, seed=0):
+    """Those that the population adds to a curved model's fit, and the held-out ones."""
+    x = pd.DataFrame(hypercube(rows, 6, seed)).add_prefix("x")
     y = np.exp(2 * x.x0 * x.x1) + 3 * np.sin(3 * x.x2 * x.x3 + x.x4) / (1 + x.x5)
     y += noise * np.random.default_rng(0).normal(size=len(x))
     population = population_of(sa_desktop.analyze(x, y))
-    added = population.y - population.fitted
-    if noise:
-        assert added.std() == pytest.approx(noise, rel=0.15)
-    else:
-        assert np.abs(added).mean() < 0.8 * np.abs(y - population.held_out.predicted).mean()
+    return population.y - population.fitted, y - population.held_out.predicted
+
+
+def test_noise_is_added_back():
+    assert added_errors(300, noise=1)[0].std() == pytest.approx(1, rel=0.15)
+
+
+def test_the_folds_own_errors_are_not_added_back():
+    """Fits of a curved model on few runs differ from fold to fold, while noise is the same for all."""
+    sizes = [[np.abs(errors).mean() for errors in added_errors(120, 0, seed)] for seed in range(8)]
+    assert np.mean([added / held_out for added, held_out in sizes]) < 0.8

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 
 from sa_desktop.emulators.models.gaussian_process import negative_log_likelihood
-from sa_desktop.emulators.models.history_network import Perceptron
 from sa_desktop.emulators.models.knots import HINGE, LINE, STEP, SplineFit, evaluated
 from sa_desktop.emulators.models.levenberg_marquardt import LevenbergMarquardt
 from sa_desktop.emulators.models.network import Network
+from sa_desktop.emulators.models.perceptron import Perceptron
 from sa_desktop.emulators.models.projection_pursuit import Projection
+from sa_desktop.emulators.models.pulses import Pulses
 from tests.emulators.fixtures import training_of
 
 
@@ -29,7 +30,7 @@ def differences(function, at, step=1e-6):
 def test_the_networks_jacobian(rng, weighted):
     z, y, weights = rng.normal(size=(40, 3)), rng.normal(size=40), rng.uniform(0.2, 3, 40)
     training, every = training_of(z), np.ones(3, bool)
-    start = Network.random(training, np.arange(3), y, 3, 2, rng, stiff=False)
+    start = Network.random(training, np.arange(3), 3, 2, rng, stiff=False)
     parts = start.inner, start.outer, start.link, start.warp.amounts
     ends = np.cumsum([part.size for part in parts])
 
@@ -52,9 +53,7 @@ def test_the_gaussian_processs_likelihood(rng):
     np.testing.assert_allclose(negative_log_likelihood(values, y, at)[1], known, rtol=1e-6)
 
 
-def test_the_history_perceptrons_loss(rng):
-    from scipy.special import huber
-
+def test_the_perceptrons_gradient(rng):
     sizes = [3, 5, 4, 4, 2]
     shapes = [*pairwise(sizes), (3, 2), *sizes[1:]]
     ends = np.cumsum([np.prod(shape) for shape in shapes])
@@ -65,10 +64,23 @@ def test_the_history_perceptrons_loss(rng):
         return Perceptron(parts[:5], parts[5:])
 
     at, found = rng.normal(0, 0.5, ends[-1]), np.zeros(ends[-1])
-    assert 0.2 < np.mean(np.abs(perceptron(at).predict(z) - targets) > 1) < 0.8  # both parts of the loss
-    perceptron(at).gradient(z, targets, perceptron(found))
-    known = differences(lambda flat: huber(1, perceptron(flat).predict(z) - targets).sum(), at)
+    perceptron(at).gradient(z, lambda outputs: outputs - targets, perceptron(found))
+    known = differences(lambda flat: ((perceptron(flat).predict(z) - targets) ** 2).sum() / 2, at)
     np.testing.assert_allclose(found, known, atol=1e-6)
+
+
+def test_the_pulses_loss(rng):
+    times, values, rows = np.linspace(5, 50, 12), rng.lognormal(size=(6, 12)), np.array([4, 1, 2])
+    pulses, at = Pulses(times, values, np.arange(12), rng), rng.normal(size=3 * Pulses.outputs)
+    knees = 0.3 * values.mean(axis=0)
+
+    def loss(flat):
+        predicted = pulses.values(flat.reshape(3, -1))
+        return ((np.arcsinh(predicted / knees) - np.arcsinh(values[rows] / knees)) ** 2).sum() / 2
+
+    np.testing.assert_allclose(
+        pulses.loss_slopes(at.reshape(3, -1), rows).ravel(), differences(loss, at), atol=1e-6
+    )
 
 
 def test_projection_pursuits_slopes(rng):

@@ -165,11 +165,22 @@ def test_projection_pursuit_fits_a_polynomial_of_two_directions():
     assert unexplained(fit_projection, function, 200, 12) < 1e-6
 
 
+def product_of_curves(training, columns, y):
+    return fit_separable(training, columns, y, StepwiseChaos(training, y).run())
+
+
 def test_the_product_of_curves_fits_kinked_factors():
     def function(a, b, c):
         return 2 + np.abs(a - 0.3) * (1 + 0.3 * b**2) * (0.5 + np.abs(c + 0.5))
 
-    assert unexplained(fit_separable, function, 300, 3) < 1e-5
+    assert unexplained(product_of_curves, function, 300, 3) < 1e-5
+
+
+def test_the_product_of_curves_fits_factors_that_change_sign():
+    def function(a, b, c, d):
+        return 5 + np.cos(1.2 * a) * (b - 1) * np.sin(0.8 * c + 1) * np.maximum(d + 0.6, -0.3)
+
+    assert unexplained(product_of_curves, function, 300, 4) < 1e-4
 
 
 def test_the_network_fits_a_sum_of_pathways():
@@ -177,6 +188,21 @@ def test_the_network_fits_a_sum_of_pathways():
         return Growth(training, y).grown(np.ones(len(columns)))
 
     assert unexplained(fit, lambda a, b, c: c + np.logaddexp(2 * a + b, c - b), 200, 3) < 1e-4
+
+
+def test_the_network_follows_an_input_that_divides_and_comes_near_zero():
+    """With polynomial curves alone, the median is 0.003."""
+
+    def function(a, b, c, d):
+        return b + d**2 + (0.3 + c / 3) / (a + 1.8)
+
+    def error(seed):
+        z, new = uniform(120, 4, seed), uniform(2000, 4, 9).clip(-1.7, 1.7)
+        y, new[:, 0] = function(*z.T), new[:, 0].clip(z[:, 0].min())
+        network = Growth(training_of(z), (y - y.mean()) / y.std()).grown(np.ones(4))
+        return np.mean((network.predict(new) - (function(*new.T) - y.mean()) / y.std()) ** 2)
+
+    assert np.median([*map(error, range(9))]) < 1e-3
 
 
 def test_a_factorial_is_fitted_exactly_with_a_category_among_its_inputs():

@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import ndtri
 
 from sa_desktop import analyze
 from sa_desktop.core.columns import History
@@ -80,6 +81,18 @@ def test_dependence_that_no_pair_shows(rng):
 def test_an_input_that_explains_everything_is_not_grouped_with_inert_ones(seed):
     x = frame(hypercube(150, 3, seed))
     assert ranked(analyzed(x, 2 + x.x1)) == {"x1"}
+
+
+def test_a_correlation_too_slight_to_move_an_index_makes_no_group():
+    x = np.random.default_rng(3).normal(size=(10_000, 3))
+    x[:, 1] += 0.04 * x[:, 0]
+    assert ranked(analyzed(frame(x), x[:, 0] + x[:, 1], "pce")) == {"x1", "x2"}
+
+
+def test_a_minor_input_does_not_chain_two_independent_ones():
+    x = np.random.default_rng(1).normal(size=(3000, 3))
+    x[:, 2] += 0.15 * (x[:, 0] + x[:, 1])
+    assert len(ranked(analyzed(frame(x), x[:, 0] + x[:, 1] + 0.02 * x[:, 2], "pce"))) == 2
 
 
 def test_the_curves_of_fractions_are_conditional_means(rng):
@@ -163,6 +176,13 @@ def test_an_input_leads_only_those_that_are_surely_weaker(rng):
     assert result.findings.detail.leads.tolist() == [[0, 0, 1], [0, 0, 1], [0, 0, 0]]
 
 
+def test_a_rare_release_is_not_left_to_an_emulator_that_won_the_first_fold():
+    """In this sample the network does, and then predicts releases that never happen."""
+    x = frame(np.random.default_rng(5).random((1000, 30)))
+    result = analyzed(x, ((x.x1 > 0.7) & (x.x2 > 0.7) & (x.x3 < 0.25)) * (1 + 9 * x.x4))
+    assert result.r2 > 0.3 and {"x1", "x2", "x3"} <= ranked(result)
+
+
 def test_the_log_scale_continues_from_the_networks_of_the_raw_one(rng):
     x = frame(rng.normal(size=(300, 5)))
     y = np.exp(2 * x.x1) * (np.exp(x.x2 + 0.5 * x.x3) + np.exp(x.x4 - x.x3))
@@ -181,8 +201,13 @@ def test_a_noisy_line_from_60_rows(method):
     assert analyzed(x, y, method).r2 == pytest.approx(1 - noise.var() / y.var(ddof=0), abs=0.03)
 
 
-def timeline_of(x, values):
-    history = History("y", np.arange(values.shape[1], dtype=float), values)
+def test_a_fold_with_no_event_has_no_r2():
+    problem = problem_of(hypercube(40, 2), np.arange(40) == 39)
+    assert problem.r2(np.zeros(30), np.arange(30)) == 0
+
+
+def timeline_of(x, values, times=None):
+    history = History("y", np.arange(values.shape[1], dtype=float) if times is None else times, values)
     return analyze_sample(sample_of(x, values.max(axis=1), history=history), scale="raw").timeline
 
 
@@ -192,6 +217,24 @@ def test_a_history_has_a_gap_where_the_fit_is_poor(rng):
     si = timeline.values["si"][:, [timeline.names.index(name) for name in ("x1", "x2")]]
     np.testing.assert_allclose(si, [[1, 0], [np.nan, np.nan], [0, 1]], atol=0.02)
     assert timeline.r2[1] < POOR_FIT
+
+
+@pytest.mark.parametrize("unit, clock", [(1, 1), (1e-25, 3e7)])
+def test_brief_releases_at_uncertain_times_are_followed(unit, clock):
+    """Fitted time by time, as a response that can be negative is, the median R² is under 0.8."""
+    z, times = ndtri(hypercube(500, 6)), np.linspace(0, 100, 51)
+    age = np.maximum(times - 30 * np.exp(0.6 * z[:, :1] - 0.3 * z[:, 1:2]), 0)
+    values = unit * np.exp(0.7 * z[:, 2:3]) * age * np.exp(-age / 3 * np.exp(0.3 * z[:, 3:4]))
+    timeline = timeline_of(z, values, clock * (1990 + times))
+    assert np.nanmedian(timeline.r2) > 0.9
+    assert set(timeline.names[:4]) == {"x1", "x2", "x3", "x4"}
+
+
+@pytest.mark.parametrize("times", [[0.0], [0, 0, 1], [1e-3, 1, 1e9]])
+def test_a_history_with_few_or_repeated_times(rng, times):
+    x = hypercube(80, 3)
+    timeline = timeline_of(x, x[:, :1] + rng.random((80, len(times))) / 2, np.array(times, float))
+    np.testing.assert_allclose(timeline.r2, 0.8, atol=0.2)
 
 
 def test_a_history_is_fitted_well_behind_an_arriving_front():

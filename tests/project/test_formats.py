@@ -9,6 +9,7 @@ import zipfile
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import sa_desktop
@@ -64,6 +65,15 @@ def test_format_1_opens_whole_and_survives_another_save(tmp_path):
     assert len({run.result.method for run in study.runs}) == 17
     storage.save(study, tmp_path / "again.saproj")
     assert plain(storage.load(tmp_path / "again.saproj")) == plain(study)
+
+
+def test_the_emulators_of_format_2_predict_as_they_did():
+    study = storage.load(sample_path(2))
+    for name in ("Neural network", "Gaussian process", "Product of curves", "Projection pursuit"):
+        (result,) = (study.result(job) for job in study.jobs if job.analysis == name)
+        emulator, held_out = result.findings.detail.emulator, result.findings.detail.predicted
+        x, first = np.column_stack([*map(result.sample.values, emulator.inputs)]), emulator.fold_of_row == 0
+        np.testing.assert_allclose(emulator.predict(x[first], 0), held_out[first], atol=1e-9)
 
 
 def test_an_unreadable_result_of_format_1_costs_only_itself(tmp_path):

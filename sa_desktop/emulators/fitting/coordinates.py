@@ -15,9 +15,8 @@ from sa_desktop.core.records import record
 
 _JUDGED_ROWS = 2000  # enough to tell which transform suits a column
 _SKEWED = 0.3  # two standard errors of the skewness of 250 normal values: any less is left straight
-_VERY_SKEWED = 1.2  # if this much is left, asinh is tried too
-_KNEES = 0.5, 0.05  # quantiles of the sizes: for outliers alone, and for values that span decades
-_CLEAR_GAIN = 0.8  # asinh must leave less than this share of the skewness, as it also chooses its knee
+_VERY_SKEWED = 1.2  # if this much is left, asinh is tried too: less can be chance in a few dozen values
+_KNEE = 0.05  # the quantile of the sizes at which asinh turns from a line into a logarithm
 _LONG_TAILED = 4  # the kurtosis, one more than a normal's, from which symmetric tails count as skewness
 
 
@@ -39,16 +38,14 @@ class InputTransform:
         ordered = np.sort(values)
         distinct = ordered[np.concatenate([[True], ordered[1:] > ordered[:-1]])]
         judged = distinct[np.linspace(0, len(distinct) - 1, min(len(distinct), _JUDGED_ROWS)).astype(int)]
-        best = cls()
-        if len(judged) > 2 and (skewness := _skewness(judged)) > _SKEWED:
-            if judged[0] > 0 and (logged := _skewness(np.log(judged))) < skewness:
-                best, skewness = cls(log=True), logged
-            if skewness > _VERY_SKEWED:
+        forms = [cls()]
+        if len(judged) > 2 and _skewness(judged) > _SKEWED:
+            forms += [cls(log=True)] if judged[0] > 0 else []
+            if min(_skewness(form(judged)) for form in forms) > _VERY_SKEWED:
                 origin = 0.0 if judged[0] >= 0 or judged[-1] <= 0 else float(np.median(judged))
                 sizes = np.abs(judged - origin)
-                for knee in np.quantile(sizes[sizes > 0], _KNEES):
-                    if (bent := _skewness(np.arcsinh((judged - origin) / knee))) < _CLEAR_GAIN * skewness:
-                        best, skewness = cls(origin, knee), bent
+                forms.append(cls(origin, np.quantile(sizes[sizes > 0], _KNEE)))
+        best = min(forms, key=lambda form: _skewness(form(judged)))
         straight = best(ordered)
         reach = np.abs(straight).max() or 1.0  # squares of values near 1e-200 would vanish
         spread = reach * (straight / reach).std() or 1.0

@@ -12,13 +12,11 @@ from sa_desktop.emulators.fitting.member import Member
 from sa_desktop.emulators.fitting.problem import FOLDS, Problem
 from sa_desktop.emulators.fitting.screening import Screen
 from sa_desktop.emulators.models.factorial import fit_factorial
+from sa_desktop.emulators.models.forward_selection import EXACT
 from sa_desktop.emulators.models.model import Blend, Model
-from sa_desktop.emulators.models.network import networks_in
 
 _SLIGHT = 0.1  # a smaller share of the blend is not worth its time
 _TELLING_ROWS = 190  # held-out rows from which an error twice the least is no chance
-_AVERAGING = 0.8  # the error of the last fit's average of networks, over that of a fold's single one
-_ROUGH_FIT = 0.1  # of the transformed variance
 _HUBER = 1.5  # times the mean absolute error, from which an error counts by its size and not its square
 
 
@@ -69,9 +67,7 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
         return problem.screen(np.flatnonzero(rows), lambda: progress(step / (count + 1), stage))
 
     def errors(rows: Flags) -> Floats:
-        alone = [_gains_by_averaging(fitted[m][0]) for m in racing.tolist()]
-        misses = (predicted[rows][:, racing] - problem.y[rows, None]) * np.sqrt(problem.weights[rows, None])
-        return misses * np.where(alone, _AVERAGING, 1)
+        return (predicted[rows][:, racing] - problem.y[rows, None]) * np.sqrt(problem.weights[rows, None])
 
     for fold in range(count):
         held = folds == fold
@@ -79,8 +75,8 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
         for m in racing.tolist():
             fitted[m].append(learners[m](rest))
             predicted[held, m] = fitted[m][-1].predict(problem.z[held])
-        if fold + 1 < count:
-            racing = racing[_contenders(errors(folds <= fold))]
+        if fold + 1 < count:  # the first runs on, in case the leader fails on a rare run in a later fold
+            racing = racing[_contenders(errors(folds <= fold)) | (racing == 0)]
         del rest  # its tables are large
 
     blended = np.empty(len(folds))
@@ -114,12 +110,6 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
     )
 
 
-def _gains_by_averaging(model: Model) -> bool:
-    """Whether it is a lone network that fits well. A rough fit's error is mostly noise, which stays."""
-    networks = networks_in(model)
-    return len(networks) == 1 and networks[0].misfit < _ROUGH_FIT
-
-
 def _exact(problem: Problem) -> Fit | None:
     screen = problem.screen(np.arange(len(problem.y)), lambda: None)
     if (analysis := fit_factorial(screen.training, problem.space.owner, screen.y)) is None:
@@ -132,6 +122,8 @@ def _exact(problem: Problem) -> Fit | None:
 def _contenders(errors: Floats) -> Flags:
     """Those that the blend has a use for, or that are not further behind than chance could put them."""
     squares, sizes = (errors**2).sum(axis=0), np.abs(errors).sum(axis=0) ** 2
+    if (exact := squares < EXACT * len(errors)).any():  # the first is the simplest, and reads no inert input
+        return exact & (exact.cumsum() == 1)
     behind = np.minimum(squares / (squares.min() + 1e-100), sizes / (sizes.min() + 1e-100))
     return (behind <= 1 + (_TELLING_ROWS / len(errors)) ** 3) | (_blend_weights(errors) > 0)
 
@@ -140,11 +132,13 @@ def _blend_weights(errors: Floats) -> Floats:
     """Non-negative and summing to one, with the least Huber loss. `errors` is rows by emulators.
 
     With squared errors, the few rows that every emulator misses by far would choose the blend by luck.
+    That loss forgives a few wild errors too, so an emulator that does worse than the mean is left out first.
     """
+    squares = (errors**2).mean(axis=0)
+    kept = squares <= max(squares.min(), 1)
     sizes = np.abs(errors).mean(axis=1, keepdims=True) + 1e-100
     errors = errors * np.sqrt(np.minimum(_HUBER * sizes.mean() / sizes, 1))
     errors = errors / (np.linalg.norm(errors, axis=0).min() + 1e-12)
-    kept = np.ones(errors.shape[1], bool)
     for _ in range(2):
         system = np.vstack([errors[:, kept], np.ones(kept.sum())])
         weights = np.zeros(len(kept))

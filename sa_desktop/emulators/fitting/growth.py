@@ -12,16 +12,14 @@ from sa_desktop.emulators.models.training import Training
 
 NETWORK_ROWS = 4000
 # A step costs the square of the parameters, so only the leading coordinates get every bend and every unit.
-_FULLY_BENT, _FULLY_CONNECTED, _MOST_COLUMNS = 12, 28, 120
+_FULLY_BENT, _FULLY_CONNECTED, _MOST_COLUMNS = 10, 28, 120
 _ROWS_PER_UNIT, _MOST_RAMPS, _MOST_PATHWAYS = 60, 6, 4
-# Only a close fit to enough rows has use for more units.
-_CLOSE_FIT, _MORE_RAMPS, _ROWS_TO_WIDEN = 0.015, 6, 200
-_FIRST_ROUNDS, _MOST_ROUNDS = 3, 5  # before the residuals are searched, and at the end
-_EARLY_ROWS = 1000  # enough for the first rounds, which only find the rough shape
+# Only a close fit has use for more units.
+_CLOSE_FIT, _MORE_RAMPS = 0.015, 6
+_ROUNDS = 3  # before the residuals are searched, and at most as many more to settle
+_EARLY_ROWS = 400  # enough for the first rounds, which only find the rough shape
 _FEW_ROWS = 600  # with more, networks from different starts differ too little to repay the time
-_SEARCHES = 3  # of the residuals; a fourth seldom finds anything
-_PARABOLA_COST = 3  # chi-squared: a parabola is less likely than a line
-_NEEDED = 10  # the chi-squared under which a coordinate is dropped
+_SEARCHES = 2  # of the residuals; a third seldom finds anything
 _RESTART_BUDGET, _MOST_RESTARTS = 12_000, 2  # the budget is in rows times coordinates
 
 
@@ -36,7 +34,7 @@ class Growth:
             strengths = ((self.training.scan[:2] @ self.y) ** 2).sum(axis=0) + 1e-30
             columns = strongest(strengths, 2)
         early = Growth(self.training.first(_EARLY_ROWS), self.y[:_EARLY_ROWS])
-        trainer = early._trainer(self._random(columns, stiff=True), strengths[columns]).run(_FIRST_ROUNDS)
+        trainer = early._trainer(self._random(columns, stiff=True), strengths[columns]).run(_ROUNDS)
         if len(self.y) > _EARLY_ROWS:
             trainer = self._trainer(trainer.network, strengths[columns]).run(1)
         return self._finished(self._searched(trainer, _SEARCHES))
@@ -50,18 +48,15 @@ class Growth:
             return []
         count = min(_MOST_RESTARTS, _RESTART_BUDGET // (len(self.y) * len(network.columns)))
         starts = (self._random(network.columns, stiff=k % 2 == 1) for k in range(count))
-        return [
-            self._finished(self._trainer(start, importance(network)).run(_FIRST_ROUNDS + 1))
-            for start in starts
-        ]
+        return [self._finished(self._trainer(start, importance(network)).run(_ROUNDS)) for start in starts]
 
-    def retrained(self, network: Network, columns: Ints, rounds: int, search: bool = False) -> Network:
-        trainer = self._on(network, columns).run(rounds)
+    def retrained(self, network: Network, columns: Ints, search: bool = False) -> Network:
+        trainer = self._on(network, columns).run(1)
         return (self._searched(trainer, 1) if search else trainer).network
 
     def _random(self, columns: Ints, stiff: bool) -> Network:
         ramps, pathways = np.clip(len(self.y) // _ROWS_PER_UNIT, 2, [_MOST_RAMPS, _MOST_PATHWAYS])
-        return Network.random(self.training, columns, self.y, ramps, pathways, self.rng, stiff)
+        return Network.random(self.training, columns, ramps, pathways, self.rng, stiff)
 
     def _trainer(self, network: Network, strengths: Floats) -> LevenbergMarquardt:
         rank = np.argsort(np.argsort(-strengths, kind="stable"))
@@ -79,19 +74,17 @@ class Growth:
 
     def _searched(self, trainer: LevenbergMarquardt, times: int) -> LevenbergMarquardt:
         for _ in range(times):
-            worth, columns = trainer.worth(), trainer.start.columns
-            needed = columns[worth >= min(_NEEDED, worth.max())]
-            revised = np.union1d(needed, self._missed(trainer)[: 4 + len(needed) // 4])
-            if np.array_equal(revised, columns):
+            columns = trainer.start.columns
+            if not len(missed := self._missed(trainer)[: 4 + len(columns) // 4]):
                 break
-            trainer = self._on(trainer.network, revised).run(1)
+            trainer = self._on(trainer.network, np.union1d(columns, missed)).run(1)
         return trainer
 
     def _finished(self, trainer: LevenbergMarquardt) -> Network:
-        network = trainer.run(1).settled(_MOST_ROUNDS).network
-        if EXACT < network.misfit < _CLOSE_FIT and len(self.y) >= _ROWS_TO_WIDEN:
+        network = trainer.run(1).settled(_ROUNDS).network
+        if EXACT < network.misfit < _CLOSE_FIT:
             wider = network.widened(_MORE_RAMPS, self.rng)
-            return self._trainer(wider, importance(network)).run(2).settled(_MOST_ROUNDS).network
+            return self._trainer(wider, importance(network)).run(2).settled(_ROUNDS).network
         return network
 
     def _missed(self, trainer: LevenbergMarquardt) -> Ints:
@@ -103,7 +96,7 @@ class Growth:
         weighted /= np.linalg.norm(weighted, axis=1, keepdims=True) + 1e-30
         scores = (self.training.scan[:2] @ weighted.T.astype(np.float32)) ** 2
         scores[:, :, 1:] -= 2 * np.log(len(columns))
-        scores[1] -= _PARABOLA_COST
+        scores[1] -= 2 * np.log(2)  # a parabola costs more than a line, as in the sparse search
         best = scores.max(axis=(0, 2))
         best[columns] = best[self.training.is_outer] = -np.inf  # an outer input would fit the clusters' noise
         missed = np.argsort(-best)[: max(_MOST_COLUMNS - len(columns), 0) if trainer.misfit > EXACT else 0]

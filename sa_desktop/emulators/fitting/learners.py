@@ -23,20 +23,14 @@ CHAOS, SPLINES = "Polynomial chaos", "MARS"
 # The most rows that each learns from: the cost of a Gaussian process grows as their cube.
 _PROCESS_ROWS, _TUNING_ROWS, _BOOSTED_ROWS = 1200, 300, 30_000
 _TUNING_STEPS = 25  # more overfit the length scales as often as they improve them
-_START_SCALE, _WEAK_SCALE, _START_NUGGET = (
-    -2.0,
-    -3.5,
-    -6.0,
-)  # logarithms; an input that was not found starts weak
+# Logarithms. An input that the network has not found starts weak.
+_START_SCALE, _WEAK_SCALE, _START_NUGGET = -2.0, -3.5, -6.0
 _UNSCREENED = 100  # with no more coordinates than this, the dense emulators are given all of them
 _NEEDLESS_SCALE = 5  # a length scale this many natural logarithms over the shortest has no effect
-_BLEND_MARS_COLUMNS, _BLEND_MARS_TERMS = 12, 60  # enough for thresholds, which are few
+_LEADING = 12  # coordinates for the splines and the product of curves: more are the network's work
+_BLEND_MARS_TERMS = 60  # enough for thresholds, which are few
 _MORE_TREES = 1.2  # for the last fit, which has more rows than the folds'
-_OWN_SHARE = 1 / 3  # of the fit to all the rows, in an average with the fits to four fifths of them
-_CONTINUED = 3  # networks taken on to a second scale, which has no tail and so gains less from averaging
-_LAST_ROUNDS = 2  # a fold's network has seen four fifths of the rows already
-_SEPARABLE_COLUMNS = 12  # a longer chain of factors is the network's work
-_WORSE_MISFIT = 4  # a network with this many times the least misfit has missed something, and is left out
+_CONTINUED = 2  # networks taken on to a second scale, which has no tail and so gains less from averaging
 
 
 def expansion(terms: int, degree: int, order: int) -> Learner:
@@ -74,24 +68,18 @@ def forest(trees: int, leaf: int, share: float) -> Learner:
 
 def _bagged(model: Model, earlier: Sequence[Model]) -> Model:
     """A greedy search is unstable, so the last fit is averaged with the folds' (Breiman, 1996, "Bagging")."""
-    if not earlier:
-        return model
-    return Blend((model, *earlier), (_OWN_SHARE, *[(1 - _OWN_SHARE) / len(earlier)] * len(earlier)))
+    return Blend((model, *earlier), (1 / (1 + len(earlier)),) * (1 + len(earlier))) if earlier else model
 
 
 def _expansion(screen: Screen, earlier: Sequence[Model]) -> Model:
-    return _bagged(bounded(screen.search.run(), screen.y), earlier)
-
-
-def _ridge(screen: Screen, earlier: Sequence[Model]) -> Model:
-    """Without evidence of many small effects, it is the sparse expansion."""
+    """Dense where the evidence favours many small effects, and otherwise sparse."""
     if screen.dense is None:
-        return _expansion(screen, earlier)
+        return _bagged(bounded(screen.search.run(), screen.y), earlier)
     return screen.transformed.restored(screen.dense, screen.misfit(screen.dense))
 
 
 def _mars(screen: Screen, earlier: Sequence[Model]) -> Model:
-    training, columns = screen.training.first(NETWORK_ROWS), screen.leading(_BLEND_MARS_COLUMNS)
+    training, columns = screen.training.first(NETWORK_ROWS), screen.leading(_LEADING)
     model = fit_mars(training, columns, screen.y[:NETWORK_ROWS], _BLEND_MARS_TERMS)
     return _bagged(bounded(model, screen.y), earlier)
 
@@ -102,8 +90,9 @@ def _projection(screen: Screen, earlier: Sequence[Model]) -> Model:
 
 
 def _separable(screen: Screen, earlier: Sequence[Model]) -> Model:
-    training, columns = screen.training.first(NETWORK_ROWS), screen.leading(_SEPARABLE_COLUMNS)
-    return bounded(fit_separable(training, columns, screen.y[:NETWORK_ROWS]), screen.y)
+    training, columns = screen.training.first(NETWORK_ROWS), screen.leading(_LEADING)
+    guide = screen.transformed.restored(screen.network, screen.network.misfit)
+    return bounded(fit_separable(training, columns, screen.y[:NETWORK_ROWS], guide), screen.y)
 
 
 def _network(screen: Screen, earlier: Sequence[Model]) -> Model:
@@ -114,14 +103,14 @@ def _network(screen: Screen, earlier: Sequence[Model]) -> Model:
     growth, misfit = screen.growth, attrgetter("misfit")
     by_fold = sorted((min(found, key=misfit) for found in map(networks_in, earlier) if found), key=misfit)
     if screen.trained:
-        networks = [growth.retrained(network, network.columns, 1) for network in screen.trained[:_CONTINUED]]
+        networks = [growth.retrained(network, network.columns) for network in screen.trained[:_CONTINUED]]
     elif by_fold:
         z = growth.training.z[growth.training.rows]
         weights = screen.transformed.weights(np.mean([network.predict(z) for network in by_fold], axis=0))
         growth = Growth(growth.training, growth.y, weights)
         columns = np.union1d(by_fold[0].columns, strongest(screen.strengths))
-        best = growth.retrained(by_fold[0], columns, _LAST_ROUNDS, search=True)
-        networks = [best, *(growth.retrained(other, best.columns, _LAST_ROUNDS) for other in by_fold[1:])]
+        best = growth.retrained(by_fold[0], columns, search=True)
+        networks = [best, *(growth.retrained(other, best.columns) for other in by_fold[1:])]
         networks += growth.restarted(best)
     else:
         networks = [screen.network, *([] if screen.quick else growth.restarted(screen.network))]
@@ -131,9 +120,7 @@ def _network(screen: Screen, earlier: Sequence[Model]) -> Model:
     ]
     misfits = np.array([m.misfit if isinstance(m, Network) else screen.misfit(m) for m in models]) + 1e-12
     screen.trained[:] = networks
-    kept = np.flatnonzero(misfits < _WORSE_MISFIT * misfits.min())
-    weights = 1 / misfits[kept]
-    average = Blend(tuple(models[m] for m in kept), tuple((weights / weights.sum()).tolist()))
+    average = Blend(tuple(models), tuple((1 / misfits / (1 / misfits).sum()).tolist()))
     return screen.transformed.restored(average, float(misfits.min()))
 
 
@@ -157,7 +144,6 @@ def _gaussian_process(screen: Screen, earlier: Sequence[Model]) -> Model:
 NETWORK = Learner("Neural network", _network, screened=False, continues=True)
 BLEND = (
     Learner(CHAOS, _expansion),
-    Learner("Ridge regression", _ridge),
     Learner(SPLINES, _mars),
     Learner("Product of curves", _separable),
     Learner("Projection pursuit", _projection, screened=False),

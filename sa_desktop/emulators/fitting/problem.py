@@ -16,7 +16,7 @@ from sa_desktop.emulators.fitting.coordinates import Coordinates
 from sa_desktop.emulators.fitting.screening import Screen
 from sa_desktop.emulators.fitting.transforms import Crossing, Transformed
 from sa_desktop.emulators.models.model import Model
-from sa_desktop.emulators.models.pce import StepwiseChaos
+from sa_desktop.emulators.models.pce import QUICK_TERMS, StepwiseChaos
 from sa_desktop.emulators.models.polynomials import HIGHEST_DEGREE, Polynomials
 from sa_desktop.emulators.models.training import Training
 
@@ -24,7 +24,7 @@ FOLDS = 5
 FEWEST_POINTS = 8
 _FEW_LEVELS = 20  # a number with more values is not a setting of a grid
 _THINNING_GAIN = 0.03  # in R²: thinning throws rows away, so it must win clearly
-_QUICK_ROWS, _QUICK_TERMS, _QUICK_JUDGES = 1500, 80, 5000  # a quick fit takes a twentieth of a second
+_QUICK_ROWS, _QUICK_JUDGES = 1500, 5000  # a quick fit takes a twentieth of a second
 _ALIKE = 0.95  # the correlation between two scales from which a network needs only a few steps to follow
 _FACTORIAL_ROWS = 64  # a larger factorial can spare the rows that tell noise from interaction
 
@@ -111,7 +111,7 @@ class Problem:
         """A small expansion on part of the rows, and its R² on some others."""
         held = (self.folds == 0) & (self.point < _QUICK_JUDGES)
         screen = self.screen(np.flatnonzero(~held), tick)
-        model = StepwiseChaos(screen.training.first(_QUICK_ROWS), screen.y, _QUICK_TERMS).run(patience=2)
+        model = StepwiseChaos(screen.training.first(_QUICK_ROWS), screen.y, QUICK_TERMS).run(patience=2)
         return model, self.r2(model.predict(self.z[held]), np.flatnonzero(held))
 
     @cached_property
@@ -188,9 +188,9 @@ class Problem:
     def r2(self, predicted: Floats, rows: Ints | slice = slice(None)) -> float:
         """Of standardized predictions of these rows."""
         y, weights = self.y[rows], self.weights[rows]
-        if not weights.any() or not (spread := variance(y, weights)):
+        if not weights.any() or not np.ptp(y[weights > 0]):
             return 0.0
-        return 1 - mean((y - predicted) ** 2, weights) / spread
+        return 1 - mean((y - predicted) ** 2, weights) / variance(y, weights)
 
     def restored(self, values: Floats) -> Floats:
         """Standardized responses, back on the scale of the analysis."""

@@ -98,13 +98,14 @@ class Transformed:
         squares = (y - predicted) ** 2
         return np.sqrt(slope) / (_STUDENT + squares / (squares.mean() + 1e-100))
 
-    def restored(self, model: Model, misfit: float) -> Model:
-        """A model of this response, whose squared error is about `misfit`, made one of the original."""
+    def inverse(self, misfit: float) -> Inverse:
+        """The way back, for a model of this response whose squared error is about `misfit`."""
         overshoot = _TAIL_OVERSHOOT / self.spread / (1 + misfit / _ROUGH_FIT) if self.knee else np.inf
         low, high = _limits(self.y, overshoot)
-        return Mapped(
-            model, Inverse(low, high, self.origin, self.knee, self.centre, self.spread, misfit, self.crossing)
-        )
+        return Inverse(low, high, self.origin, self.knee, self.centre, self.spread, misfit, self.crossing)
+
+    def restored(self, model: Model, misfit: float) -> Model:
+        return Mapped(model, self.inverse(misfit))
 
 
 def bounded(model: Model, y: Floats) -> Model:

@@ -22,7 +22,6 @@ _SLIGHT = 0.05  # a smaller correlation between two effects moves their indices 
 _MATERIAL = (
     0.005  # the share of the variance in a pair's covariance that lets it join two sets, however large
 )
-_MAIN_EFFECT = 0.1  # an input with less of its total in its main effect is judged by its values instead
 _ROUNDING = 1e-9  # of a set's variance: if the others have less, the subtraction that finds theirs is noise
 _ROWS, _POINTS = 10_000, 32
 
@@ -74,9 +73,7 @@ def _effects(
     parts = decompose(model, Base.of(marginals, problem.z.shape[1], _POINTS, problem.seed), tick)
     weights, effects = problem.weights[rows], np.empty((len(inputs), len(rows)))
     for k, marginal in enumerate(marginals):
-        values = problem.x[rows, inputs[k]]
-        if parts.first[k] > _MAIN_EFFECT * parts.total[k]:
-            values = np.interp(values, marginal.x[marginal.rule[0], 0], parts.effects[k])
+        values = np.interp(problem.x[rows, inputs[k]], marginal.x[marginal.rule[0], 0], parts.effects[k])
         scores = ndtri(percentile_ranks(values, weights).clip(1e-9, 1 - 1e-9))
         scores = (scores - np.average(scores, weights=weights)) * np.sqrt(weights)
         effects[k] = scores * np.sqrt(parts.total[k] / (scores @ scores + 1e-100))

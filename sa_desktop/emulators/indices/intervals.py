@@ -16,27 +16,20 @@ from sa_desktop.emulators.fitting.problem import FOLDS
 from sa_desktop.emulators.indices.influence import sampling_errors
 from sa_desktop.emulators.indices.marginals import Marginal
 from sa_desktop.emulators.indices.sobol import Base, Decomposition, decompose, shapley
-from sa_desktop.emulators.indices.unexplained import Unexplained, chance_of, noise_floors
+from sa_desktop.emulators.indices.unexplained import NEGLIGIBLE, Unexplained, chance_of, noise_floors
 from sa_desktop.emulators.models.gaussian_process import GaussianProcess
 from sa_desktop.emulators.models.model import parts_of
 from sa_desktop.emulators.models.trees import Trees
 
 INDICES = ("si", "first", "total")
 STATISTICS = (*(f"{index}{end}" for index in INDICES for end in ("", "_low", "_high")), "shapley")
-_POINTS = (
-    8192  # for the interactions of a quick emulator of few inputs; halved if it is slow, and if they are many
-)
-_FEWEST_POINTS = 1024
-_PRECISION = 0.05  # of the integrals, as a share of the emulator's own root mean square error
-_MANY_ENTRIES = 16
+_SWEEPS = 50_000  # points times interacting entries, for a quick emulator; half as many for a slow one
+_POINTS = 1024, 8192  # the fewest and the most
 _PILOT_POINTS, _FOLD_POINTS = 256, 128
 _RECOVERED = 0.5  # of the folds' missed structure: the last fit has more rows, and averages over them
 _ALLOWANCE = (
     0.5  # of the missed structure: how much of it an interval leaves room for in one entry's direction
 )
-_QUADRATURE = 3e-7  # the variance of an index of one, from the nodes that stand for its input
-_LEAST_INDEX = 0.1  # added to an index for that variance, as the others' nodes move even a small one
-_AVERAGED = 0.7  # of the folds' disagreement: the rest is the luck of single fits, which an average loses
 _FICKLE = 0.2  # an entry to which most folds give less than this share of its total comes and goes by chance
 
 
@@ -58,10 +51,8 @@ class Integrals:
         few = Base.of(marginals, base.width, _FOLD_POINTS, problem.seed, pilot)
         brief, *folds = (decompose(model, few, tick) for model in (fit.model, *fit.folds))
         slow = any(isinstance(model, GaussianProcess | Trees) for model in parts_of(fit.model))
-        most = _POINTS // 2 ** (slow + (len(marginals) > _MANY_ENTRIES))
-        rough = np.abs(brief.total / brief.variance - pilot.total / pilot.variance).sum()
-        needed = _FOLD_POINTS * (rough / (_PRECISION * max(1 - fit.r2, 1e-6) ** 0.5)) ** 2
-        points = 2 ** int(np.ceil(np.log2(np.clip(needed, _FEWEST_POINTS, most))))
+        affordable = _SWEEPS / (1 + slow) / max(pilot.interacting.sum(), 1)
+        points = 2 ** int(np.log2(np.clip(affordable, *_POINTS)))
         tilted = Base.of(marginals, base.width, points, problem.seed, pilot)
         return cls(base, tilted, decompose(fit.model, tilted, tick, pilot), brief, tuple(folds))
 
@@ -159,7 +150,6 @@ def _covariances(
     errors = sampling_errors(problem, integrals.tilted, whole)
     by_r2 = (problem.y - fit.predicted) ** 2 - (1 - max(fit.r2, 0.0)) * problem.y**2  # each row's influence
     of_r2, covariances = chance_of(problem, by_r2 - np.average(by_r2, weights=problem.weights)).max(), {}
-    jackknife = (FOLDS - 1) * (_AVERAGED if len(parts_of(fit.model)) > len(parts_of(fit.folds[0])) else 1)
     for key, centre in centres.items():
 
         def parts(of: Decomposition, key: str = key) -> tuple[Floats, Floats]:
@@ -171,13 +161,11 @@ def _covariances(
         ratio, scale = above / below, centre.sum() * below / (above.sum() + 1e-100)
         sampled = (parts(errors)[0] - np.outer(ratio, parts(errors)[1])) / below
         brief, *folds = (np.divide(*parts(each)) for each in (integrals.brief, *integrals.folds))
-        refitted = np.cov(np.transpose(folds), bias=True).reshape(len(ratio), -1) * jackknife
+        refitted = np.cov(np.transpose(folds), bias=True).reshape(len(ratio), -1) * (FOLDS - 1)
         # Noise alone moves a coefficient this much, even where the folds happen to agree.
         noise = 4 * chance * ratio * np.abs(1 - ratio) * whole.variance / below
-        integration = (brief - ratio) ** 2 * _FOLD_POINTS / integrals.tilted.nodes.shape[1] + _QUADRATURE * (
-            ratio + _LEAST_INDEX
-        )
-        extra = np.maximum(noise - refitted.diagonal(), 0) + integration
+        integration = (brief - ratio) ** 2 * _FOLD_POINTS / integrals.tilted.nodes.shape[1]
+        extra = np.maximum(noise - refitted.diagonal(), 0) + integration + NEGLIGIBLE**2
         covariances[key] = scale**2 * (sampled @ sampled.T + refitted + np.diag(extra))
         covariances[key] += of_r2 * np.outer(ratio, ratio) * (noisy if key == "si" else 1)
     return covariances

@@ -11,15 +11,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.stats import qmc
 
-from sa_desktop.core.arrays import Array, Floats, Ints, variance
+from sa_desktop.core.arrays import Array, Flags, Floats, Ints, variance
 from sa_desktop.emulators.indices.marginals import Marginal
 from sa_desktop.emulators.models.model import Model
 
 _SLIGHT = 0.004  # a share of the variance in interactions for which a few points are enough
 _FEW_POINTS = 512
-# The variance over _TILT_FLOOR is added to each node's interactions, so that no node's weight is large. The
-# power is under one because the tilts of all the entries multiply.
-_TILT_FLOOR, _TILT_POWER = 10, 0.8
 _HATS = 11  # piecewise-linear functions that stand for an entry in a pair, unless it has about as few nodes
 
 
@@ -41,15 +38,15 @@ class Base:
         seed: int,
         pilot: "Decomposition | None" = None,
     ) -> "Base":
-        """After a `pilot`, points crowd where interactions are large, such as a response's far tail."""
+        """After a `pilot`, half of each entry's chance goes where the variance is, such as a far tail.
+
+        That is a defensive mixture (Hesterberg, 1995), so no node's ratio is over two.
+        """
         shares = qmc.Sobol(len(marginals), seed=seed).random(points).T
         chances = [marginal.weights for marginal in marginals]
         if pilot:
             shares = shares[np.argsort(np.argsort(pilot.first - pilot.total))]  # early dimensions are evenest
-            chances = [
-                c * (e + pilot.variance / _TILT_FLOOR) ** _TILT_POWER
-                for c, e in zip(chances, pilot.energies, strict=True)
-            ]
+            chances = [c * (m + c @ m + 1e-100) for c, m in zip(chances, pilot.second_moments, strict=True)]
         nodes, ratios = [], []
         for marginal, chance, share in zip(marginals, chances, shares, strict=True):
             nodes.append(np.searchsorted(np.cumsum(chance)[:-1], share * chance.sum()))
@@ -80,7 +77,6 @@ class Decomposition:
     first: Floats
     total: Floats
     effects: tuple[Floats, ...]  # the partial dependence at each entry's nodes
-    energies: tuple[Floats, ...]  # the mean square of all interactions at each entry's nodes
     pairs: Floats  # entries by entries
     values: Floats  # the function at each of the first few points
     departures: Floats  # entries by those points: the function less its mean over that entry
@@ -89,13 +85,17 @@ class Decomposition:
     joint_squares: tuple[Floats, ...]  # the mean square of an entry's own interactions at its nodes
     second_moments: tuple[Floats, ...]  # the mean square of the centred function at each entry's nodes
 
+    @property
+    def interacting(self) -> Flags:
+        return self.total - self.first > _SLIGHT * self.variance
+
 
 def decompose(
     model: Model, base: Base, tick: Callable[[], None], pilot: Decomposition | None = None
 ) -> Decomposition:
     """A `pilot` says which entries need the whole base, and gets pairs worked out too."""
     count = len(base.marginals)
-    busy = np.zeros(count, bool) if pilot is None else pilot.total - pilot.first > _SLIGHT * pilot.variance
+    busy = np.zeros(count, bool) if pilot is None else pilot.interacting
     few = base.first(_FEW_POINTS)
     kept = np.arange(few.nodes.shape[1])
     first, joint, paired = np.zeros(count), np.zeros(count), np.zeros((count, count))
@@ -126,12 +126,11 @@ def decompose(
                 paired[j] = basis.explained(swept * np.sqrt(marginal.weights))
     effects = tuple(found[j][0] for j in range(count))
     additive = np.array([effect[nodes] for effect, nodes in zip(effects, base.nodes, strict=True)])
-    everything, energies = additive.sum(axis=0), []
+    everything, measured = additive.sum(axis=0), []
     for j in range(count):
-        _, squares, _, means, weights = found[j]
-        energies.append(squares + variance(means - (everything - additive[j])[: len(means)], weights))
+        *_, means, weights = found[j]
+        measured.append(joint[j] + variance(means - (everything - additive[j])[: len(means)], weights))
     # Every sweep measures the interactions; that of an entry which takes part in most does it best.
-    measured = [energy @ marginal.weights for energy, marginal in zip(energies, base.marginals, strict=True)]
     whole = max(first.sum() + np.average(measured, weights=joint**2 + 1e-100), 1e-100)
     np.fill_diagonal(paired, 0)
     paired = np.minimum((paired + paired.T) / 2, np.minimum.outer(joint, joint))
@@ -141,7 +140,6 @@ def decompose(
         first,
         first + joint,
         effects,
-        tuple(energies),
         paired,
         values,
         departures,
@@ -165,7 +163,7 @@ def shapley(model: Model, base: Base, parts: Decomposition, seed: int, tick: Cal
     twin = replace(base, nodes=np.where(kept, base.nodes, rng.permuted(base.nodes, axis=1)))
     sweeps = model.sweeper(base.z()), model.sweeper(twin.z())
     portions = np.full(count, 0.5)
-    busy = np.flatnonzero(joint > _SLIGHT * parts.variance)
+    busy = np.flatnonzero(parts.interacting)
     for j in busy.tolist():
         tick()
         marginal = base.marginals[j]

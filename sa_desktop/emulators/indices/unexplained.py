@@ -56,7 +56,16 @@ def chance_of(problem: Problem, residual: Floats) -> Floats:
 
 def noise_floors(chance: Floats) -> Floats:
     """The largest SI that any of so many inert inputs would take from the residuals by chance."""
-    return np.clip(chance * chdtri(2, FALSE_ALARMS / len(chance)), NEGLIGIBLE, 1)
+    return _floor(chance, len(chance))
+
+
+def quick_noise_floor(problem: Problem, r2: Floats | float) -> Floats:
+    """For a fit of which only the R² is known."""
+    return _floor((1 - np.maximum(r2, 0)) / problem.clusters, problem.x.shape[1])
+
+
+def _floor(chance: Floats, inputs: int) -> Floats:
+    return np.clip(chance * chdtri(2, FALSE_ALARMS / inputs), NEGLIGIBLE, 1)
 
 
 def _pure_error(problem: Problem) -> float:

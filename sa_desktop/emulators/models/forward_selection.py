@@ -16,12 +16,9 @@ _LEAST_FREEDOM = 0.25  # of the clusters', so that an exact fit can still be rea
 _DEPENDENT = 1e-6  # a candidate with less of its square outside the chosen terms adds nothing
 _TIE = 1e-5  # gains that differ by less are equal
 TERM_COST = 2  # of any term, before that of the search for it, as in Akaike's criterion
-ROWS_PER_TERM = 3  # the fewest: a term is charged two degrees of freedom, and some must be left for the noise
-_DEGREES_PER_TERM = 2  # a term that was searched for uses up more than one (Friedman, 1991)
+ROWS_PER_TERM = 3  # the degrees of freedom that a term uses up, as it was searched for (Friedman, 1991)
 _WEAKEST = 0.02  # of a round's first gain: weaker terms wait for the next, whose candidates may be better
-_KEPT_WORTH = 0.7  # of its cost, which a term must still repay: under one, as dropping is final
-# The least of one less a row's leverage, so that a row which is fitted exactly has a finite left-out error.
-_LEAST_SLACK, _LEAST_JACKKNIFE_SLACK = 1e-3, 0.02
+_LEAST_SLACK = 0.02  # of one less a row's leverage, so that an exactly fitted row has a finite left-out error
 
 
 class ForwardSelection:
@@ -61,13 +58,7 @@ class ForwardSelection:
         return [(), *strongest, *(term[:f] + term[f + 1 :] for term in strongest for f in range(len(term)))]
 
     def admit(
-        self,
-        terms: list[Term],
-        values: Floats,
-        costs: Floats,
-        most_inflation: Floats,
-        most: int,
-        weakest: float = _WEAKEST,
+        self, terms: list[Term], values: Floats, costs: Floats, most_inflation: Floats, most: int
     ) -> int:
         """Takes the candidates that pay, best first.
 
@@ -92,7 +83,7 @@ class ForwardSelection:
             tied = np.flatnonzero(margins >= margins.max() - _TIE * gains[margins.argmax()])
             best = min(tied.tolist(), key=terms.__getitem__)
             first = first or gains[best]
-            if margins[best] <= 0 or gains[best] < weakest * first or squares <= self._enough:
+            if margins[best] <= 0 or gains[best] < _WEAKEST * first or squares <= self._enough:
                 break
             lower[step] = (gram[best] - lower[:step, best] @ lower[:step]) / np.sqrt(norms[best])
             reach = reach - lower[step] * reach[best] / np.sqrt(norms[best])
@@ -130,7 +121,7 @@ class ForwardSelection:
         kept = np.ones(count, bool)
         while len(open_ := np.flatnonzero(kept)[1:]):
             worth = coefficients[open_] ** 2 / inverse.diagonal()[open_] / costs[open_]
-            if worth.min() > _KEPT_WORTH:
+            if worth.min() > 1:
                 break
             worst = open_[worth.argmin()]
             lean = inverse[worst] / inverse[worst, worst]
@@ -146,7 +137,7 @@ class ForwardSelection:
         return np.array([np.bincount(cluster, row) for row in rows]) / np.sqrt(sizes)
 
     def _noise(self, squares: Floats | float, terms: int) -> float:
-        return np.maximum(squares, self._enough) / max(len(self.y) - _DEGREES_PER_TERM * terms, 1)
+        return np.maximum(squares, self._enough) / max(len(self.y) - ROWS_PER_TERM * terms, 1)
 
     def _design_effect(self, outside: Floats, cluster: Ints) -> Floats:
         """How many times clustered rows inflate the variance of each coefficient (Moulton, 1986)."""
@@ -169,6 +160,6 @@ class ForwardSelection:
         norms = np.einsum("ij,ij->i", outside, outside)[:, None] + 1e-300
         after = self.residual - outside * ((outside @ self.residual)[:, None] / norms)
         shares = outside**2 / norms
-        left_out = after / np.maximum(1 - self._leverage - shares, _LEAST_JACKKNIFE_SLACK)
+        left_out = after / np.maximum(1 - self._leverage - shares, _LEAST_SLACK)
         textbook = self._noise(np.einsum("ij,ij->i", after, after), len(self.terms) + 1)
         return np.maximum(np.einsum("ij,ij->i", shares, left_out**2) / textbook, 1)

@@ -1,6 +1,6 @@
 """Terms made of lines, hinges and steps, and moving their knots to fit.
 
-Hinges move by Gauss-Newton steps, as in free-knot splines (Jupp, 1978), but are kept apart by a least gap in
+Hinges move by Gauss-Newton steps, as in free-knot splines (Jupp, 1978), but of a limited length in
 place of his change of variables. A step has no slope, so every gap between rows is tried for it.
 
 A factor is a coordinate, a knot and a shape. The shape's sign says on which side of the knot it is not zero.
@@ -15,9 +15,7 @@ from sa_desktop.emulators.models.products import Term
 LINE, HINGE, STEP = 0, 1, 2
 END_SPAN = 5  # the fewest rows beyond a knot (Friedman's end span): fewer would set a wild slope
 _MOVES = 5  # the most rounds for each kind of knot; they end sooner when one does not pay
-_DAMPING = 1e-4  # Marquardt's, for a knot whose hinges nearly cancel, so that the data hardly place it
 _LONGEST_MOVE = 0.15  # standard deviations: about one gap between the knots that the search tries
-_LEAST_GAP = 0.05  # standard deviations between two knots
 Values = dict[int, Floats]  # of each coordinate, at the training rows
 Knot = tuple[int, float, int]  # a coordinate, a place, and HINGE or STEP
 
@@ -49,7 +47,7 @@ class SplineFit:
     def __init__(self, terms: list[Term], values: Values, y: Floats) -> None:
         self.terms, self.values, self.y = terms, values, y
         self.table = evaluated(terms, values, len(y))
-        self.coefficients = _solved(self.table, y, 1e-12)
+        self.coefficients = _solved(self.table, y)
         self.residual = y - self.coefficients @ self.table
 
     def with_knots_moved(self) -> "SplineFit":
@@ -86,21 +84,14 @@ class SplineFit:
     def _hinge_moves(self) -> dict[Knot, float]:
         """One Gauss-Newton step."""
         slopes = self._amounts(HINGE)
-        damping = np.repeat([1e-12, _DAMPING], [len(self.terms), len(slopes)])
-        steps = _solved(np.vstack([self.table, *slopes.values()]), self.residual, damping)[len(self.terms) :]
+        steps = _solved(np.vstack([self.table, *slopes.values()]), self.residual)[len(self.terms) :]
         steps = steps.clip(-_LONGEST_MOVE, _LONGEST_MOVE)
         moves = {key: key[1] + step for key, step in zip(slopes, steps, strict=True)}
-
-        def allowed(key: Knot, knot: float) -> bool:
-            """A hinge needs rows on both sides, and two that nearly meet would make a cliff."""
-            crowded = any(
-                k != key and k[0] == key[0] and abs(place - knot) < _LEAST_GAP for k, place in moves.items()
-            )
-            return (
-                not crowded and END_SPAN <= int((self.values[key[0]] > knot).sum()) <= len(self.y) - END_SPAN
-            )
-
-        return {key: knot for key, knot in moves.items() if allowed(key, knot)}
+        return {
+            key: knot
+            for key, knot in moves.items()
+            if END_SPAN <= (self.values[key[0]] > knot).sum() <= len(self.y) - END_SPAN
+        }
 
     def _step_moves(self) -> dict[Knot, float]:
         """Each step in turn goes to the best gap between two rows."""
@@ -118,6 +109,6 @@ class SplineFit:
         return moves
 
 
-def _solved(table: Floats, target: Floats, damping: Floats | float) -> Floats:
+def _solved(table: Floats, target: Floats) -> Floats:
     gram = table @ table.T
-    return np.linalg.solve(gram + np.diag(damping * gram.diagonal() + 1e-12), table @ target)
+    return np.linalg.solve(gram + np.diag(1e-12 * (gram.diagonal() + 1)), table @ target)

@@ -21,16 +21,14 @@ from sa_desktop.emulators.models.network import (
 )
 from sa_desktop.emulators.models.training import Training
 
-_STEPS = 4  # between two revisions of the decays
+_STEPS = 4  # the most between two revisions of the decays
 _TRIALS = 10  # of one step, each with more damping
-_START_DAMPING, _LESS_DAMPING, _MORE_DAMPING = 10.0, 2.5, 4.0  # Marquardt's schedule, slower down than up
-_DAMPING_RANGE = 1e-4, 1e4
+_START_DAMPING, _DAMPING_FACTOR = 10.0, 3.0  # Marquardt's schedule
 _POOLING = 0.3  # how many parameters' worth of say an input's other weights have in each one's decay
 _DECAY_CHANGE = 5  # the most in one revision, so that a weight is not lost before its unit has settled
-_DECAY_RANGE = 1e-4, 1e5
 _OUTER_DECAY, _BIAS_DECAY = 0.15, 0.015  # enough to stop units from growing as their weights shrink
 _ROUGH = 0.1  # a misfit under this lowers the first damping, and one under a tenth of it those two decays
-_SLIGHT_GAIN = 0.07  # a round that lowers the misfit by less is mostly fitting noise
+_SLIGHT_GAIN = 0.02  # a step or a round that lowers the loss by less is mostly fitting noise
 EXACT = 1e-5  # a misfit that changes no printed digit
 _JITTER = 3e-7  # of the curvature's diagonal, which keeps it positive definite under rounding
 
@@ -85,9 +83,10 @@ class LevenbergMarquardt:
         for _ in range(rounds):
             for _ in range(_STEPS):
                 self.tick()
+                before = self._loss(self.parameters, self.residual)
                 jacobian = self.differentiate()[self.moving]
                 curvature = blas.dsyrk(1.0, jacobian.T, trans=1)
-                if not self._step(jacobian, curvature):
+                if self._step(jacobian, curvature, before) >= (1 - _SLIGHT_GAIN) * before:
                     break
             self._revise(curvature)
         return self
@@ -126,10 +125,6 @@ class LevenbergMarquardt:
         slopes = self.jacobian[self.places[0][0]].reshape(*self.start.inner.shape, -1)[:, -1]
         return np.vstack([slopes[0], self._unpacked(self.parameters)[0][:, :-1].T @ slopes])
 
-    def worth(self) -> Floats:
-        """Roughly the chi-squared of each coordinate."""
-        return ((self.gradients()[1:] * self.state[0][:-1]) ** 2).sum(axis=1) / (self.misfit + 1e-12)
-
     def _unpacked(self, parameters: Floats) -> list[Floats]:
         return [parameters[place].reshape(shape) for place, shape in self.places]
 
@@ -145,6 +140,9 @@ class LevenbergMarquardt:
         inner[:, :-1], outer[:], bends[:] = self.decay[:-1], _OUTER_DECAY * noise, self.decay[-1, :, None]
         return penalty[self.moving]
 
+    def _loss(self, parameters: Floats, residual: Floats) -> float:
+        return float(residual @ residual + self._penalty() @ parameters[self.moving] ** 2)
+
     def _forward(self, parameters: Floats) -> tuple[Floats, ...]:
         inner, outer, link, amounts = self._unpacked(parameters)
         bent = np.ones((len(self.values) + 1, len(self.y)))
@@ -154,27 +152,23 @@ class LevenbergMarquardt:
         output = sums[0] + outer @ hidden
         return bent, hidden, shares, output, (self.y - linked(output, link)) * self.root
 
-    def _step(self, jacobian: Floats, curvature: Floats) -> bool:
+    def _step(self, jacobian: Floats, curvature: Floats, before: float) -> float:
+        """Damps the step until it lowers the loss, and gives the loss that it leaves."""
+        penalty = self._penalty()
+        downhill = jacobian @ self.residual - penalty * self.parameters[self.moving]
         for _ in range(_TRIALS):
-            factor, failed = _factored(curvature, self._penalty() + self.damping)
-            if not failed and self._try(jacobian, factor):
-                self.damping /= _LESS_DAMPING
-                return True
-            self.damping = float(np.clip(_MORE_DAMPING * self.damping, *_DAMPING_RANGE))
-        return False
-
-    def _try(self, jacobian: Floats, factor: Floats) -> bool:
-        """Takes a step, if it lowers the loss."""
-        penalty, before = self._penalty(), self.parameters[self.moving]
-        step = lapack.dpotrs(factor, jacobian @ self.residual - penalty * before)[0]
-        curving = self._forward(self._moved(step / 2))[-1] - self.residual + step @ jacobian / 2
-        step += lapack.dpotrs(factor, 4 * (jacobian @ curving))[0]
-        state = self._forward(self._moved(step))
-        loss = state[-1] @ state[-1] + penalty @ (before + step) ** 2
-        if not loss < self.residual @ self.residual + penalty @ before**2:
-            return False
-        self.parameters, self.state = self._moved(step), state
-        return True
+            factor, failed = _factored(curvature, penalty + self.damping)
+            if not failed:
+                step = _solved(factor, downhill)
+                curving = self._forward(self._moved(step / 2))[-1] - self.residual + step @ jacobian / 2
+                moved = self._moved(step + _solved(factor, 4 * (jacobian @ curving)))
+                state = self._forward(moved)
+                if (loss := self._loss(moved, state[-1])) < before:
+                    self.parameters, self.state = moved, state
+                    self.damping /= _DAMPING_FACTOR
+                    return loss
+            self.damping *= _DAMPING_FACTOR
+        return before
 
     def _by_decay(self, values: Floats) -> Floats:
         """The sum over the parameters that share each decay."""
@@ -194,8 +188,12 @@ class LevenbergMarquardt:
         counts, squares = self._by_decay(determined) + 1e-4, self._by_decay(self.parameters**2) + 1e-13
         typical = squares[1:-1].sum(axis=0) / counts[1:-1].sum(axis=0)
         counts[:-1], squares[:-1] = counts[:-1] + _POOLING, squares[:-1] + _POOLING * typical
-        wanted = (noise * counts / squares).clip(self.decay / _DECAY_CHANGE, self.decay * _DECAY_CHANGE)
-        self.decay, self.misfit = wanted.clip(*_DECAY_RANGE), float(noise * rows / free)
+        self.decay = (noise * counts / squares).clip(self.decay / _DECAY_CHANGE, self.decay * _DECAY_CHANGE)
+        self.misfit = float(noise * rows / free)
+
+
+def _solved(factor: Floats, right: Floats) -> Floats:
+    return blas.dtrsv(factor, blas.dtrsv(factor, right, trans=1))
 
 
 def _factored(curvature: Floats, diagonal: Floats) -> tuple[Floats, int]:

@@ -26,14 +26,11 @@ from sa_desktop.emulators.models.products import Products, Term
 from sa_desktop.emulators.models.training import Training
 
 _SHAPES = np.repeat([HINGE, STEP], [15, 9])  # of the candidates along each coordinate
-_COSTS = {LINE: 0, HINGE: 1, STEP: 25}  # a step can go anywhere, so it easily fits noise
+_STEP_COST = 25  # a step can go anywhere, so it easily fits noise
 _PARENTS = 20  # the strongest terms, which may take another factor
 _SHORTLIST = 16  # pairs of a parent and a coordinate that go on to exact selection
 _STAGES = 14, 7, 3, 1  # divide the most terms: early knots are moved before later terms can patch them
-_TERMS_PER_ROUND, _WEAKEST = (
-    4,
-    0.1,
-)  # and a quarter as many again as are in, down to this share of the best gain
+_TERMS_PER_ROUND = 4  # and a quarter as many again as are in
 _DEPENDENT = 2e-5  # a candidate with less of its square outside the chosen terms is single-precision rounding
 _STEP_REACH = 12  # a step is sought within the rows over this, each way: past halfway to the next candidate
 _ONE_ROW = 0.25  # a term with more of its square in one row rests on too few to trust
@@ -77,8 +74,8 @@ class _ForwardPass:
         self.products = np.concatenate([shapes * shapes, shapes * shapes[:, :1]]).reshape(-1, len(y))
         # For each parent: its values, `_outside`, and the number of terms that this allows for.
         self.known: dict[Term, tuple[Floats, Floats, int]] = {}
-        if start[1:]:
-            self._offer(start[1:], len(start), weakest=0)
+        while start[1:] and self._offer(start[1:], len(start)):
+            pass  # one round leaves out the weakest
 
     def step(self) -> bool:
         parents = self._parents()
@@ -103,9 +100,7 @@ class _ForwardPass:
                         knot = self._sharpened(values[p], c, knot)
                     factors += [(self.columns[c], knot, shape), (self.columns[c], knot, -shape)]
                 offered += [tuple(sorted((*parents[p], factor))) for factor in factors]
-        return bool(offered) and self._offer(
-            offered, _TERMS_PER_ROUND + len(self.selection.terms) // 4, _WEAKEST
-        )
+        return bool(offered) and self._offer(offered, _TERMS_PER_ROUND + len(self.selection.terms) // 4)
 
     def _sharpened(self, parent: Floats, c: int, knot: float) -> float:
         """The gap between rows, near this knot, across which the residual jumps most."""
@@ -121,16 +116,16 @@ class _ForwardPass:
         jumps = jumps[:-1] * (z[1:] > z[:-1])
         return z[jumps.argmax() : jumps.argmax() + 2].mean() if jumps.any() else knot
 
-    def _offer(self, terms: list[Term], most: int, weakest: float) -> bool:
+    def _offer(self, terms: list[Term], most: int) -> bool:
         values = evaluated(terms, self.values, len(self.selection.y))
         costs = np.array([self._cost(term) for term in terms])
         squares = values**2
         costs[squares.max(axis=1) > _ONE_ROW * squares.sum(axis=1)] = 1e30
-        return self.selection.admit(terms, values, costs, np.ones(len(terms)), most, weakest) > 0
+        return self.selection.admit(terms, values, costs, np.ones(len(terms)), most) > 0
 
     def _cost(self, term: Term) -> float:
-        shapes = sum(_COSTS[abs(shape)] for _, _, shape in term)
-        return TERM_COST + math.log(len(self.columns) + 1) * len(term) + shapes
+        steps = sum(abs(shape) == STEP for _, _, shape in term)
+        return TERM_COST + math.log(len(self.columns) + 1) * len(term) + _STEP_COST * steps
 
     def _parents(self) -> list[Term]:
         return [term for term in dict.fromkeys(self.selection.parents(_PARENTS)) if len(term) < self.order]

@@ -22,10 +22,6 @@ CORNER_PLACE, CORNER_RATE = 0.7, 3.0  # where the link's corners start, in stand
 _START_SPREAD = 0.75  # of a unit's sum at the start: on the curved part of its ramp
 _START_DECAY = 0.4  # mild, until the data have set it
 _STIFF, _SUPPLE = 1000.0, 10.0  # the first decay on the curves: they wait some rounds, or move at once
-_PATHWAY_SPREAD, _PATHWAY_AMOUNT = 1.5, 0.6  # at the start: about a true sum of pathways, when logged
-_PILED_UP = 0.08  # the share of responses at one end, within _PILE_WIDTH, that calls for a flat corner there
-_PILE_WIDTH = 0.05  # standard deviations
-_FLATTENING = 0.8  # of the slope, which such a corner takes off at the start: all would leave no gradient
 _START_AMOUNT, _ADDED_AMOUNT = 0.2, 0.01  # the spread of a ramp's amount: at the start, and if added to a fit
 
 
@@ -45,7 +41,6 @@ class Network:
         cls,
         training: Training,
         columns: Ints,
-        y: Floats,
         ramps: int,
         pathways: int,
         rng: np.random.Generator,
@@ -53,16 +48,10 @@ class Network:
     ) -> "Network":
         inner = rng.normal(0, _START_SPREAD / len(columns) ** 0.5, (1 + ramps + pathways, len(columns) + 1))
         inner[0], inner[1:, -1] = 0, rng.normal(0, _START_SPREAD, ramps + pathways)
-        inner[1 + ramps :] *= _PATHWAY_SPREAD
-        link = np.zeros((3, 2))
-        for corner, side, end in zip(link.T, (-1, 1), (y.min(), y.max()), strict=True):
-            if np.mean(np.abs(y - end) < _PILE_WIDTH) > _PILED_UP:
-                corner[:] = -_FLATTENING * side, 0, side * end - CORNER_PLACE
-        outer = np.append(rng.normal(0, _START_AMOUNT, ramps), _PATHWAY_AMOUNT)
+        outer = np.append(rng.normal(0, _START_AMOUNT, ramps), 1)
         decay = np.full((len(inner) + 1, len(columns)), _START_DECAY)
-        decay[1 + ramps :] /= _PATHWAY_SPREAD**2
         decay[-1] = _STIFF if stiff else _SUPPLE
-        return cls(Warp.straight(columns, training.values(columns)), inner, outer, link, decay)
+        return cls(Warp.straight(columns, training.values(columns)), inner, outer, np.zeros((3, 2)), decay)
 
     @property
     def columns(self) -> Ints:
@@ -82,7 +71,7 @@ class Network:
         inner[:, new], inner[:, -1] = self.inner[:, old], self.inner[:, -1]
         decay = np.repeat(np.median(self.decay, axis=1)[:, None], len(columns), axis=1)
         decay[:, new] = self.decay[:, old]
-        return Network(warp, inner, self.outer, self.link, decay)
+        return replace(self, warp=warp, inner=inner, decay=decay)
 
     def widened(self, ramps: int, rng: np.random.Generator) -> "Network":
         """With more ramps, which start with next to no effect."""

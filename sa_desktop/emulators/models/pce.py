@@ -16,13 +16,12 @@ from sa_desktop.emulators.models.polynomials import HIGHEST_DEGREE
 from sa_desktop.emulators.models.products import Products, Term
 from sa_desktop.emulators.models.training import Training
 
+QUICK_TERMS = 80  # for a search that only looks for the inputs, or gives a first view
 _PARENTS = 40  # the strongest terms, which may take another factor
 _OPEN_PARENTS = 12  # those that may take it from an input not yet in use
 _SHORTLIST = 90  # candidates that go from the rough scores to exact selection, whose cost is their square
-# How many of the best rough scores are kept: of a new input alone or with a partner, and of a new pair.
-_NEW_ALONE, _NEW_WITH_PARTNER, _NEW_PAIRS = 40, 15, 10
+_NEW_TERMS = 40  # the best rough scores kept of each kind: a new input alone, with a partner, or a new pair
 _PARTNER_DEGREE = 2  # the highest at which a new input joins a product: a line or a U shape
-_PARTNER_COST = 4  # more for such an input, as it is tried with each open parent
 _TERMS_PER_ROUND = 12  # and half as many again as are in: few at first, while the candidates are poor
 _PAIR_WORK, _PAIR_ROWS = 2 * 10**9, 500  # multiplications for the scan of all pairs, and its fewest rows
 _NORMAL_KURTOSIS = 3
@@ -65,12 +64,12 @@ class StepwiseChaos:
         if not terms:
             return False
         new = np.array([sum(column not in self.active for column, _ in term) for term in terms])
-        single = np.array([len(term) == 1 for term in terms])
-        costs = self._costs(terms) + new * self.entry + _PARTNER_COST * ((new == 1) & ~single)
+        single = np.array([len(term) == 1 for term in terms]) & (new > 0)
+        costs = self._costs(terms) + new * self.entry
         values, most_inflation = self._values(terms), np.where(new > 0, np.inf, 1)
         # However wild the residual, a short-tailed polynomial of an inert input scores as a normal one does.
-        squares = values[single & (new > 0)] ** 2
-        most_inflation[single & (new > 0)] = (squares**2).mean(axis=1) / (
+        squares = values[single] ** 2
+        most_inflation[single] = (squares**2).mean(axis=1) / (
             _NORMAL_KURTOSIS * squares.mean(axis=1) ** 2 + 1e-100
         )
         taken = self.selection.admit(terms, values, costs, most_inflation, _TERMS_PER_ROUND + len(known) // 2)
@@ -84,7 +83,7 @@ class StepwiseChaos:
         values /= np.sqrt(np.einsum("ij,ij->i", values, values) * self.selection.noise + 1e-30)[:, None]
         values *= self.selection.residual.astype(np.float32)
         everything = np.arange(self.scan.shape[1])
-        yield from self._best(parents[:1], values[:1], self.scan, everything, self.entry, _NEW_ALONE)
+        yield from self._best(parents[:1], values[:1], self.scan, everything, self.entry, _NEW_TERMS)
         if self.active:
             leading = slice(1, _OPEN_PARENTS)
             yield from self._best(
@@ -93,7 +92,7 @@ class StepwiseChaos:
                 self.scan[:_PARTNER_DEGREE],
                 everything,
                 self.entry,
-                _NEW_WITH_PARTNER,
+                _NEW_TERMS,
             )
             active = np.array(sorted(self.active))
             tables = np.stack([self._table(column) for column in active], axis=1, dtype=np.float32)
@@ -108,7 +107,7 @@ class StepwiseChaos:
         for degree, table in enumerate(self.scan[:_PARTNER_DEGREE, :, rows], 1):
             weighted = table * self.selection.residual[rows].astype(np.float32)
             scores = np.triu(weighted @ table.T, 1) ** 2
-            for i, j in zip(*largest(scores, _NEW_PAIRS), strict=True):
+            for i, j in zip(*largest(scores, _NEW_TERMS), strict=True):
                 if i < j:
                     yield scores[i, j], ((int(i), degree), (int(j), degree))
 

@@ -8,6 +8,7 @@ directions. A new direction starts from the residuals' principal Hessian directi
 from itertools import product
 
 import numpy as np
+from scipy.special import comb
 
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.records import record
@@ -17,7 +18,6 @@ from sa_desktop.emulators.models.training import Training
 
 _DEGREES = (4, 3, 3)  # of the polynomial in one, two and three directions: at most 20 terms
 _STEPS = 15  # the most for one number of directions
-_STEP_LENGTHS = 1, 0.4  # the whole Gauss-Newton step, and a shorter one in case that overshoots
 _SETTLED = 0.01  # the fall in squared error under which the steps end
 
 
@@ -37,12 +37,15 @@ class Projection:
 
     def sweeper(self, base: Floats) -> Sweep:
         values = base.T[self.columns]
-        along = self.directions @ values
+        along, form = self.directions @ values, self._of_sum
 
         def sweep(columns: Ints, nodes: Floats) -> Floats:
             moved, at_nodes = shared(self.columns, columns, nodes)
             own = self.directions[:, moved]
-            return self.polynomial((along - own @ values[moved])[:, :, None] + (own @ at_nodes.T)[:, None])
+            rest, added = (
+                _monomials(each, self.powers) for each in (along - own @ values[moved], own @ at_nodes.T)
+            )
+            return rest.T @ (form @ added)
 
         return sweep
 
@@ -51,10 +54,15 @@ class Projection:
 
     def slopes(self, along: Floats) -> Floats:
         """Of the polynomial along each direction."""
-        lowered = [np.maximum(self.powers - unit, 0) for unit in np.eye(len(along), dtype=int)]
-        return np.array(
-            [(self.coefficients * self.powers[:, k]) @ _monomials(along, p) for k, p in enumerate(lowered)]
-        )
+        lines = [self.powers.tolist().index(unit) for unit in np.eye(len(along)).tolist()]
+        return self._of_sum[lines] @ _monomials(along, self.powers)
+
+    @property
+    def _of_sum(self) -> Floats:
+        """By the binomial theorem, the polynomial of a + b is this form in the monomials of a and of b."""
+        sums = self.powers[:, None] + self.powers
+        matches = (sums[:, :, None] == self.powers).all(axis=-1)
+        return matches @ self.coefficients * comb(sums, self.powers).prod(axis=-1)
 
 
 def fit_projection(training: Training, columns: Ints, y: Floats) -> Projection:
@@ -94,10 +102,7 @@ def _refined(
         jacobian, target = (slopes[:, None] * values).reshape(-1, len(y)), y - model.polynomial(along)
         target += (slopes * along).sum(axis=0)
         ridge = Ridge(jacobian, family, target, np.full(len(family), error * len(columns)))
-        step = ridge.coefficients.reshape(count, -1) - model.directions
-        tried = min(
-            (fitted(model.directions + share * step) for share in _STEP_LENGTHS), key=lambda fit: fit[1]
-        )
+        tried = fitted(ridge.coefficients.reshape(count, -1))
         evidence, before = ridge.evidence, error
         if tried[1] < error:
             model, error = tried

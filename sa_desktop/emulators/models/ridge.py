@@ -15,13 +15,11 @@ from sa_desktop.emulators.models.training import Training
 
 _MOST_COLUMNS = 1000  # the cost grows as their cube
 _UPDATES = 5  # of the penalties; they converge geometrically
-_POOLING = 1.0  # how many parameters' worth of say its family has in a term's own penalty
 EVIDENCE = 5.0  # the log Bayes factor for which a family is taken on: about 150 to 1
 _NEEDLESS = 0.5  # the squared t value under which a term is left out
 _LEAST_NOISE = 1e-9  # of the variance: keeps the evidence of an exact fit finite
 _EXACT = 1e-6  # a residual variance that leaves nothing for small effects to explain
 _START_SIGNAL = 4  # a family starts with about this many times the noise as its prior variance
-_START_PENALTY = 1e-2  # next to none, for terms that have passed the sparse search
 
 
 def fit_ridge(training: Training, y: Floats, sparse: Products) -> Products | None:
@@ -47,7 +45,7 @@ def fit_ridge(training: Training, y: Floats, sparse: Products) -> Products | Non
         terms += [((column, degree),) for column in new]
     if not family.any():
         return None
-    best.update(_POOLING)
+    best.update()
     kept = np.flatnonzero(best.t_squared > _NEEDLESS)
     final = ridge(values[kept], family[kept], penalties=best.penalties[kept])
     chosen: list[Term] = [(), *(terms[t] for t in kept)]
@@ -74,23 +72,16 @@ class Ridge:
         self.reach, self.squares, self.rows = centred @ y, y @ y, len(y) / design_effect - 1
         self.group = np.where(family > 0, len(family) + family, np.arange(len(family)))
         self._solve(
-            np.where(family > 0, len(family) / _START_SIGNAL, _START_PENALTY)
-            if penalties is None
-            else penalties
+            np.where(family > 0, len(family) / _START_SIGNAL, 1.0) if penalties is None else penalties
         )
         if penalties is None:
-            self.update(np.inf)
+            self.update()
 
-    def update(self, pooling: float) -> None:
+    def update(self) -> None:
         for _ in range(_UPDATES):
-            squares = self.coefficients**2 + 1e-30
-            shared = (np.bincount(self.group, squares) / (np.bincount(self.group, self.determined) + 1e-6))[
-                self.group
-            ]
-            variances = (
-                shared if pooling == np.inf else (squares + pooling * shared) / (self.determined + pooling)
-            )
-            self._solve((self.noise / variances).clip(1e-8, 1e8))
+            squares = np.bincount(self.group, self.coefficients**2 + 1e-30)
+            variances = squares / (np.bincount(self.group, self.determined) + 1e-6)
+            self._solve((self.noise / variances[self.group]).clip(1e-8, 1e8))
 
     def _solve(self, penalties: Floats) -> None:
         from scipy.linalg import lapack

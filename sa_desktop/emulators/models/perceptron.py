@@ -1,24 +1,34 @@
-"""A multilayer perceptron that predicts all the times of a history, so that they share what it learns.
+"""A multilayer perceptron, for a response with many outputs that share what it learns.
 
-It is trained by Adam (Kingma and Ba, 2015) with decoupled weight decay (Loshchilov and Hutter, 2019) on the
-Huber loss. The first layer is also soft-thresholded, which switches off inputs that a unit does not need.
+It is trained by Adam (Kingma and Ba, 2015). The inputs' weights are soft-thresholded at each step, as in the
+lasso, which switches off those that a unit does not need.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats
+from sa_desktop.core.arrays import Floats, Ints
 
-_HIDDEN = (40, 40, 40)  # a front that arrives at an uncertain time takes more than one layer
+_HIDDEN = (32, 32)  # a front that arrives at an uncertain time takes more than one layer
 _BATCH = 128
-_STEPS = 600, 2400  # the fewest and the most; between them, one for each row
-_RATE, _WARM_UP = 0.02, 50  # the rate rises over these first steps, and then falls in a line to zero
+_FEWEST_STEPS = 400  # and one more for every two rows
+_RATE = 0.03  # at first; it falls in a line to zero
 _MOMENTUM, _MEMORY = 0.9, 0.99  # Adam's two decay rates
-_DECAY, _THRESHOLD = 0.05, 0.1  # in units of the rate; without the threshold, R² falls by about a tenth
-_HUBER = 1.0  # for targets with a spread of about one
+_THRESHOLD = 2.5  # times the rate, over the root of the rows
+
+
+class Form(Protocol):
+    """What the outputs stand for."""
+
+    outputs: int
+
+    def loss_slopes(self, outputs: Floats, rows: Ints) -> Floats:
+        """By each of the outputs for these rows."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +41,10 @@ class Perceptron:
     def predict(self, z: Floats) -> Floats:
         return self._forward(z)[0]
 
-    def gradient(self, z: Floats, targets: Floats, into: "Perceptron") -> None:
-        """Of the summed Huber loss."""
+    def gradient(self, z: Floats, by_output: Callable[[Floats], Floats], into: "Perceptron") -> None:
+        """Of a loss, from its slopes by the outputs."""
         output, layers, slopes = self._forward(z)
-        errors = (output - targets).clip(-_HUBER, _HUBER)
+        errors = by_output(output)
         np.matmul(z.T, errors, out=into.weights[-1])
         for k in reversed(range(len(layers))):
             np.matmul(layers[k].T, errors, out=into.weights[k])
@@ -54,11 +64,9 @@ class Perceptron:
         return layers[-1] @ self.weights[-2] + self.biases[-1] + z @ self.weights[-1], layers, slopes
 
 
-def fit_perceptron(
-    z: Floats, targets: Floats, rng: np.random.Generator, tick: Callable[[], None]
-) -> Perceptron:
-    """Both arrays have a row for each realization."""
-    sizes = [z.shape[1], *_HIDDEN, targets.shape[1]]
+def fit_perceptron(z: Floats, form: Form, rng: np.random.Generator, tick: Callable[[], None]) -> Perceptron:
+    """`z` has a row for each realization. The outputs start at zero."""
+    sizes = [z.shape[1], *_HIDDEN, form.outputs]
     shapes = [*pairwise(sizes), (sizes[0], sizes[-1]), *((size,) for size in sizes[1:])]
     ends = np.cumsum([np.prod(shape) for shape in shapes])
     parameters, gradient, moment, scale = np.zeros((4, ends[-1]))
@@ -67,18 +75,19 @@ def fit_perceptron(
         parts = [part.reshape(shape) for part, shape in zip(np.split(flat, ends[:-1]), shapes, strict=True)]
         return Perceptron(parts[: len(sizes)], parts[len(sizes) :])
 
-    model, slopes, centre = viewed(parameters), viewed(gradient), targets.mean(axis=0)
-    for weights in model.weights[:-1]:
+    model, slopes = viewed(parameters), viewed(gradient)
+    for weights in model.weights[:-2]:
         weights[:] = rng.normal(0, (2 * len(weights)) ** -0.5, weights.shape)
-    steps, batch, targets = int(np.clip(len(z), *_STEPS)), min(_BATCH, len(z)), targets - centre
+    steps, batch = _FEWEST_STEPS + len(z) // 2, min(_BATCH, len(z))
     order = np.concatenate([rng.permutation(len(z)) for _ in range(steps * batch // len(z) + 1)])
     for step, rows in enumerate(order[: steps * batch].reshape(steps, batch), 1):
         tick()
-        model.gradient(z[rows], targets[rows], slopes)
+        model.gradient(z[rows], partial(form.loss_slopes, rows=rows), slopes)
         moment += (1 - _MOMENTUM) * (gradient - moment)
         scale += (1 - _MEMORY) * (gradient * gradient - scale)
-        rate = _RATE * min(step / _WARM_UP, 1) * (1 - step / steps)
-        parameters -= rate * (moment / (np.sqrt(scale / (1 - _MEMORY**step)) + 1e-6) + _DECAY * parameters)
-        model.weights[0] -= model.weights[0].clip(-rate * _THRESHOLD, rate * _THRESHOLD)
-    model.biases[-1] += centre
+        rate = _RATE * (1 - step / steps)
+        parameters -= rate * moment / (np.sqrt(scale / (1 - _MEMORY**step)) + 1e-6)
+        pull = rate * _THRESHOLD / len(z) ** 0.5
+        for weights in (model.weights[0], model.weights[-1]):
+            weights -= weights.clip(-pull, pull)
     return model
