@@ -22,9 +22,9 @@ SEEDS = range(10, 16)
 TRUTH = pd.Series(json.loads(Path(__file__).with_name("facility_shares.json").read_text()))
 
 
-def runs(rows, seed):
-    """The sample of the peak dose, and the history under it."""
-    table = facility.realizations(rows, seed)
+def runs(rows, *seeds):
+    """The sample of the peak dose, and the history under it. Several seeds are stacked as replicates are."""
+    table = pd.concat([facility.realizations(rows, seed) for seed in seeds])
     dose = facility.doses(table, "A")["Total_Dose"]
     sample = sample_of(table.to_numpy(), dose.max(axis=1))
     inputs = tuple(replace(column, name=name) for column, name in zip(sample.inputs, table, strict=True))
@@ -47,12 +47,11 @@ def accuracy():
             *np.mean(found, axis=0)
         )
     )
-    for seed in SEEDS:
-        sample, history = runs(3000, seed)
+    for rows, *seeds in ((1000, 1, 2, 3), *((3000, seed) for seed in SEEDS)):
+        sample, history = runs(rows, *seeds)
         timeline = analyze_sample(replace(sample, history=history), scale="raw").timeline
-        print(
-            f"History, seed {seed}: R² from 900 yr", timeline.r2[timeline.times >= 900].round(2), flush=True
-        )
+        r2 = timeline.r2[timeline.times >= 900]
+        print(f"History, seeds {seeds}: median R² {np.median(r2):.2f} from 900 yr;", r2.round(2), flush=True)
 
 
 def seconds(sample):
