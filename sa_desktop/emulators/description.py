@@ -101,7 +101,8 @@ def procedure() -> tuple[Block, ...]:
             "every S and T in proportion. What remains, times R², is added to T along the inputs on which "
             "the five fits disagree. "
             "The 95% intervals combine the sampling error of the inputs' "
-            "distributions, the jackknife over those fits, the error of the integration and an allowance for "
+            "distributions, the jackknife over those fits (its variance halved where the final fit is an "
+            "average) and an allowance for "
             "unresolved structure. The interval on SI is for the simulator's own share, which SI approaches "
             "as R² nears one. An input that was not found has an upper bound.",
             "Error.",

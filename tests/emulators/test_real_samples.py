@@ -150,6 +150,16 @@ def test_noise_leaves_intervals_that_narrow_with_more_runs(rng):
     assert result.ranking["x1"]["si_high"] - result.ranking["x1"]["si_low"] < 0.08
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_noise_gives_the_margin_of_a_squared_correlation(seed):
+    """Its standard error is 2ρ(1 − ρ²)/√n. The weaker input's rests most on the noise."""
+    rng = np.random.default_rng(seed)
+    x = frame(rng.normal(size=(1000, 4)))
+    x2 = analyzed(x, x.x1 + 0.6 * x.x2 + 2 * rng.normal(size=1000), "pce").ranking["x2"]
+    known = 1.96 * 2 * x2["first"] ** 0.5 * (1 - x2["first"]) / 1000**0.5
+    assert 0.85 * known < (x2["first_high"] - x2["first_low"]) / 2 < 1.3 * known
+
+
 def test_an_input_that_only_sets_the_spread_has_room_for_its_total(rng):
     x = frame(rng.random((500, 5)))
     result = analyzed(x, 4 * x.x1 + 2 * x.x2 + 3 * x.x3**3 * rng.normal(size=500))

@@ -1,8 +1,8 @@
 """The simulator's indices, with intervals, from those of its emulator.
 
-An interval adds four errors: of the inputs' sampled distributions, by influence functions (Hampel, 1974) and
-Stein's (1987) result for Latin hypercubes; of the fit, by the jackknife over its folds (Efron, 1982); of the
-integration; and an allowance for the structure that the emulator has missed.
+An interval adds three errors: of the inputs' sampled distributions, by influence functions (Hampel, 1974) and
+Stein's (1987) result for Latin hypercubes; of the fit, by the jackknife over its folds (Efron, 1982); and an
+allowance for the structure that the emulator has missed.
 """
 
 from collections.abc import Callable, Sequence
@@ -30,6 +30,7 @@ _RECOVERED = 0.5  # of the folds' missed structure: the last fit has more rows, 
 _ALLOWANCE = (
     0.5  # of the missed structure: how much of it an interval leaves room for in one entry's direction
 )
+_AVERAGED = 0.5  # of the folds' disagreement: the rest is the luck of single fits, which an average loses
 _FICKLE = 0.2  # an entry to which most folds give less than this share of its total comes and goes by chance
 
 
@@ -150,6 +151,7 @@ def _covariances(
     errors = sampling_errors(problem, integrals.tilted, whole)
     by_r2 = (problem.y - fit.predicted) ** 2 - (1 - max(fit.r2, 0.0)) * problem.y**2  # each row's influence
     of_r2, covariances = chance_of(problem, by_r2 - np.average(by_r2, weights=problem.weights)).max(), {}
+    jackknife = (FOLDS - 1) * (_AVERAGED if len(parts_of(fit.model)) > len(parts_of(fit.folds[0])) else 1)
     for key, centre in centres.items():
 
         def parts(of: Decomposition, key: str = key) -> tuple[Floats, Floats]:
@@ -160,12 +162,11 @@ def _covariances(
         above, below = parts(whole)
         ratio, scale = above / below, centre.sum() * below / (above.sum() + 1e-100)
         sampled = (parts(errors)[0] - np.outer(ratio, parts(errors)[1])) / below
-        brief, *folds = (np.divide(*parts(each)) for each in (integrals.brief, *integrals.folds))
-        refitted = np.cov(np.transpose(folds), bias=True).reshape(len(ratio), -1) * (FOLDS - 1)
+        folds = [np.divide(*parts(each)) for each in integrals.folds]
+        refitted = np.cov(np.transpose(folds), bias=True).reshape(len(ratio), -1) * jackknife
         # Noise alone moves a coefficient this much, even where the folds happen to agree.
-        noise = 4 * chance * ratio * np.abs(1 - ratio) * whole.variance / below
-        integration = (brief - ratio) ** 2 * _FOLD_POINTS / integrals.tilted.nodes.shape[1]
-        extra = np.maximum(noise - refitted.diagonal(), 0) + integration + NEGLIGIBLE**2
+        noise = 4 * chance * ratio * np.abs(1 - ratio) / below
+        extra = np.maximum(noise - refitted.diagonal(), 0) + NEGLIGIBLE**2
         covariances[key] = scale**2 * (sampled @ sampled.T + refitted + np.diag(extra))
         covariances[key] += of_r2 * np.outer(ratio, ratio) * (noisy if key == "si" else 1)
     return covariances
