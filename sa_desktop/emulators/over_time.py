@@ -15,7 +15,7 @@ from sa_desktop.core.progress import Progress
 from sa_desktop.core.results import POOR_FIT
 from sa_desktop.core.sample import Sample
 from sa_desktop.emulators.emulator import Emulator
-from sa_desktop.emulators.fitting.histories import STAGE, HistoryFit, cross_validated_history
+from sa_desktop.emulators.fitting.histories import STAGE, HistoryFit, cross_validated_history, standardized
 from sa_desktop.emulators.fitting.problem import Problem
 from sa_desktop.emulators.indices.entries import Entry, entries_of
 from sa_desktop.emulators.indices.intervals import shares_of
@@ -53,7 +53,7 @@ def indices_over_time(
     def predict(z: Floats) -> Floats:
         found = np.zeros((len(z), len(times)))
         for network in networks if better.any() else ():
-            found += network.predict(z) / len(networks)
+            found += standardized(times, network.predict(z)) / len(networks)
         for time in np.flatnonzero(~better):
             found[:, time] = expansions[time].predict(z)
         return found

@@ -229,7 +229,7 @@ def test_a_history_has_a_gap_where_the_fit_is_poor(rng):
     assert timeline.r2[1] < POOR_FIT
 
 
-@pytest.mark.parametrize("unit, clock", [(1, 1), (1e-25, 3e7)])
+@pytest.mark.parametrize("unit, clock", [(1, 1), (1e-90, 3e7), (1e200, 1e-6)])
 def test_brief_releases_at_uncertain_times_are_followed(unit, clock):
     """Fitted time by time, as a response that can be negative is, the median R² is under 0.8."""
     z, times = ndtri(hypercube(500, 6)), np.linspace(0, 100, 51)
@@ -237,6 +237,7 @@ def test_brief_releases_at_uncertain_times_are_followed(unit, clock):
     values = unit * np.exp(0.7 * z[:, 2:3]) * age * np.exp(-age / 3 * np.exp(0.3 * z[:, 3:4]))
     timeline = timeline_of(z, values, clock * (1990 + times))
     assert np.nanmedian(timeline.r2) > 0.9
+    assert np.nanmedian(timeline.values["si"].sum(axis=1)) > 0.9
     assert set(timeline.names[:4]) == {"x1", "x2", "x3", "x4"}
 
 

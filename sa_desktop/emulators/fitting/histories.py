@@ -79,9 +79,13 @@ def cross_validated_history(
     return fits, _r2(times, predicted[judged], judged)
 
 
+def standardized(times: Sequence[Problem], values: Floats) -> Floats:
+    return (values - [each.centre for each in times]) / [each.spread for each in times]
+
+
 def _r2(times: Sequence[Problem], predicted: Floats, rows: Ints) -> Floats:
-    pairs = zip(times, predicted.T, strict=True)
-    return np.array([max(each.r2((found - each.centre) / each.spread, rows), 0) for each, found in pairs])
+    pairs = zip(times, standardized(times, predicted).T, strict=True)
+    return np.array([max(each.r2(found, rows), 0) for each, found in pairs])
 
 
 def _screened(whole: Problem, rows: Ints, targets: Floats, tick: Callable[[], None]) -> Ints:
@@ -89,7 +93,6 @@ def _screened(whole: Problem, rows: Ints, targets: Floats, tick: Callable[[], No
     training = whole.screen(rows, tick).training
     centred = (targets - targets.mean(axis=0))[np.searchsorted(rows, training.rows)]
     components = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -_COMPONENTS:]
-    searches = (
-        StepwiseChaos(training, scores / (scores.std() + 1e-100), QUICK_TERMS) for scores in components.T
-    )
+    components /= np.sqrt((components**2).mean(axis=0)) + 1e-100
+    searches = (StepwiseChaos(training, scores, QUICK_TERMS) for scores in components.T)
     return np.unique(np.concatenate([[0], *(search.run(patience=1).columns for search in searches)]))
