@@ -1,6 +1,9 @@
 """Realizations that are not independent of each other."""
 
+from collections.abc import Sequence
 from typing import Literal
+
+import numpy as np
 
 from sa_desktop.core.arrays import Ints
 from sa_desktop.core.records import record
@@ -16,3 +19,12 @@ class Clusters:
     kind: Literal["repeats", "nested", "chain"]
     labels: Ints  # of every realization, used or not
     inner: tuple[str, ...] = ()  # inputs that vary freely within a set, and so are judged on all the rows
+    crossing: Ints | None = None  # the labels of a second loop, whose values every set uses again
+    crossed: tuple[str, ...] = ()  # the inputs of that loop
+
+    def draws(self, names: Sequence[str], rows: Ints) -> Ints:
+        """How many times each of these inputs was drawn independently, for these rows."""
+        draws = np.where(np.isin(names, self.inner), len(rows), len(np.unique(self.labels[rows])))
+        if self.crossing is not None:
+            draws[np.isin(names, self.crossed)] = len(np.unique(self.crossing[rows]))
+        return draws

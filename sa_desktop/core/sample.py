@@ -84,6 +84,13 @@ class Sample:
             return np.arange(len(self.rows))
         return np.unique(self.clusters.labels[self.rows], return_inverse=True)[1]
 
+    @property
+    def crossing(self) -> Ints | None:
+        """Each row's run of a second loop, if all the sets share one."""
+        if self.clusters is None or self.clusters.crossing is None:
+            return None
+        return np.unique(self.clusters.crossing[self.rows], return_inverse=True)[1]
+
     def column(self, name: str) -> Column:
         return self._by_name[name]
 

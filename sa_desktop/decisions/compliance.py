@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -125,4 +126,4 @@ def _replicates(sample: Sample, runs: Runs) -> dict[str, Runs]:
         return {}
     level = sample.replicate.values[sample.rows]
     weights = {name: runs.weights * (level == k) for k, name in enumerate(sample.replicate.levels)}
-    return {name: Runs(own, runs.cluster) for name, own in weights.items() if own.any()}
+    return {name: replace(runs, weights=own) for name, own in weights.items() if own.any()}

@@ -111,7 +111,7 @@ class Emulated:
             if any(j not in self.changed for j in unit):
                 effect = np.bincount((u * _SLICES).astype(int), centred, _SLICES) * _SLICES / len(values)
                 influence += effect[(population.row_places[unit] * _SLICES).astype(int)]
-        marginals = (runs.totals(influence) ** 2).sum()
+        marginals = (runs.errors(influence) ** 2).sum()
         if population.stratified:
             # Only the outermost strata are still uncertain: about one row's worth, and more in a long tail.
             marginals *= min(np.mean(centred**4) / 3 / len(influence), 1)

@@ -5,6 +5,7 @@ simulation". The sampled density is not known, so its ratio to the new one is ta
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def reweighted(population: Population, changed: Mapping[str, Floats]) -> Runs | 
                 return None
     if not weights.max() > 1e-100:
         return None
-    found = Runs(weights / weights.mean(), runs.cluster)
+    found = replace(runs, weights=weights / weights.mean())
     return found if found.size >= min(FEWEST_RUNS, 0.9 * runs.size) else None
 
 

@@ -244,7 +244,7 @@ def _scores(met: Flags, beyond: Flags, runs: Runs) -> tuple[Estimate, Estimate]:
     def share(flags: Flags, among: Flags) -> Estimate:
         if not runs.weights[among].any():
             return Estimate(0.0, 0.0, 1.0)
-        return Runs(runs.weights[among], runs.cluster[among]).chance(flags[among])
+        return runs.among(among).chance(flags[among])
 
     return share(beyond, met), share(met, beyond)
 

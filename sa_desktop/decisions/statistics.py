@@ -50,11 +50,17 @@ class Runs:
 
     weights: Floats
     cluster: Ints
+    crossing: Ints | None = None  # a second loop that all the sets share
 
     @classmethod
     def of(cls, sample: Sample) -> Runs:
-        weights = sample.weights
-        return cls(np.ones(len(sample.rows)) if weights is None else weights, _independent_sets(sample))
+        weights = np.ones(len(sample.rows)) if sample.weights is None else sample.weights
+        return cls(weights, _independent_sets(sample), sample.crossing)
+
+    def among(self, rows: Flags) -> Runs:
+        return Runs(
+            self.weights[rows], self.cluster[rows], None if self.crossing is None else self.crossing[rows]
+        )
 
     @cached_property
     def size(self) -> float:
@@ -73,7 +79,7 @@ class Runs:
         centre = mean(values, self.weights)
         if self._sets < 2:
             return lambda _: Estimate(centre, -math.inf, math.inf)
-        totals = self.totals(values - centre)
+        totals = self.errors(values - centre)
         if not (reach := np.abs(totals).max()):
             return lambda _: Estimate(centre, centre, centre)
         squares = np.square(scaled := totals / reach)
@@ -160,7 +166,7 @@ class Runs:
         share = mean(flags.astype(float), self.weights)
         if not 1e-12 < share < 1 - 1e-12 or self._sets < 2:
             return self.size
-        spread = float((self.totals(flags - share) ** 2).sum())
+        spread = float((self.errors(flags - share) ** 2).sum())
         few_sets = (stdtrit(len(flags) - 1, TWO_SIDED) / stdtrit(self._sets - 1, TWO_SIDED)) ** 2
         # No set of runs counts for more than its rows would if they were independent.
         apart = float(((self.weights * (flags - share)) ** 2).sum() / self.weights.sum() ** 2)
@@ -168,11 +174,18 @@ class Runs:
 
     @cached_property
     def _sets(self) -> int:
-        return int(np.count_nonzero(np.bincount(self.cluster, self.weights)))
+        loops = (labels for labels in (self.cluster, self.crossing) if labels is not None)
+        return min(int(np.count_nonzero(np.bincount(labels, self.weights))) for labels in loops)
 
     def totals(self, values: Floats) -> Floats:
         """What each independent set adds to the mean of these values."""
         return np.bincount(self.cluster, self.weights * values) / self.weights.sum()
+
+    def errors(self, departures: Floats) -> Floats:
+        """The independent parts of a mean's error. Each of two crossed loops adds its own (Owen, 2007)."""
+        if self.crossing is None:
+            return self.totals(departures)
+        return np.append(self.totals(departures), Runs(self.weights, self.crossing).totals(departures))
 
 
 def statistics(result: Result, limit: Limit | None = None) -> dict[str, Estimate]:

@@ -49,7 +49,9 @@ _EMULATORS = (
     "likelihood, and a sum of three Gaussian kernels that approximates a Matérn 3/2 kernel.",
     "Polynomial chaos (Blatman and Sudret, 2010): a sparse sum of orthonormal polynomials, built by forward "
     "selection and cut where its leave-one-out error is least. Where the evidence favours many small "
-    "effects, a line and a parabola for every input are added by ridge regression (MacKay, 1992).",
+    "effects, a line, a parabola or a cubic for every input is added by ridge regression (MacKay, 1992).",
+    "Linear regression: the same search and ridge regression, on lines and their products alone. Unlike the "
+    "other emulators, it takes skewed inputs in their own units.",
     "Projection pursuit (Friedman and Stuetzle, 1981): a polynomial of up to three weighted sums of inputs.",
     "Regression splines, or MARS (Friedman, 1991): a sum of products of lines, hinges and steps.",
     "A product of curves, one for each input (Beylkin et al., 2009), fitted by alternating least squares.",
@@ -60,11 +62,12 @@ _EMULATORS = (
 def blend() -> tuple[Block, ...]:
     """The emulators of the default method."""
     return (
-        Paragraph("Seven kinds of emulator are fitted to the realizations:", "Emulator."),
+        Paragraph("Eight kinds of emulator are fitted to the realizations:", "Emulator."),
         Bullets(_EMULATORS),
         Paragraph(
             "They are blended with non-negative weights w that sum to one and minimize the held-out Huber "
-            "loss (Breiman, 1996), and a weight under 0.1 is dropped, as is an emulator that predicts worse "
+            "loss (Breiman, 1996), with a slight pull towards equal weights. "
+            "A weight under 0.1 is dropped, as is an emulator that predicts worse "
             "than the mean while another does not. A final sparse expansion and the final "
             "splines are averaged with those of the five folds. "
             "An emulator that falls far behind is dropped after an early fold, and its "
@@ -74,7 +77,8 @@ def blend() -> tuple[Block, ...]:
             "nearly a log scale, an added log result continues from those networks alone. The Gaussian "
             "process learns from at most 1,200 realizations, the expansion from 10,000, "
             "the trees from 30,000 and the others from 4,000. "
-            "A complete factorial of up to 64 runs that shows no noise needs no emulator: its "
+            "A complete factorial that shows no noise needs no emulator if it has up to 64 runs, or up to "
+            "1,024 with at most four levels of each input: its "
             "indices are exact sums of squares. Each result lists the emulators that it used."
         ),
         Equation("f(x) = sum_m w_m f_m (x)", "f(x) = Σₘ wₘ fₘ(x)"),
@@ -88,7 +92,8 @@ def procedure() -> tuple[Block, ...]:
             "than is expected by chance from an input with no effect, and then by ridge regression on all of "
             "them. The realizations are split into five folds, and the screening and the fit are both "
             "repeated without each fold to predict it. Realizations that are not independent of each other "
-            "share a fold. The indices come from a final fit with no fold held out, integrated over each "
+            "share a fold; of two crossed loops, the folds divide the one that is harder to predict. "
+            "The indices come from a final fit with no fold held out, integrated over each "
             "input's sampled values. Inputs are ranked as one group if they are correlated in pairs, or if "
             "the effect of one is correlated with the summed effect of the others.",
             "Screening.",
@@ -101,7 +106,8 @@ def procedure() -> tuple[Block, ...]:
             "every S and T in proportion. What remains, times R², is added to T along the inputs on which "
             "the five fits disagree. "
             "The 95% intervals combine the sampling error of the inputs' "
-            "distributions, the jackknife over those fits (its variance halved where the final fit is an "
+            "distributions (by Student's t, on the log odds of the index), "
+            "the jackknife over those fits (its variance halved where the final fit is an "
             "average) and an allowance for "
             "unresolved structure. The interval on SI is for the simulator's own share, which SI approaches "
             "as R² nears one. An input that was not found has an upper bound.",

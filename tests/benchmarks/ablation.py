@@ -5,6 +5,7 @@ is unexplained on new runs, as a geometric mean over the samples.
 """
 
 import numpy as np
+from scipy.special import ndtri
 from scipy.stats import gmean
 
 from sa_desktop.core.progress import SILENT
@@ -33,6 +34,11 @@ def small_effects(x):
     return (x + np.resize([0.6, -0.3], x.shape[1]) * x**2) @ np.linspace(1, 0.5, x.shape[1])
 
 
+def inventory(x):
+    """Ten log-normal amounts, each times its own factor."""
+    return (x[:, :10] * x[:, 10:20]).sum(axis=1)
+
+
 def stall(x):
     angle = (x - 0.5) @ np.cos(np.arange(x.shape[1])) / 1.3
     return angle - 0.15 * angle**3 + 0.2 * angle**2
@@ -58,6 +64,7 @@ MODELS = {  # with their rows and inputs
     "Neural network": (pathways, 500, 30),
     "Gaussian process": (terrain, 300, 6),
     "Polynomial chaos": (small_effects, 200, 70),
+    "Linear regression": (inventory, 400, 30),
     "Projection pursuit": (stall, 200, 40),
     "MARS": (switches, 400, 20),
     "Product of curves": (torque, 500, 20),
@@ -67,6 +74,8 @@ MODELS = {  # with their rows and inputs
 
 def unexplained(learners, model, rows, inputs, seed):
     x, new = hypercube(rows, inputs, seed), hypercube(NEW_ROWS, inputs, 99)
+    if model is inventory:
+        x, new = np.exp(ndtri(x)), np.exp(ndtri(new))
     problem = Problem.of(sample_of(x, model(x)), 0, SILENT)
     predicted = cross_validated(problem, learners, SILENT).model.predict(
         problem.space.encode(new, range(inputs))

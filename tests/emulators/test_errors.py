@@ -46,7 +46,7 @@ def test_influence_functions_give_the_real_spread_over_samples(stratified):
     problem = problem_of(x[:, 0].T, x[0, 0])
     model = exact_model(problem, (1, [0]), (3, [1, 2]))
     base = Base.of([marginal_of(problem, (j,), model) for j in range(3)], 3, 512, 0)
-    errors = sampling_errors(problem, base, decompose(model, base, tick))
+    errors, _ = sampling_errors(problem, base, decompose(model, base, tick))
     for found, real in zip((errors.first, errors.total, errors.variance), variances(x), strict=True):
         ratios = np.linalg.norm(found, axis=-1) / real.std(axis=-1)
         assert np.all(ratios > 0.85) and np.all(ratios < 1.15)

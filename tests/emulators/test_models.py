@@ -5,6 +5,8 @@ from itertools import product
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.polynomial import hermite_e, legendre
 from scipy.special import ndtri
 from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
@@ -93,6 +95,19 @@ def test_a_coordinate_with_three_values_has_two_polynomials():
     z = np.repeat([-1.0, 0.2, 1], [10, 20, 30])
     table = Polynomials.of(z[:, None], SILENT).table(np.array([0]), z[None], 4)[:, 0]
     np.testing.assert_allclose(table @ table.T / len(z), np.diag([1, 1, 0, 0]), atol=1e-12)
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(
+    st.integers(0, 999), st.floats(0, 4), st.floats(-150, 150), st.sampled_from(["plain", "signed", "zeros"])
+)
+def test_a_line_is_its_standardized_input_whatever_the_coordinate(seed, spread, decades, kind):
+    rng = np.random.default_rng(seed)
+    factor = {"plain": 1, "signed": rng.choice([-1, 1], (80, 2)), "zeros": rng.random((80, 2)) < 0.5}[kind]
+    x = factor * rng.lognormal(0, 0.01 + spread, (80, 2))
+    problem = problem_of(x * 10.0**decades, rng.random(80))
+    found = problem.lines.table(np.arange(2), problem.z.T, 1)[0].T
+    np.testing.assert_allclose(found, (x - x.mean(axis=0)) / x.std(axis=0), atol=1e-8)
 
 
 def test_an_expansion_finds_a_sparse_polynomial_among_many_inputs():

@@ -52,6 +52,50 @@ def test_a_sum_of_many_equal_parts(rng):
     assert result.r2 > 0.98 and len(ranked(result)) == 40
 
 
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng, size: rng.lognormal(0, 2, size),
+        lambda rng, size: 10 ** rng.uniform(-9, -7, size),
+        lambda rng, size: rng.standard_t(2, size),
+        lambda rng, size: rng.lognormal(0, 1, size) * (rng.random(size) < 0.3),
+    ],
+    ids=["log-normal", "log-uniform", "two tails", "mostly zero"],
+)
+def test_a_total_of_skewed_parts_is_exact(rng, draw):
+    x, new = frame(draw(rng, (150, 25))), frame(3 * draw(rng, (50, 25)))
+    result, variances = analyzed(x, x.iloc[:, :20].sum(axis=1)), x.iloc[:, :20].var()
+    assert result.r2 > 0.9999 and ranked(result) <= set(variances.index)
+    np.testing.assert_allclose(result.table["first"][variances.index], variances / variances.sum(), atol=0.01)
+    np.testing.assert_allclose(result.predict(new).value, new.iloc[:, :20].sum(axis=1), rtol=1e-3)
+
+
+def test_a_sum_of_products_of_skewed_inputs_is_exact():
+    x = np.random.default_rng(1).lognormal(0, 0.8, (400, 40))
+    result = analyzed(frame(x), (x[:, :12] * x[:, 12:24]).sum(axis=1))
+    assert result.r2 > 0.9999 and len(ranked(result)) == 24
+
+
+def test_many_small_effects_that_have_no_slope(rng):
+    x = frame(rng.uniform(-1, 1, (200, 35)))
+    result = analyzed(x, (x**2).sum(axis=1))
+    assert result.r2 > 0.97 and len(ranked(result)) == 35
+
+
+@pytest.mark.parametrize("count, seed", [(12, 1), (60, 0)])
+def test_a_sum_of_calibrated_inputs_that_nearly_cancel(count, seed):
+    k = np.random.default_rng(seed).normal(size=(400, count + 2))
+    k[:, 2:] -= 0.9 * k[:, 2:].mean(axis=1, keepdims=True)
+    assert analyzed(frame(k), k[:, 2:].sum(axis=1) + 0.2 * k[:, 0]).r2 > 0.999
+
+
+def test_a_sum_of_ten_inputs_from_twenty_runs():
+    """In this sample the expansion ties with regression on four folds, and fails on the fifth."""
+    rng = np.random.default_rng(1)
+    x = frame(rng.random((20, 10)))
+    assert analyzed(x, x.sum(axis=1) + rng.normal(0, 0.05, 20)).r2 > 0.8
+
+
 def test_a_bent_function_of_one_mixture_of_many_inputs(rng):
     x = rng.random((120, 25))
     along = (x - 0.5) @ (np.linspace(1, 0.3, 25) * np.resize([1, -1], 25))
@@ -64,6 +108,14 @@ def test_a_complete_factorial_has_exact_indices(rng):
     table = 2.26 * result.table.loc[x.columns, ["first", "total"]].T
     np.testing.assert_allclose(table, [[1, 0.49, 0.25, 0], [1.16, 0.65, 0.61, 0.36]], atol=1e-3)
     assert len(ranked(result)) == 4
+
+
+@pytest.mark.parametrize("noise", [0, 0.05])
+def test_a_large_factorial_shows_a_pure_interaction_and_no_inert_input(rng, noise):
+    x = frame(rng.permutation(list(product([-1.0, 1], repeat=7))))
+    result = analyzed(x, x.x1 + 0.5 * x.x2 * x.x3 * x.x4 + rng.normal(0, noise, 128))
+    assert ranked(result) == {"x1", "x2", "x3", "x4"}
+    assert result.ranking["x4"]["total"] == pytest.approx(0.2, abs=1e-3 + noise / 5)
 
 
 def test_dependence_that_no_pair_shows(rng):
@@ -115,6 +167,39 @@ def test_nested_loops_with_an_outer_input_that_was_not_exported(rng):
     assert mean_margin(result) == pytest.approx(
         1.96 * y.to_numpy().reshape(40, 10).mean(1).std() / 40**0.5, rel=0.25
     )
+
+
+def crossed_loops(rng):
+    """Each of 60 outer realizations uses the same 20 inner ones."""
+    outer, inner = rng.normal(size=(60, 8)), rng.normal(size=(20, 6))
+    return frame(outer.repeat(20, axis=0), "e").join(frame(np.tile(inner, (60, 1)), "a"))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_crossed_loops_each_add_their_error_and_make_no_groups(seed):
+    x = crossed_loops(np.random.default_rng(seed))
+    result = analyzed(x, x.e1 + 2 * x.a1)
+    assert ranked(result) == {"e1", "a1"} and len(result.table) == 14
+    known = 2.09 * (x.e1.var() / 60 + 4 * x.a1.var() / 19) ** 0.5
+    assert 0.9 * known < mean_margin(result) < 1.3 * known
+    assert covers(result, "first", "a1", 0.8)
+    assert any("combine 60 runs of one loop with 20 of another" in each.text for each in result.notices)
+
+
+def test_crossed_loops_with_inner_random_numbers_that_were_not_exported(rng):
+    x = crossed_loops(rng)
+    result = analyzed(x, x.e1 + 2 * x.a1 + np.tile(rng.normal(size=20), 60))
+    assert ranked(result) == {"e1", "a1"} and result.r2 < 0.92
+
+
+def test_intervals_cover_a_random_sample_of_skewed_inputs():
+    """With normal margins, 82% do."""
+    amounts, covered = np.array([2, 1.2, 0.8, 1, 0.6]), []
+    for seed in range(40):
+        x = frame(np.random.default_rng(seed).lognormal(size=(300, 5)))
+        result = analyzed(x, x @ amounts)
+        covered += [covers(result, "first", name, a**2 / 7.44) for name, a in zip(x, amounts, strict=True)]
+    assert 0.88 < np.mean(covered) < 0.99
 
 
 def test_policies_on_the_same_inputs_and_random_numbers(rng):

@@ -28,7 +28,13 @@ from tests.project.studies import completed
 from tests.samples import hypercube
 
 # They are seldom in the blend of so easy a model, so each gets an analysis in which it has no rival.
-LONE_LEARNERS = ("Product of curves", "Projection pursuit", "Gaussian process", "Neural network")
+LONE_LEARNERS = (
+    "Linear regression",
+    "Product of curves",
+    "Projection pursuit",
+    "Gaussian process",
+    "Neural network",
+)
 
 
 def sample_path(format):

@@ -8,7 +8,7 @@ from SALib.sample import fast_sampler, morris, sobol
 from sa_desktop.core.columns import Column
 from sa_desktop.tables.frames import from_frames
 from sa_desktop.tables.structure.dependent_rows import clusters_of
-from tests.tables.row_structures import DEPENDENT, INDEPENDENT, autoregressive, nested
+from tests.tables.row_structures import DEPENDENT, INDEPENDENT, autoregressive, crossed, nested
 
 
 def clusters(x):
@@ -41,6 +41,20 @@ def test_stretches_of_a_chain_give_the_standard_error_of_its_mean(shuffle):
     x = rng.permutation(x) if shuffle else x
     means = pd.DataFrame(x).groupby(clusters(x).labels).mean()
     assert (means.var() / len(means)).mean() ** 0.5 == pytest.approx((1.97 / 0.03 / 6000) ** 0.5, rel=0.15)
+
+
+def test_a_loop_that_cycles_through_its_values_is_no_chain():
+    """By chance, some of its inputs have an autocorrelation over 0.2 within the cycle."""
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        found = clusters(np.hstack([np.tile(rng.random((20, 30)), (50, 1)), rng.random((1000, 2))]))
+        assert (found.kind, found.labels.max()) == ("nested", 19)
+
+
+def test_each_input_of_crossed_loops_is_drawn_as_often_as_its_loop_runs():
+    rng = np.random.default_rng(0)
+    found = clusters(np.hstack([crossed(rng), rng.random((900, 1))]))
+    assert found.draws(["x0", "x6", "x9"], np.arange(900)).tolist() == [60, 15, 900]
 
 
 def test_a_sample_has_the_sets_of_all_rows_and_says_so():

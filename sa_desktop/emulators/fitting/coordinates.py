@@ -12,6 +12,7 @@ import numpy as np
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.records import record
+from sa_desktop.emulators.models.lines import Lines
 
 _JUDGED_ROWS = 2000  # enough to tell which transform suits a column
 _SKEWED = 0.3  # two standard errors of the skewness of 250 normal values: any less is left straight
@@ -85,6 +86,11 @@ class Coordinates:
             maps.append(InputTransform() if len(found) > 2 else InputTransform.of(x[:, j]))
         widths = [1 if found is None else len(found) for found in levels]
         return cls(tuple(maps), tuple(levels), np.repeat(np.arange(len(maps)), widths))
+
+    def lines(self, z: Floats) -> Lines:
+        """The way back from these coordinates to the inputs' own units."""
+        forms = [(each.log, bool(each.knee), each.centre, each.spread) for each in self.maps]
+        return Lines.of(z, *(np.array(part)[self.owner] for part in zip(*forms, strict=True)))
 
     def coordinates(self, inputs: Sequence[int] | Ints) -> Ints:
         """Of inputs given in rising order."""

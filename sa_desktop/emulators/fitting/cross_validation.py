@@ -17,6 +17,7 @@ from sa_desktop.emulators.models.model import Blend, Model
 
 _SLIGHT = 0.1  # a smaller share of the blend is not worth its time
 _TELLING_ROWS = 190  # held-out rows from which an error twice the least is no chance
+_EVENING_ROWS = 3  # rows' worth of pull towards even weights, so that a few rows do not break a tie by luck
 _HUBER = 1.5  # times the mean absolute error, from which an error counts by its size and not its square
 
 
@@ -52,7 +53,7 @@ class Fit:
 
 
 def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Progress) -> Fit:
-    if len(learners) > 1 and problem.is_small_factorial and (exact := _exact(problem)):
+    if len(learners) > 1 and problem.is_factorial and (exact := _exact(problem)):
         return exact
     if problem.resembles_earlier_scale:
         learners = [learner for learner in learners if learner.continues]
@@ -115,8 +116,9 @@ def _exact(problem: Problem) -> Fit | None:
     if (analysis := fit_factorial(screen.training, problem.space.owner, screen.y)) is None:
         return None
     model = Blend((analysis,), (1.0,))
-    member = Member("Analysis of variance", 1.0, 1.0, model.size)
-    return Fit(problem, model, (), (model,) * FOLDS, problem.y, (member,))
+    predicted = model.predict(problem.z)
+    member = Member("Analysis of variance", problem.r2(predicted), 1.0, model.size)
+    return Fit(problem, model, (), (model,) * FOLDS, predicted, (member,))
 
 
 def _contenders(errors: Floats) -> Flags:
@@ -140,8 +142,9 @@ def _blend_weights(errors: Floats) -> Floats:
     errors = errors * np.sqrt(np.minimum(_HUBER * sizes.mean() / sizes, 1))
     errors = errors / (np.linalg.norm(errors, axis=0).min() + 1e-12)
     for _ in range(2):
-        system = np.vstack([errors[:, kept], np.ones(kept.sum())])
+        evening = np.sqrt(_EVENING_ROWS / len(errors)) * np.eye(kept.sum())
+        system = np.vstack([errors[:, kept], evening, np.ones(kept.sum())])
         weights = np.zeros(len(kept))
-        weights[kept] = nnls(system, np.append(np.zeros(len(errors)), 1))[0]
+        weights[kept] = nnls(system, np.append(np.zeros(len(system) - 1), 1))[0]
         kept = weights >= _SLIGHT * weights.sum()
     return weights / weights.sum()

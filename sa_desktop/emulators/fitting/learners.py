@@ -1,6 +1,7 @@
 """Each kind of emulator, as something that can be fitted to any set of rows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from operator import attrgetter
 
 import numpy as np
@@ -13,9 +14,10 @@ from sa_desktop.emulators.models.gaussian_process import conditioned, tuned
 from sa_desktop.emulators.models.mars import fit_mars
 from sa_desktop.emulators.models.model import Blend, Model
 from sa_desktop.emulators.models.network import Network, networks_in
-from sa_desktop.emulators.models.pce import StepwiseChaos
+from sa_desktop.emulators.models.pce import QUICK_TERMS, StepwiseChaos
 from sa_desktop.emulators.models.products import Products
 from sa_desktop.emulators.models.projection_pursuit import fit_projection
+from sa_desktop.emulators.models.ridge import fit_ridge
 from sa_desktop.emulators.models.separable import fit_separable
 from sa_desktop.emulators.models.trees import Trees, fit_boosting, fit_forest
 
@@ -76,6 +78,20 @@ def _expansion(screen: Screen, earlier: Sequence[Model]) -> Model:
     if screen.dense is None:
         return _bagged(bounded(screen.search.run(), screen.y), earlier)
     return screen.transformed.restored(screen.dense, screen.misfit(screen.dense))
+
+
+def _regression(screen: Screen, earlier: Sequence[Model]) -> Model:
+    """Lines and their products, with the inputs and the response in their own units.
+
+    The line of a skewed input always rests on a few rows, and holds beyond them. Even odds are enough for the
+    ridge, which finds no inputs for the others and is judged by the blend.
+    """
+    training, y = (
+        replace(screen.training.first(NETWORK_ROWS), polynomials=screen.lines),
+        screen.y[:NETWORK_ROWS],
+    )
+    sparse = StepwiseChaos(training, y, QUICK_TERMS, degree=1, wary=False).run(patience=2)
+    return bounded(fit_ridge(training, y, sparse, evidence=0) or sparse, screen.y, margin=np.inf)
 
 
 def _mars(screen: Screen, earlier: Sequence[Model]) -> Model:
@@ -144,6 +160,7 @@ def _gaussian_process(screen: Screen, earlier: Sequence[Model]) -> Model:
 NETWORK = Learner("Neural network", _network, screened=False, continues=True)
 BLEND = (
     Learner(CHAOS, _expansion),
+    Learner("Linear regression", _regression, screened=False),
     Learner(SPLINES, _mars),
     Learner("Product of curves", _separable),
     Learner("Projection pursuit", _projection, screened=False),

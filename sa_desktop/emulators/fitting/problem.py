@@ -15,6 +15,7 @@ from sa_desktop.core.sample import Sample
 from sa_desktop.emulators.fitting.coordinates import Coordinates
 from sa_desktop.emulators.fitting.screening import Screen
 from sa_desktop.emulators.fitting.transforms import Crossing, Transformed
+from sa_desktop.emulators.models.lines import Lines
 from sa_desktop.emulators.models.model import Model
 from sa_desktop.emulators.models.pce import QUICK_TERMS, StepwiseChaos
 from sa_desktop.emulators.models.polynomials import HIGHEST_DEGREE, Polynomials
@@ -23,10 +24,12 @@ from sa_desktop.emulators.models.training import Training
 FOLDS = 5
 FEWEST_POINTS = 8
 _FEW_LEVELS = 20  # a number with more values is not a setting of a grid
-_THINNING_GAIN = 0.03  # in R²: thinning throws rows away, so it must win clearly
+_CLEAR_GAIN = 0.03  # in R²: two quick fits can differ by less through chance
 _QUICK_ROWS, _QUICK_JUDGES = 1500, 5000  # a quick fit takes a twentieth of a second
 _ALIKE = 0.95  # the correlation between two scales from which a network needs only a few steps to follow
-_FACTORIAL_ROWS = 64  # a larger factorial can spare the rows that tell noise from interaction
+# A factorial is solved exactly if it is small, or if its levels are too few for an emulator to find
+# interactions by. The cost grows as the cube of its rows.
+_SMALL_FACTORIAL, _LARGEST_FACTORIAL, _COARSE_LEVELS = 64, 1024, 4
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Problem:
     space: Coordinates
     z: Floats
     polynomials: Polynomials
+    lines: Lines
     y: Floats
     centre: float
     spread: float
@@ -69,6 +73,7 @@ class Problem:
             space,
             z,
             polynomials,
+            space.lines(z),
             unit,
             centre,
             spread,
@@ -85,6 +90,7 @@ class Problem:
                 f"an emulator needs at least {FEWEST_POINTS}.",
                 "Run more realizations.",
             )
+        problem = problem._minding_loops(lambda: progress(1))
         return problem if given is None else problem._minding_weights(lambda: progress(1))
 
     def of_response(self, raw: Floats) -> "Problem":
@@ -94,6 +100,19 @@ class Problem:
         sample = replace(self.sample, response=replace(self.sample.response, values=values))
         unit, centre, spread = _standardized(sample.y, self.weights)
         return replace(self, sample=sample, y=unit, centre=centre, spread=spread)
+
+    def _minding_loops(self, tick: Callable[[], None]) -> "Problem":
+        """Of two crossed loops, the folds divide the one whose new runs a quick fit finds harder to predict.
+
+        That loop has random numbers or inputs which were not exported, and its other inputs could stand in.
+        """
+        if (clusters := self.sample.clusters) is None or clusters.crossing is None:
+            return self
+        others = tuple(name for name in self.sample.names if name not in (*clusters.inner, *clusters.crossed))
+        exchanged = replace(clusters, labels=clusters.crossing, crossing=clusters.labels, crossed=others)
+        sample = replace(self.sample, clusters=exchanged)
+        turned = replace(self, sample=sample, cluster=_clusters(sample, self.point, self.seed))
+        return turned if turned.quick_fit(tick)[1] < self.quick_fit(tick)[1] - _CLEAR_GAIN else self
 
     def _minding_weights(self, tick: Callable[[], None]) -> "Problem":
         """Weights that follow an input which was not exported do change the mean response.
@@ -105,7 +124,7 @@ class Problem:
         if len(np.unique(self.point[kept])) < 2 * FEWEST_POINTS:
             return self
         thinned = replace(self, learned=kept)
-        return thinned if thinned.quick_fit(tick)[1] > self.quick_fit(tick)[1] + _THINNING_GAIN else self
+        return thinned if thinned.quick_fit(tick)[1] > self.quick_fit(tick)[1] + _CLEAR_GAIN else self
 
     def quick_fit(self, tick: Callable[[], None]) -> tuple[Model, float]:
         """A small expansion on part of the rows, and its R² on some others."""
@@ -127,19 +146,36 @@ class Problem:
         return effective_size(np.bincount(self.point, self.weights).astype(float))
 
     @cached_property
-    def inner(self) -> Flags:
-        """For each input, whether it is drawn afresh for every point."""
-        if self.sample.clusters is None or self.clusters == self.points:
-            return np.ones(self.x.shape[1], bool)
-        return np.isin(self.sample.names, self.sample.clusters.inner)
+    def loops(self) -> list[Ints]:
+        """Each row's point, its cluster, and its run of any second loop that cuts across the clusters."""
+        return [labels for labels in (self.point, self.cluster, self.sample.crossing) if labels is not None]
+
+    @cached_property
+    def loop(self) -> Ints:
+        """For each input, which of the `loops` draws it."""
+        names, clusters = self.sample.names, self.sample.clusters
+        if clusters is None or self.clusters == self.points:
+            return np.zeros(len(names), int)
+        return np.select([np.isin(names, clusters.inner), np.isin(names, clusters.crossed)], [0, 2], 1)
+
+    @cached_property
+    def draws(self) -> Ints:
+        """How many times each input was drawn."""
+        return np.array([labels.max() + 1 for labels in self.loops])[self.loop]
+
+    def variances_of_sum(self, parts: Floats, rows: Ints | slice = slice(None)) -> Floats:
+        """For each input, the cluster-robust variance (Liang and Zeger, 1986) over its own loop."""
+        by_loop = np.array([(np.bincount(labels[rows], parts) ** 2).sum() for labels in self.loops])
+        return np.maximum(by_loop, by_loop[0])[self.loop]
 
     @property
-    def is_small_factorial(self) -> bool:
-        """Whether the rows are each combination of a few levels, once: too few for any to be held out."""
-        if not len(self.y) == self.points <= _FACTORIAL_ROWS or self.x.shape[1] < 2:
+    def is_factorial(self) -> bool:
+        """Whether the rows are each combination of a few levels, once."""
+        if not len(self.y) == self.points <= _LARGEST_FACTORIAL or self.x.shape[1] < 2:
             return False
         levels = [len(np.unique(values)) for values in self.x.T]
-        return math.prod(levels) == self.points and max(levels) <= HIGHEST_DEGREE
+        most = HIGHEST_DEGREE if self.points <= _SMALL_FACTORIAL else _COARSE_LEVELS
+        return math.prod(levels) == self.points and max(levels) <= most
 
     @cached_property
     def memo(self) -> dict[Any, Any]:
@@ -179,6 +215,7 @@ class Problem:
         cluster = self.cluster[rows[first]] if self.clusters < self.points else None
         return Screen(
             Training(self.z, self.polynomials, rows[first], cluster, self.seed, tick),
+            self.lines,
             means,
             transformed,
             self.memo.setdefault(rows.tobytes(), []),

@@ -12,6 +12,7 @@ import numpy as np
 from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.emulators.fitting.growth import NETWORK_ROWS, Growth, importance
 from sa_desktop.emulators.fitting.transforms import Transformed
+from sa_desktop.emulators.models.lines import Lines
 from sa_desktop.emulators.models.network import Network
 from sa_desktop.emulators.models.pce import StepwiseChaos
 from sa_desktop.emulators.models.products import Products
@@ -27,6 +28,7 @@ class Screen:
     """What the emulators of one set of rows have in common. Each part is worked out when first used."""
 
     training: Training
+    lines: Lines
     y: Floats
     transformed: Transformed
     trained: list[Network]  # on these very rows, for any scale: the next scale starts from them

@@ -101,19 +101,18 @@ class Transformed:
     def inverse(self, misfit: float) -> Inverse:
         """The way back, for a model of this response whose squared error is about `misfit`."""
         overshoot = _TAIL_OVERSHOOT / self.spread / (1 + misfit / _ROUGH_FIT) if self.knee else np.inf
-        low, high = _limits(self.y, overshoot)
+        low, high = _limits(self.y, min(_OVERSHOOT * float(np.ptp(self.y)), overshoot))
         return Inverse(low, high, self.origin, self.knee, self.centre, self.spread, misfit, self.crossing)
 
     def restored(self, model: Model, misfit: float) -> Model:
         return Mapped(model, self.inverse(misfit))
 
 
-def bounded(model: Model, y: Floats) -> Model:
-    return Mapped(model, Inverse(*_limits(y)))
+def bounded(model: Model, y: Floats, margin: float | None = None) -> Model:
+    return Mapped(model, Inverse(*_limits(y, margin or _OVERSHOOT * float(np.ptp(y)))))
 
 
-def _limits(y: Floats, most: float = np.inf) -> tuple[float, float]:
-    """Predictions may go a little past the responses, but not past a value at which they pile up."""
-    margin = min(_OVERSHOOT * float(np.ptp(y)), most)
-    low, high = (margin * (np.count_nonzero(y == end) < _PILE) for end in (y.min(), y.max()))
+def _limits(y: Floats, margin: float) -> tuple[float, float]:
+    """Predictions may go this far past the responses, but not past a value at which they pile up."""
+    low, high = (margin if np.count_nonzero(y == end) < _PILE else 0 for end in (y.min(), y.max()))
     return float(y.min() - low), float(y.max() + high)

@@ -35,13 +35,12 @@ def joined_by_effect(
         return []
     rows = np.flatnonzero(problem.point < _ROWS)
     effects, shares = _effects(problem, model, inputs, rows, tick)
-    weights, inner = problem.weights[rows], problem.inner[inputs]
-    sizes = [
-        effective_size(np.bincount(by[rows], weights).astype(float))
-        for by in (problem.point, problem.cluster)
+    by_loop = [
+        effective_size(np.bincount(by[rows], problem.weights[rows]).astype(float)) for by in problem.loops
     ]
+    sizes = np.array(by_loop)[problem.loop[inputs]]
     covariance = effects @ effects.T
-    linked = _sure_pairs(covariance, np.where(inner, *sizes), shares, effects)
+    linked = _sure_pairs(covariance, sizes, shares, effects)
     linked &= 2 * np.abs(covariance) > _MATERIAL * covariance.sum()
     for members in known:
         inside = np.isin(inputs, members)
@@ -52,7 +51,7 @@ def joined_by_effect(
     covariance = sums @ sums.T
     while len(sets) > 1:
         tick()
-        size = np.where([inner[members].all() for members in sets], *sizes)
+        size = np.array([sizes[members].min() for members in sets])
         pair = _next_pair(covariance, size, np.array([shares[members].sum() for members in sets]), sums)
         if pair is None:
             break

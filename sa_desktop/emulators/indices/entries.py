@@ -29,8 +29,8 @@ def entries_of(problem: Problem, model: Model, tick: Callable[[], None]) -> tupl
         title: {position[name] for name in members if name in position}
         for title, members in sample.groups.items()
     }
-    cluster = problem.cluster if problem.clusters < problem.points else None
-    paired = dependent_sets(problem.x, sample.weights, cluster, problem.inner, problem.inputs_of(model))
+    draws = problem.draws if problem.clusters < problem.points else None
+    paired = dependent_sets(problem.x, sample.weights, draws, problem.inputs_of(model))
     linked = [*map(list, paired), *joined_by_effect(problem, model, paired, tick)]
     if linked and recognize(sample):  # a plan's pattern is no dependence
         linked = []

@@ -15,8 +15,11 @@ from sa_desktop.emulators.indices.marginals import Marginal
 from sa_desktop.emulators.indices.sobol import Base, Decomposition
 
 
-def sampling_errors(problem: Problem, base: Base, parts: Decomposition) -> Decomposition:
-    """`variance`, `first` and `total` gain a last axis of independent errors, whose squares add up."""
+def sampling_errors(problem: Problem, base: Base, parts: Decomposition) -> tuple[Decomposition, Floats]:
+    """`variance`, `first` and `total` gain a last axis of independent errors, whose squares add up.
+
+    Also gives the number of sampled values from which the size of each error is known.
+    """
     count, points = parts.departures.shape
     few = base.first(points)
     weights = np.array([few.weights(j) for j in range(count)])
@@ -28,7 +31,7 @@ def sampling_errors(problem: Problem, base: Base, parts: Decomposition) -> Decom
         ]
     )
     stratified = [each.stratified for each in base.marginals if each.stratified is not None]
-    hypercube, errors = 2 * sum(stratified) > len(stratified), []
+    hypercube, errors, counts = 2 * sum(stratified) > len(stratified), [], []
     for j, marginal in enumerate(base.marginals):
         effect = parts.effects[j] - parts.effects[j] @ marginal.weights
         shapes = _orthonormal(np.array([effect, parts.second_moments[j]]), marginal.weights)
@@ -37,10 +40,15 @@ def sampling_errors(problem: Problem, base: Base, parts: Decomposition) -> Decom
         influence -= (influence @ marginal.weights)[:, None]
         if hypercube and len(marginal.inputs) == 1 and problem.sample.weight is None:
             errors.append(_within_strata(influence, marginal))
+            counts.append(np.full(errors[-1].shape[1], np.inf))
         else:
-            errors.append(influence * np.sqrt(marginal.weights / _effective_size(problem, marginal)))
+            size = _effective_size(problem, marginal)
+            errors.append(influence * np.sqrt(marginal.weights / size))
+            counts.append(marginal.weights * size)
     found = np.hstack(errors)
-    return replace(parts, first=found[:count], total=found[count:-1], variance=found[-1])
+    return replace(parts, first=found[:count], total=found[count:-1], variance=found[-1]), np.concatenate(
+        counts
+    )
 
 
 def _within_strata(influence: Floats, marginal: Marginal) -> Floats:
@@ -65,8 +73,8 @@ def _effective_size(problem: Problem, marginal: Marginal) -> float:
     moments = np.hstack([z, z**2])
     moments -= np.average(moments, axis=0, weights=problem.weights)
     parts = moments * (problem.weights / problem.weights.sum())[:, None]
-    sums = np.array([np.bincount(problem.cluster, part) for part in parts.T])
-    return min(float((parts * moments).sum() / ((sums**2).sum() + 1e-100)), problem.effective_points)
+    variance = max(sum((np.bincount(by, part) ** 2).sum() for part in parts.T) for by in problem.loops[1:])
+    return min(float((parts * moments).sum() / (variance + 1e-100)), problem.effective_points)
 
 
 def _orthonormal(shapes: Floats, weights: Floats) -> Floats:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit, logit, stdtrit
 
 from sa_desktop.core.arrays import NORMAL_95, Array, Flags, Floats
 from sa_desktop.emulators.fitting.cross_validation import Fit
@@ -86,12 +87,11 @@ def indices_of(fit: Fit, integrals: Integrals, left: Unexplained, tick: Callable
     estimates = {"si": r2 * shares_of(total), "first": first, "total": total}
     centres = estimates | {"si": total / (total.sum() + left.noise + 1e-100)}
     chance = np.array([left.chance[list(marginal.inputs)].max() for marginal in marginals])
-    covariances = _covariances(
-        fit, integrals, left.noise / (left.noise + left.missed + 1e-100), chance, centres
-    )
+    noisy = left.noise / (left.noise + left.missed + 1e-100)
+    of_inputs, of_fit = _covariances(fit, integrals, noisy, chance, centres)
     statistics: dict[str, Array] = dict(estimates)
     for key, estimate in estimates.items():
-        centre, variance = centres[key], covariances[key].diagonal()
+        centre, variance = centres[key], of_fit[key].diagonal()
         below = _ALLOWANCE * left.missed * centre
         above = (
             _ALLOWANCE
@@ -99,10 +99,11 @@ def indices_of(fit: Fit, integrals: Integrals, left: Unexplained, tick: Callable
             * (centre if key == "first" else np.sqrt(centre))
             / (max(summed, 1) if key == "si" else 1)
         )
-        low, high = (np.sqrt(NORMAL_95**2 * variance + room**2) for room in (below, above))
+        sampled = _logit_margins(centre, of_inputs[key].diagonal())
+        low, high = np.sqrt(sampled**2 + NORMAL_95**2 * variance + np.array([below, above]) ** 2)
         statistics[f"{key}_low"] = np.minimum(centre - low, estimate).clip(0, 1)
         statistics[f"{key}_high"] = np.maximum(centre + high, estimate).clip(0, 1)
-    si = covariances["si"] + np.diag((_ALLOWANCE * left.missed * centres["si"] / NORMAL_95) ** 2)
+    si = of_inputs["si"] + of_fit["si"] + np.diag((_ALLOWANCE * left.missed * centres["si"] / NORMAL_95) ** 2)
     apart = np.sqrt(np.maximum(si.diagonal()[:, None] + si.diagonal() - 2 * si, 0))
     leads = centres["si"][:, None] - centres["si"] > NORMAL_95 * apart + 1e-9
     effects = explained * shapley(fit.model, integrals.base, whole, fit.problem.seed, tick) / whole.variance
@@ -112,6 +113,13 @@ def indices_of(fit: Fit, integrals: Integrals, left: Unexplained, tick: Callable
     lasting = by_fold >= _FICKLE * integrals.brief.total / integrals.brief.variance
     statistics["significant"] = (estimates["si"] > floors) & lasting
     return Indices(statistics, explained * whole.pairs / whole.variance, leads, floors, summed)
+
+
+def _logit_margins(shares: Floats, variance: Floats) -> Floats:
+    """Below and above. Sampling scales an input's variance, so a share's error is even in its log odds."""
+    shares = shares.clip(NEGLIGIBLE, 1 - NEGLIGIBLE)
+    reach = NORMAL_95 * np.sqrt(variance) / (shares * (1 - shares))
+    return np.abs(expit(logit(shares) + np.outer([-1, 1], reach)) - shares)
 
 
 def _explained(fit: Fit, left: Unexplained) -> float:
@@ -145,12 +153,16 @@ def upper_bounds(
 
 def _covariances(
     fit: Fit, integrals: Integrals, noisy: float, chance: Floats, centres: dict[str, Floats]
-) -> dict[str, Floats]:
-    """Of each index, between the entries. R² moves a share only so far as what it leaves is noise."""
+) -> tuple[dict[str, Floats], dict[str, Floats]]:
+    """Of each index, between the entries: from the sampling of the inputs, and from the fit.
+
+    R² moves a share only so far as what it leaves is noise.
+    """
     problem, whole = fit.problem, integrals.whole
-    errors = sampling_errors(problem, integrals.tilted, whole)
+    errors, counts = sampling_errors(problem, integrals.tilted, whole)
     by_r2 = (problem.y - fit.predicted) ** 2 - (1 - max(fit.r2, 0.0)) * problem.y**2  # each row's influence
-    of_r2, covariances = chance_of(problem, by_r2 - np.average(by_r2, weights=problem.weights)).max(), {}
+    of_r2 = chance_of(problem, by_r2 - np.average(by_r2, weights=problem.weights)).max()
+    of_inputs, of_fit = {}, {}
     jackknife = (FOLDS - 1) * (_AVERAGED if len(parts_of(fit.model)) > len(parts_of(fit.folds[0])) else 1)
     for key, centre in centres.items():
 
@@ -167,9 +179,17 @@ def _covariances(
         # Noise alone moves a coefficient this much, even where the folds happen to agree.
         noise = 4 * chance * ratio * np.abs(1 - ratio) / below
         extra = np.maximum(noise - refitted.diagonal(), 0) + NEGLIGIBLE**2
-        covariances[key] = scale**2 * (sampled @ sampled.T + refitted + np.diag(extra))
-        covariances[key] += of_r2 * np.outer(ratio, ratio) * (noisy if key == "si" else 1)
-    return covariances
+        sampled *= _student_factor(sampled, counts)[:, None]
+        of_inputs[key] = scale**2 * sampled @ sampled.T
+        of_fit[key] = scale**2 * (refitted + np.diag(extra))
+        of_fit[key] += of_r2 * np.outer(ratio, ratio) * (noisy if key == "si" else 1)
+    return of_inputs, of_fit
+
+
+def _student_factor(errors: Floats, counts: Floats) -> Floats:
+    """How much wider t is than normal, where few values show the size of the errors (Satterthwaite, 1946)."""
+    shares = shares_of(errors**2)
+    return stdtrit(np.maximum(2 / (shares**2 @ (1 / counts) + 1e-100), 2), 0.975) / NORMAL_95
 
 
 def _disagreement(folds: Sequence[Decomposition]) -> Floats:

@@ -107,7 +107,7 @@ class Marginal:
 def marginal_of(problem: Problem, inputs: tuple[int, ...], model: Model) -> Marginal:
     rows = np.flatnonzero(problem.weights > 0)
     columns = problem.space.coordinates(inputs)
-    draws = problem.points if problem.inner[list(inputs)].all() else problem.clusters
+    draws = int(problem.draws[list(inputs)].min())
     if len(inputs) == 1:
         values, level = np.unique(problem.x[rows, inputs[0]], return_inverse=True)
         mass = np.bincount(level, problem.weights[rows])

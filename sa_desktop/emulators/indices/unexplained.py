@@ -48,10 +48,8 @@ class Unexplained:
 
 
 def chance_of(problem: Problem, residual: Floats) -> Floats:
-    """By the cluster-robust variance (Liang and Zeger, 1986) of an input that is constant in each cluster."""
-    parts = problem.weights * residual / problem.weights.sum()
-    inner, outer = ((np.bincount(by, parts) ** 2).sum() for by in (problem.point, problem.cluster))
-    return np.where(problem.inner, inner, max(inner, outer))
+    """The variance that these residuals give to a coefficient of each input."""
+    return problem.variances_of_sum(problem.weights * residual / problem.weights.sum())
 
 
 def noise_floors(chance: Floats) -> Floats:
@@ -98,6 +96,4 @@ def _sets_spread(problem: Problem, residual: Floats) -> Flags:
         columns = np.arange(start, min(start + 256, problem.z.shape[1]))
         table = problem.polynomials.table(columns, problem.z.T[columns][:, rows], 2)
         np.maximum.at(scores, problem.space.owner[columns], ((table @ sizes) ** 2).sum(axis=0))
-    inner, outer = ((np.bincount(by[rows], sizes) ** 2).sum() for by in (problem.point, problem.cluster))
-    design_effect = np.where(problem.inner, inner, max(inner, outer))
-    return scores > design_effect * chdtri(2, FALSE_ALARMS / len(scores))
+    return scores > problem.variances_of_sum(sizes, rows) * chdtri(2, FALSE_ALARMS / len(scores))

@@ -28,15 +28,25 @@ _NORMAL_KURTOSIS = 3
 
 
 class StepwiseChaos:
-    """For at most `terms` terms, each of at most `order` inputs. It can be taken further at any time."""
+    """For at most `terms` terms, each of at most `order` inputs. It can be taken further at any time.
+
+    A `wary` search asks more of a new input whose term rests on a few rows.
+    """
 
     def __init__(
-        self, training: Training, y: Floats, terms: int = 250, degree: int = HIGHEST_DEGREE, order: int = 5
+        self,
+        training: Training,
+        y: Floats,
+        terms: int = 250,
+        degree: int = HIGHEST_DEGREE,
+        order: int = 5,
+        wary: bool = True,
     ) -> None:
         self.training, self.degree, self.order = training, degree, order
         self.selection = ForwardSelection(
             y[: len(training)], max(2, min(terms, len(training) // ROWS_PER_TERM)), training.cluster
         )
+        self.wary = wary
         self.scan = training.scan[:degree]
         self.entry = 2 * math.log(self.scan.shape[1]) + TERM_COST  # the cost of a new input
         self.tables: dict[int, Floats] = {}
@@ -64,9 +74,9 @@ class StepwiseChaos:
         if not terms:
             return False
         new = np.array([sum(column not in self.active for column, _ in term) for term in terms])
-        single = np.array([len(term) == 1 for term in terms]) & (new > 0)
+        single = np.array([len(term) == 1 for term in terms]) & (new > 0) & self.wary
         costs = self._costs(terms) + new * self.entry
-        values, most_inflation = self._values(terms), np.where(new > 0, np.inf, 1)
+        values, most_inflation = self._values(terms), np.where((new > 0) & self.wary, np.inf, 1)
         # However wild the residual, a short-tailed polynomial of an inert input scores as a normal one does.
         squares = values[single] ** 2
         most_inflation[single] = (squares**2).mean(axis=1) / (

@@ -4,6 +4,8 @@ They solve for them from the moments, which is ill-conditioned at high degrees, 
 (Gautschi, 1982) is used instead. Beyond the sampled range, a polynomial keeps its value at that end.
 """
 
+from typing import ClassVar
+
 import numpy as np
 
 from sa_desktop.core.arrays import Floats, Ints
@@ -22,6 +24,8 @@ class Polynomials:
 
     A coordinate with L distinct values has L - 1 polynomials; those beyond are zero.
     """
+
+    degrees: ClassVar[int] = HIGHEST_DEGREE
 
     shifts: Floats
     norms: Floats

@@ -1,8 +1,8 @@
 """Bayesian ridge regression on every input, for responses to which many inputs each add a little.
 
 There, no single term repays its cost in a sparse search, though together they explain nearly everything.
-The penalties maximize the evidence (MacKay, 1992): one for all the lines, one for all the parabolas, and
-one for each term of the sparse expansion, which is fitted along with them.
+The penalties maximize the evidence (MacKay, 1992): one for all the terms of a degree, and one for each term
+of the sparse expansion, which is fitted along with them.
 """
 
 from functools import partial
@@ -14,32 +14,45 @@ from sa_desktop.emulators.models.products import Products, Term
 from sa_desktop.emulators.models.training import Training
 
 _MOST_COLUMNS = 1000  # the cost grows as their cube
+_DEGREES = 3  # lines, parabolas and cubics
+_PROMISING = 2  # times the mean score of inert inputs: curves with more are tried before the lines
 _UPDATES = 5  # of the penalties; they converge geometrically
 EVIDENCE = 5.0  # the log Bayes factor for which a family is taken on: about 150 to 1
 _NEEDLESS = 0.5  # the squared t value under which a term is left out
 _LEAST_NOISE = 1e-9  # of the variance: keeps the evidence of an exact fit finite
 _EXACT = 1e-6  # a residual variance that leaves nothing for small effects to explain
-_START_SIGNAL = 4  # a family starts with about this many times the noise as its prior variance
+# A family's first prior variance, in units of the noise. The evidence can have a second peak near the
+# larger, where the inputs nearly cancel, as calibrated ones do.
+_START_SIGNALS = 4, 400
 
 
-def fit_ridge(training: Training, y: Floats, sparse: Products) -> Products | None:
-    """None unless the evidence favours adding the lines, or lines and parabolas, to the sparse expansion."""
+def fit_ridge(training: Training, y: Floats, sparse: Products, evidence: float = EVIDENCE) -> Products | None:
+    """Adds a degree of every coordinate at a time, the most promising first, while each brings this evidence.
+
+    None if the sparse expansion is better alone.
+    """
     terms = [term for term in sparse.listed() if term]
     residual = y - sparse.predict(training.z[training.rows]) if terms else y - y.mean()
     if residual.var() < _EXACT:
         return None
-    columns = np.argsort(-np.abs(training.scan[0] @ residual), kind="stable")[:_MOST_COLUMNS]
+    scores = (training.scan[:_DEGREES] @ residual.astype(np.float32)) ** 2
     family, values = np.zeros(len(terms), int), sparse.values(training.z[training.rows])[1:]
     ridge = partial(Ridge, y=y, design_effect=training.design_effect(residual))
     best = ridge(values, family)
-    for degree in (1, 2):
+    # A degree's promise is 1 by chance. Lines are always tried, as dependent inputs can hide theirs.
+    promise = scores.mean(axis=1) / (residual @ residual)
+    promise[0] = max(promise[0], _PROMISING)
+    for degree in (np.argsort(-promise, kind="stable") + 1).tolist():
         training.tick()
+        columns = np.argsort(-scores[degree - 1], kind="stable")[:_MOST_COLUMNS]
         known = set(terms)
         new = [
             c for c in columns.tolist() if ((c, degree),) not in known and training.scan[degree - 1, c].any()
         ]
         wider = np.vstack([values, training.scan[degree - 1, new]]), np.append(family, [degree] * len(new))
-        if not new or (tried := ridge(*wider)).evidence < best.evidence + EVIDENCE:
+        if not new or (tried := ridge(*wider)).evidence < best.evidence + evidence:
+            if promise[degree - 1] > promise[0]:
+                continue
             break
         (values, family), best = wider, tried
         terms += [((column, degree),) for column in new]
@@ -71,11 +84,13 @@ class Ridge:
         self.gram = blas.dsyrk(1.0, centred.T, trans=1) if len(values) else np.empty((0, 0))
         self.reach, self.squares, self.rows = centred @ y, y @ y, len(y) / design_effect - 1
         self.group = np.where(family > 0, len(family) + family, np.arange(len(family)))
-        self._solve(
-            np.where(family > 0, len(family) / _START_SIGNAL, 1.0) if penalties is None else penalties
-        )
-        if penalties is None:
-            self.update()
+        if penalties is not None:
+            self._solve(penalties)
+            return
+        weak, strong = (np.where(family > 0, len(family) / signal, 1.0) for signal in _START_SIGNALS)
+        if self._solve(strong) > self._solve(weak):
+            self._solve(strong)
+        self.update()
 
     def update(self) -> None:
         for _ in range(_UPDATES):
@@ -83,7 +98,7 @@ class Ridge:
             variances = squares / (np.bincount(self.group, self.determined) + 1e-6)
             self._solve((self.noise / variances[self.group]).clip(1e-8, 1e8))
 
-    def _solve(self, penalties: Floats) -> None:
+    def _solve(self, penalties: Floats) -> float:
         from scipy.linalg import lapack
 
         self.penalties = penalties
@@ -98,3 +113,4 @@ class Ridge:
         self.noise = errors / max(self.rows - self.determined.sum(), 1)
         self.t_squared = self.coefficients**2 / variances / self.noise
         self.evidence = np.log(root.diagonal() * penalties**0.5).sum() - self.rows / 2 * np.log(loss)
+        return float(self.evidence)

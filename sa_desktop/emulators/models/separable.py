@@ -32,6 +32,7 @@ def fit_separable(training: Training, columns: Ints, y: Floats, guide: Model) ->
 
     A product's slices through any one point are its factors, so the curves start as those of a rough `guide`.
     """
+    assert isinstance(training.polynomials, Polynomials)
     z = training.values(columns)
     smooth = training.polynomials.table(columns, z, _DEGREE).transpose(1, 0, 2)
     grids = np.quantile(z, np.arange(0.5, _KNOTS) / _KNOTS, axis=1).T

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from sa_desktop.core.arrays import Flags, Floats, Ints
+from sa_desktop.emulators.models.lines import Lines
 from sa_desktop.emulators.models.polynomials import Polynomials
 
 SCANNED_DEGREE = 5  # enough to show that an input has an effect, whatever its shape
@@ -18,7 +19,7 @@ class Training:
     """`rows` are in a random order, so the first few are a fair sample. `tick` may cancel the work."""
 
     z: Floats  # every row and coordinate
-    polynomials: Polynomials
+    polynomials: Polynomials | Lines
     rows: Ints
     cluster: Ints | None  # of each of `rows`, where they are not independent
     seed: int
@@ -57,10 +58,11 @@ class Training:
     @cached_property
     def scan(self) -> Floats:
         """The low polynomials of every coordinate: degrees by coordinates by rows."""
-        table = np.empty((SCANNED_DEGREE, self.z.shape[1], len(self)), np.float32)
+        degrees = min(SCANNED_DEGREE, self.polynomials.degrees)
+        table = np.empty((degrees, self.z.shape[1], len(self)), np.float32)
         for start in range(0, self.z.shape[1], _COLUMNS_AT_ONCE):
             self.tick()
             columns = np.arange(start, min(start + _COLUMNS_AT_ONCE, self.z.shape[1]))
             values = self.values(columns).astype(np.float32, order="C")
-            table[:, columns] = self.polynomials.table(columns, values, SCANNED_DEGREE)
+            table[:, columns] = self.polynomials.table(columns, values, degrees)
         return table

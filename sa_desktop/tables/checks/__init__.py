@@ -155,9 +155,8 @@ def _inputs(dataset: Dataset, samples: list[Sample], progress: Progress) -> Iter
         sample.weights,
     )
     x = np.array([column.values[rows] for column in columns]).reshape(-1, len(rows)).T
-    cluster = None if clusters is None else clusters.labels[rows]
-    inner = np.array([clusters is not None and column.name in clusters.inner for column in columns], bool)
-    linked = dependent_sets(x, None if weights is None else weights[some], cluster, inner)
+    draws = clusters.draws([column.name for column in columns], rows) if clusters else None
+    linked = dependent_sets(x, None if weights is None else weights[some], draws)
     sets = [[columns[j].name for j in its] for its in linked]
     if sets and recognize(sample):  # a plan's pattern is no dependence
         sets = []

@@ -20,20 +20,17 @@ _TILE = 256
 def dependent_sets(
     x: Floats,
     weights: Floats | None = None,
-    cluster: Ints | None = None,
-    inner: Flags | None = None,
+    draws: Ints | None = None,
     focus: Sequence[int] = (),
 ) -> tuple[tuple[int, ...], ...]:
     """Sets of two or more columns of `x`, which is rows by inputs and finite, that depend on each other.
 
-    Where rows come in clusters, only the `inner` columns are judged on all the rows. Each column is tested
+    Where rows come in clusters, `draws` has each column's number of independent values. Each is tested
     against its NEIGHBOURS on either side, and against those in `focus`.
     """
     if x.shape[1] < 2 or len(x) < 4:
         return ()
-    sizes = np.full(x.shape[1], _independent_rows(x) if cluster is None else len(np.unique(cluster)), float)
-    if cluster is not None and inner is not None:
-        sizes[inner] = len(x)
+    sizes = np.full(x.shape[1], _independent_rows(x), float) if draws is None else draws.astype(float)
     first, second, strength = _links(x, weights, sizes, focus)
     partners = defaultdict(set)
     for a, b in zip(first.tolist(), second.tolist(), strict=True):

@@ -1,6 +1,8 @@
 """Realizations that are not independent of each other, found from the inputs alone."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -23,10 +25,18 @@ def clusters_of(inputs: Sequence[Column], rows: Ints, ids: tuple[str, ...] = ())
     found = chains.in_order(x) or chains.shuffled(x, blocks) or blocks
     if found is None or recognize(Sample(tuple(inputs), inputs[0], rows, ids)):
         return None
-    labels = np.arange(len(inputs[0].values)) + len(rows)
-    labels[rows] = found.labels
+
+    def of_all_rows(labels: Ints) -> Ints:
+        every = np.arange(len(inputs[0].values)) + len(rows)
+        every[rows] = labels
+        return np.unique(every, return_inverse=True)[1]
+
     inner = tuple(column.name for column, held in zip(inputs, found.held, strict=True) if not held)
-    return Clusters(found.kind, np.unique(labels, return_inverse=True)[1], inner)
+    clusters = Clusters(found.kind, of_all_rows(found.labels), inner)
+    if found.crossing is None:
+        return clusters
+    crossed = tuple(column.name for column in compress(inputs, found.crossing.held))
+    return replace(clusters, crossing=of_all_rows(found.crossing.labels), crossed=crossed)
 
 
 def clusters_notice(clusters: Clusters, names: Sequence[str], rows: Ints) -> Notice:
@@ -38,5 +48,10 @@ def clusters_notice(clusters: Clusters, names: Sequence[str], rows: Ints) -> Not
         "chain": f"the values of {outer} follow a Markov chain, "
         f"which is divided into {sets:,} nearly independent stretches",
     }[clusters.kind]
+    if clusters.crossing is not None:
+        others = len(np.unique(clusters.crossing[rows]))
+        found = (
+            f"they combine {sets:,} runs of one loop with {others:,} of another, and repeat values of {outer}"
+        )
     text = f"The {len(rows):,} realizations are not independent: {found}."
     return Notice("dependent-rows", f"{text} Held-out R² and the intervals allow for this.")

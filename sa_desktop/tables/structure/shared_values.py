@@ -22,10 +22,11 @@ class Sets(NamedTuple):
     kind: Literal["repeats", "nested", "chain"]
     labels: Ints  # from zero
     held: Flags  # the inputs that do not vary freely within a set
+    crossing: "Sets | None" = None  # a second structure, which cuts across this one
 
 
 def blocks(x: Floats) -> Sets | None:
-    """Of several structures, the outermost loop; of crossed ones, that with the most inputs."""
+    """Of several structures, the outermost loop; of crossed ones, that with the most inputs, and the next."""
     chance, dispersion = np.ones(len(x)), np.full(len(x), np.inf)
     for j, values in enumerate(x):
         sizes = np.unique(values, return_counts=True)[1]
@@ -41,7 +42,8 @@ def blocks(x: Floats) -> Sets | None:
     if not found:
         return _repeats(x, chance)
     outermost = [one for one in found if not any(_is_within(one, other) for other in found)]
-    return max(outermost, key=lambda sets: sets.held.sum())._replace(held=held)
+    main, *others = sorted(outermost, key=lambda sets: -sets.held.sum())
+    return main._replace(held=held, crossing=others[0] if others else None)
 
 
 def _around(x: Floats, anchor: int, chance: Floats) -> Sets | None:
