@@ -6,6 +6,7 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
+from sa_desktop.emulators.models.curvature import Curvature
 from sa_desktop.emulators.models.gaussian_process import negative_log_likelihood
 from sa_desktop.emulators.models.knots import HINGE, LINE, STEP, SplineFit, evaluated
 from sa_desktop.emulators.models.levenberg_marquardt import LevenbergMarquardt
@@ -44,6 +45,18 @@ def test_the_networks_jacobian(rng, weighted):
     np.testing.assert_allclose(trainer.residual, root * (y - network(at).predict(z)), atol=1e-12)
     known = root * differences(lambda flat: network(flat).predict(z), at)
     np.testing.assert_allclose(trainer.differentiate(), known, atol=1e-7)
+
+
+def test_the_curvature_solves_nearly_as_the_whole_matrix_does(rng):
+    jacobian, moving, right = rng.normal(size=(31, 200)), np.arange(1, 31), rng.normal(size=30)
+    penalty = np.resize([1, 50, 1e4], 30)
+    curvature, whole = Curvature(jacobian, moving, penalty), jacobian[1:] @ jacobian[1:].T + np.diag(penalty)
+    assert len(curvature.coupled) == 20
+    known = np.linalg.solve(whole + 3 * np.eye(30), right)
+    np.testing.assert_allclose(curvature.solver(3)(right), known, atol=0.01 * np.abs(known).max())
+    np.testing.assert_allclose(
+        curvature.determined(), 1 - penalty * np.linalg.inv(whole).diagonal(), rtol=0.05
+    )
 
 
 def test_the_gaussian_processs_likelihood(rng):

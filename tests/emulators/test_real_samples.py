@@ -278,6 +278,15 @@ def test_a_rare_release_is_not_left_to_an_emulator_that_won_the_first_fold():
     assert result.r2 > 0.3 and {"x1", "x2", "x3"} <= ranked(result)
 
 
+@pytest.mark.parametrize("smooth", [True, False])
+def test_the_reserves_are_tried_on_a_long_tail_unless_the_network_is_far_ahead(smooth):
+    x = frame(ndtri(hypercube(1000, 6)))
+    pathways = np.exp(1.2 * x.x1 - x.x2 + 0.5 * x.x3) + np.exp(x.x4 + x.x5 - 0.7 * x.x6)
+    y = pathways if smooth else 9 * (x.x1 > 0.8) * (x.x2 < -0.8) + x.x3 / 3
+    result = analyzed(x, y)
+    assert result.r2 > 0.9 and len(result.findings.detail.members) == (4 if smooth else 8)
+
+
 def test_the_log_scale_continues_from_the_networks_of_the_raw_one(rng):
     x = frame(rng.normal(size=(300, 5)))
     y = np.exp(2 * x.x1) * (np.exp(x.x2 + 0.5 * x.x3) + np.exp(x.x4 - x.x3))
@@ -314,13 +323,14 @@ def test_a_history_has_a_gap_where_the_fit_is_poor(rng):
     assert timeline.r2[1] < POOR_FIT
 
 
-@pytest.mark.parametrize("unit, clock", [(1, 1), (1e-90, 3e7), (1e200, 1e-6)])
-def test_brief_releases_at_uncertain_times_are_followed(unit, clock):
+@pytest.mark.parametrize("unit, clock", [(1e-90, 3e7), (1e200, 1e-6)])
+def test_brief_releases_at_uncertain_times_are_followed_in_any_units(unit, clock):
     """Fitted time by time, as a response that can be negative is, the median R² is under 0.8."""
     z, times = ndtri(hypercube(500, 6)), np.linspace(0, 100, 51)
     age = np.maximum(times - 30 * np.exp(0.6 * z[:, :1] - 0.3 * z[:, 1:2]), 0)
-    values = unit * np.exp(0.7 * z[:, 2:3]) * age * np.exp(-age / 3 * np.exp(0.3 * z[:, 3:4]))
-    timeline = timeline_of(z, values, clock * (1990 + times))
+    values = np.exp(0.7 * z[:, 2:3]) * age * np.exp(-age / 3 * np.exp(0.3 * z[:, 3:4]))
+    timeline = timeline_of(z, unit * values, clock * (1990 + times))
+    np.testing.assert_allclose(timeline.values["si"], timeline_of(z, values, times).values["si"], atol=1e-5)
     assert np.nanmedian(timeline.r2) > 0.9
     assert np.nanmedian(timeline.values["si"].sum(axis=1)) > 0.9
     assert set(timeline.names[:4]) == {"x1", "x2", "x3", "x4"}

@@ -29,6 +29,7 @@ class Learner:
     fit: Callable[[Screen, Sequence[Model]], Model]
     screened: bool = True  # whether it needs the screening to have found something
     continues: bool = False  # whether it starts from its fits to the same rows on another scale
+    reserve: bool = False  # whether it is left untried where transforming a long tail has proved better
 
     def __call__(self, screen: Screen, earlier: Sequence[Model] = ()) -> Model:
         if self.screened and not len(screen.columns):
@@ -70,10 +71,20 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
     def errors(rows: Flags) -> Floats:
         return (predicted[rows][:, racing] - problem.y[rows, None]) * np.sqrt(problem.weights[rows, None])
 
+    def transforming_wins(rows: Flags) -> bool:
+        """Whether the network, which transforms the response, has left behind all that were tried."""
+        tried = [k for k, m in enumerate(racing) if fitted[m]]
+        return bool(tried) and all(
+            learners[m].continues for m in racing[tried][_close(errors(rows)[:, tried])]
+        )
+
     for fold in range(count):
         held = folds == fold
         rest = screen(~held, fold, f"Fitting fold {fold + 1} of {count}")
-        for m in racing.tolist():
+        for m in sorted(racing.tolist(), key=lambda m: learners[m].reserve):
+            if learners[m].reserve and not fold and rest.transformed.knee and transforming_wins(held):
+                racing = racing[racing != m]
+                continue
             fitted[m].append(learners[m](rest))
             predicted[held, m] = fitted[m][-1].predict(problem.z[held])
         if fold + 1 < count:  # the first runs on, in case the leader fails on a rare run in a later fold
@@ -107,7 +118,7 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
         tuple(learners[m] for m in chosen),
         tuple(Blend(tuple(fitted[m][fold] for m in chosen), shares) for fold in range(count)),
         blended,
-        tuple(map(member, range(len(learners)))),
+        tuple(member(m) for m in range(len(learners)) if fitted[m]),
     )
 
 
@@ -122,12 +133,19 @@ def _exact(problem: Problem) -> Fit | None:
 
 
 def _contenders(errors: Floats) -> Flags:
-    """Those that the blend has a use for, or that are not further behind than chance could put them."""
-    squares, sizes = (errors**2).sum(axis=0), np.abs(errors).sum(axis=0) ** 2
-    if (exact := squares < EXACT * len(errors)).any():  # the first is the simplest, and reads no inert input
+    """Those that the blend has a use for, or that are close."""
+    if (
+        exact := (errors**2).mean(axis=0) < EXACT
+    ).any():  # the first is the simplest, and reads no inert input
         return exact & (exact.cumsum() == 1)
+    return _close(errors) | (_blend_weights(errors) > 0)
+
+
+def _close(errors: Floats) -> Flags:
+    """Those that are not further behind than chance could put them."""
+    squares, sizes = (errors**2).sum(axis=0), np.abs(errors).sum(axis=0) ** 2
     behind = np.minimum(squares / (squares.min() + 1e-100), sizes / (sizes.min() + 1e-100))
-    return (behind <= 1 + (_TELLING_ROWS / len(errors)) ** 3) | (_blend_weights(errors) > 0)
+    return behind <= 1 + (_TELLING_ROWS / len(errors)) ** 3
 
 
 def _blend_weights(errors: Floats) -> Floats:

@@ -16,7 +16,7 @@ from sa_desktop.emulators.models.perceptron import Perceptron, fit_perceptron
 from sa_desktop.emulators.models.pulses import Pulses
 
 STAGE = "Following the indices through time"
-_TRAINING_POINTS, _JUDGING_POINTS = 5000, 10_000
+_SCREENED_POINTS, _TRAINING_POINTS, _JUDGING_POINTS = 1500, 5000, 10_000
 _COMPONENTS = 4  # of the curves, each of which is screened for inputs
 
 
@@ -26,11 +26,11 @@ class Levels:
     def __init__(self, times: Sequence[Problem], rows: Ints) -> None:
         transforms = [Transformed.of(each.y[rows]) for each in times]
         self.times, self.outputs = times, len(times)
-        self.targets = np.column_stack([each.y for each in transforms])
+        self.targets = np.column_stack([each.y for each in transforms]).astype(np.float32)
         self.inverses = [each.inverse(misfit=1) for each in transforms]
 
     def values(self, outputs: Floats) -> Floats:
-        parts = zip(self.times, self.inverses, outputs.T, strict=True)
+        parts = zip(self.times, self.inverses, outputs.T.astype(float), strict=True)
         return np.column_stack([each.restored(inverse(output)) for each, inverse, output in parts])
 
     def loss_slopes(self, outputs: Floats, rows: Ints) -> Floats:
@@ -90,8 +90,8 @@ def _r2(times: Sequence[Problem], predicted: Floats, rows: Ints) -> Floats:
 
 def _screened(whole: Problem, rows: Ints, targets: Floats, tick: Callable[[], None]) -> Ints:
     """The coordinates that a sparse search finds in the leading principal components of the curves."""
-    training = whole.screen(rows, tick).training
-    centred = (targets - targets.mean(axis=0))[np.searchsorted(rows, training.rows)]
+    training = whole.screen(rows, tick).training.first(_SCREENED_POINTS)
+    centred = (targets - targets.mean(axis=0, dtype=float))[np.searchsorted(rows, training.rows)]
     components = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -_COMPONENTS:]
     components /= np.sqrt((components**2).mean(axis=0)) + 1e-100
     searches = (StepwiseChaos(training, scores, QUICK_TERMS) for scores in components.T)

@@ -161,10 +161,10 @@ NETWORK = Learner("Neural network", _network, screened=False, continues=True)
 BLEND = (
     Learner(CHAOS, _expansion),
     Learner("Linear regression", _regression, screened=False),
-    Learner(SPLINES, _mars),
+    Learner(SPLINES, _mars, reserve=True),
     Learner("Product of curves", _separable),
-    Learner("Projection pursuit", _projection, screened=False),
-    Learner("Gaussian process", _gaussian_process, screened=False),
+    Learner("Projection pursuit", _projection, screened=False, reserve=True),
+    Learner("Gaussian process", _gaussian_process, screened=False, reserve=True),
     NETWORK,
-    boosting(400, 4, 0.1, 5),
+    replace(boosting(400, 4, 0.1, 5), reserve=True),
 )

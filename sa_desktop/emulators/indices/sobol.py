@@ -7,6 +7,7 @@ sampling error.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.stats import qmc
@@ -58,9 +59,13 @@ class Base:
 
     def weights(self, swept: int | None = None) -> Floats:
         """Of the points, summing to one. It does not matter how a swept entry was drawn."""
-        logs = np.log(self.ratios).sum(axis=0) - (0 if swept is None else np.log(self.ratios[swept]))
-        weights = np.exp(logs - logs.max())
+        weights = self._weights if swept is None else self._weights / self.ratios[swept]
         return weights / weights.sum()
+
+    @cached_property
+    def _weights(self) -> Floats:
+        logs = np.log(self.ratios).sum(axis=0)
+        return np.exp(logs - logs.max())
 
     def z(self) -> Floats:
         z = np.zeros((self.nodes.shape[1], self.width), order="F")

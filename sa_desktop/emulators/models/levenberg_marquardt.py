@@ -8,9 +8,9 @@ Steps have the geodesic acceleration of Transtrum and Sethna (2012).
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import blas, lapack
 
 from sa_desktop.core.arrays import Flags, Floats
+from sa_desktop.emulators.models.curvature import Curvature
 from sa_desktop.emulators.models.network import (
     CORNER_PLACE,
     Network,
@@ -30,7 +30,6 @@ _OUTER_DECAY, _BIAS_DECAY = 0.15, 0.015  # enough to stop units from growing as 
 _ROUGH = 0.1  # a misfit under this lowers the first damping, and one under a tenth of it those two decays
 _SLIGHT_GAIN = 0.02  # a step or a round that lowers the loss by less is mostly fitting noise
 EXACT = 1e-5  # a misfit that changes no printed digit
-_JITTER = 3e-7  # of the curvature's diagonal, which keeps it positive definite under rounding
 
 
 class LevenbergMarquardt:
@@ -61,7 +60,7 @@ class LevenbergMarquardt:
         inner[2:, :-1], bends[:, 2:] = ~connected, ~bent[:, None]
         if network.misfit == np.inf:
             self.parameters[held] = 0
-        self.moving = np.flatnonzero(~held) if held.any() else slice(None)
+        self.moving = np.flatnonzero(~held)
         self.decay, self.misfit = network.decay, network.misfit
         self.damping = _START_DAMPING * min(1, self.misfit / _ROUGH)
         self.root = 1.0 if weights is None else np.sqrt(weights / weights.mean())
@@ -84,9 +83,8 @@ class LevenbergMarquardt:
             for _ in range(_STEPS):
                 self.tick()
                 before = self._loss(self.parameters, self.residual)
-                jacobian = self.differentiate()[self.moving]
-                curvature = blas.dsyrk(1.0, jacobian.T, trans=1)
-                if self._step(jacobian, curvature, before) >= (1 - _SLIGHT_GAIN) * before:
+                curvature = Curvature(self.differentiate(), self.moving, self._penalty())
+                if self._step(curvature, before) >= (1 - _SLIGHT_GAIN) * before:
                     break
             self._revise(curvature)
         return self
@@ -152,16 +150,15 @@ class LevenbergMarquardt:
         output = sums[0] + outer @ hidden
         return bent, hidden, shares, output, (self.y - linked(output, link)) * self.root
 
-    def _step(self, jacobian: Floats, curvature: Floats, before: float) -> float:
+    def _step(self, curvature: Curvature, before: float) -> float:
         """Damps the step until it lowers the loss, and gives the loss that it leaves."""
-        penalty = self._penalty()
-        downhill = jacobian @ self.residual - penalty * self.parameters[self.moving]
+        jacobian = self.jacobian
+        downhill = (jacobian @ self.residual)[self.moving] - self._penalty() * self.parameters[self.moving]
         for _ in range(_TRIALS):
-            factor, failed = _factored(curvature, penalty + self.damping)
-            if not failed:
-                step = _solved(factor, downhill)
-                curving = self._forward(self._moved(step / 2))[-1] - self.residual + step @ jacobian / 2
-                moved = self._moved(step + _solved(factor, 4 * (jacobian @ curving)))
+            if solved := curvature.solver(self.damping):
+                half = self._moved((step := solved(downhill)) / 2)
+                curving = self._forward(half)[-1] - self.residual + (half - self.parameters) @ jacobian
+                moved = self._moved(step + solved(4 * (jacobian @ curving)[self.moving]))
                 state = self._forward(moved)
                 if (loss := self._loss(moved, state[-1])) < before:
                     self.parameters, self.state = moved, state
@@ -175,14 +172,12 @@ class LevenbergMarquardt:
         inner, _, _, bends = self._unpacked(values)
         return np.vstack([inner[:, :-1], bends.sum(axis=1)])
 
-    def _revise(self, curvature: Floats) -> None:
+    def _revise(self, curvature: Curvature) -> None:
         """MacKay's update: a weight's prior variance is its square over how well the data determine it."""
-        penalty, rows = self._penalty(), len(self.y)
-        factor, failed = _factored(curvature, penalty)
-        if failed:
+        if (shares := curvature.determined()) is None:
             return
-        determined = np.zeros(len(self.parameters))
-        determined[self.moving] = (1 - penalty * (lapack.dtrtri(factor)[0] ** 2).sum(axis=1)).clip(0, 1)
+        determined, rows = np.zeros(len(self.parameters)), len(self.y)
+        determined[self.moving] = shares
         free = max(rows - determined.sum(), rows / 10)
         noise = float(self.residual @ self.residual) / free
         counts, squares = self._by_decay(determined) + 1e-4, self._by_decay(self.parameters**2) + 1e-13
@@ -190,13 +185,3 @@ class LevenbergMarquardt:
         counts[:-1], squares[:-1] = counts[:-1] + _POOLING, squares[:-1] + _POOLING * typical
         self.decay = (noise * counts / squares).clip(self.decay / _DECAY_CHANGE, self.decay * _DECAY_CHANGE)
         self.misfit = float(noise * rows / free)
-
-
-def _solved(factor: Floats, right: Floats) -> Floats:
-    return blas.dtrsv(factor, blas.dtrsv(factor, right, trans=1))
-
-
-def _factored(curvature: Floats, diagonal: Floats) -> tuple[Floats, int]:
-    matrix = curvature.copy(order="F")
-    matrix.ravel(order="F")[:: len(matrix) + 1] += diagonal + _JITTER * curvature.diagonal()
-    return lapack.dpotrf(matrix, overwrite_a=True, clean=True)

@@ -143,7 +143,9 @@ def linked(values: Floats, link: Floats) -> Floats:
     bent = values
     for side, (amount, sharpness, place) in zip((-1, 1), link.T.tolist(), strict=True):
         rate = float(corner_rate(sharpness))
-        corner = softplus(side * rate * values - rate * (CORNER_PLACE + place))
+        beyond = side * rate * values
+        beyond -= rate * (CORNER_PLACE + place)
+        corner = softplus(beyond)
         corner *= amount / rate
         bent = np.add(corner, bent, out=corner)
     return bent
@@ -160,7 +162,7 @@ def ramp(values: Floats) -> Floats:
 
 
 def softplus(values: Floats) -> Floats:
-    found = np.minimum(np.maximum(values, -20), 20)
+    found = values.clip(-20, 20)
     np.exp(found, out=found)
     found += 1
     return np.maximum(values, np.log(found, out=found), out=found)
@@ -169,4 +171,4 @@ def softplus(values: Floats) -> Floats:
 def _scaled_exp(values: Floats) -> tuple[Floats, Floats]:
     """The exponentials of each column less its largest value, kept from vanishing, and that value."""
     top = values.max(axis=0)
-    return np.exp(np.maximum(values - top, -40)), top
+    return np.exp((values - top).clip(-40, 0)), top

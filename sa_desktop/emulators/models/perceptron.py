@@ -1,7 +1,7 @@
 """A multilayer perceptron, for a response with many outputs that share what it learns.
 
 It is trained by Adam (Kingma and Ba, 2015). The inputs' weights are soft-thresholded at each step, as in the
-lasso, which switches off those that a unit does not need.
+lasso, which switches off those that a unit does not need. Single precision is enough for its noisy steps.
 """
 
 from collections.abc import Callable
@@ -39,7 +39,7 @@ class Perceptron:
     biases: list[Floats]
 
     def predict(self, z: Floats) -> Floats:
-        return self._forward(z)[0]
+        return self._forward(z.astype(self.biases[0].dtype))[0]
 
     def gradient(self, z: Floats, by_output: Callable[[Floats], Floats], into: "Perceptron") -> None:
         """Of a loss, from its slopes by the outputs."""
@@ -66,10 +66,11 @@ class Perceptron:
 
 def fit_perceptron(z: Floats, form: Form, rng: np.random.Generator, tick: Callable[[], None]) -> Perceptron:
     """`z` has a row for each realization. The outputs start at zero."""
+    z = z.astype(np.float32, order="C")
     sizes = [z.shape[1], *_HIDDEN, form.outputs]
     shapes = [*pairwise(sizes), (sizes[0], sizes[-1]), *((size,) for size in sizes[1:])]
     ends = np.cumsum([np.prod(shape) for shape in shapes])
-    parameters, gradient, moment, scale = np.zeros((4, ends[-1]))
+    parameters, gradient, moment, scale = np.zeros((4, ends[-1]), np.float32)
 
     def viewed(flat: Floats) -> Perceptron:
         parts = [part.reshape(shape) for part, shape in zip(np.split(flat, ends[:-1]), shapes, strict=True)]

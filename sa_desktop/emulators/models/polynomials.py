@@ -54,13 +54,13 @@ class Polynomials:
         kind = values.dtype
         values = values.clip(self.low[columns, None].astype(kind), self.high[columns, None].astype(kind))
         shifts, norms = self.shifts[:, columns, None].astype(kind), self.norms[:, columns, None].astype(kind)
-        table = np.empty((degree, *values.shape), kind)
+        table, reciprocals = np.empty((degree, *values.shape), kind), _reciprocal(norms[:degree])
         for d, row in enumerate(table):
             np.subtract(values, shifts[d], out=row)
             if d:
                 row *= table[d - 1]
                 row -= norms[d - 1] * table[d - 2] if d > 1 else norms[0]
-            row *= _reciprocal(norms[d])
+            row *= reciprocals[d]
         return table
 
     def __call__(self, factors: Floats, values: Floats) -> Floats:

@@ -15,7 +15,7 @@ from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.emulators.models.network import ramp
 
 # A network's outputs start at zero, where the pulses are spread around the usual time of the peak.
-_ONSET, _DELAYS, _STEEPNESS = 0.35, np.geomspace(0.1, 2, 4)[:, None, None], 4
+_ONSET, _DELAYS, _STEEPNESS = 0.35, np.geomspace(0.1, 2, 4, dtype=np.float32)[:, None, None], 4
 _GAIN = 0.5  # a parameter's logarithm for each unit of output
 _SOFTNESS = 0.02  # of the onset's corner, as a share of its time: it gives a gradient to a late onset
 _KNEE = 0.3  # of the mean at each time: errors under it count by their size, and over it by their ratio
@@ -41,17 +41,19 @@ class Pulses:
 
     def __init__(self, times: Floats, values: Floats, steps: Ints, rng: np.random.Generator) -> None:
         peaks = times[values.argmax(axis=1)[values.any(axis=1)]] - times[0]
-        clock = (times - times[0]) / (np.median(peaks) or np.ptp(times) or 1)
+        clock = (
+            ((times - times[0]) / (np.median(peaks) or np.ptp(times) or 1)).clip(0, 1e9).astype(np.float32)
+        )
         learned = slice(None, None, len(times) // _MOST_TIMES + 1)
         self.clock, self.shown, self.rng = clock[learned], clock[steps], rng
         self.unit = values.mean()
         means = values.mean(axis=0) / self.unit
-        self.knees = _KNEE * np.maximum(means[learned], _LEAST_MEAN * means.max())
-        self.targets = np.arcsinh(values[:, learned] / self.unit / self.knees)
+        self.knees = _KNEE * np.maximum(means[learned], _LEAST_MEAN * means.max()).astype(np.float32)
+        self.targets = np.arcsinh(values[:, learned] / self.unit / self.knees).astype(np.float32)
 
     def values(self, outputs: Floats) -> Floats:
         """Rows by steps."""
-        return self.unit * _parts(outputs, self.shown).pulses.sum(axis=0).T
+        return self.unit * _parts(outputs, self.shown).pulses.sum(axis=0, dtype=float).T
 
     def loss_slopes(self, outputs: Floats, rows: Ints) -> Floats:
         """Of half the squared error through asinh, at every few times from a random one."""
@@ -72,7 +74,9 @@ class Pulses:
 
 
 def _parts(outputs: Floats, clock: Floats) -> _Parts:
-    logs = np.ascontiguousarray(_GAIN * outputs.T).clip(-20, 20)
+    logs = np.ascontiguousarray(_GAIN * outputs.T).clip(
+        -10, 10
+    )  # all the bounds keep single precision finite
     height, delay, steepness, decay = logs[1:].reshape(4, len(_DELAYS), 1, -1)
     onset, delay, steepness = (
         _ONSET * np.exp(logs[0]),
@@ -80,9 +84,9 @@ def _parts(outputs: Floats, clock: Floats) -> _Parts:
         _STEEPNESS * np.exp(steepness),
     )
     past = (clock[:, None] / onset - 1) / _SOFTNESS
-    age = _SOFTNESS * onset * ramp(past) + 1e-300
+    age = _SOFTNESS * onset * ramp(past)
     rise = steepness * (np.log(age) - np.log(delay))
-    waiting = 1 / (1 + np.exp(rise.clip(-40, 40)))
+    waiting = 1 / (1 + np.exp(rise.clip(-25, 25)))
     spent = np.exp(decay) / (_STEEPNESS * delay) * age
-    pulses = np.exp(np.maximum(height / _GAIN - spent, -40)) * (1 - waiting)
+    pulses = np.exp((height / _GAIN - spent).clip(-25, 25)) * (1 - waiting)
     return _Parts(pulses, waiting, rise, spent, steepness[:, 0], past)

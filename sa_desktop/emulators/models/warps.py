@@ -48,7 +48,7 @@ class Warp:
 def _raw_shapes(values: Floats, low: Floats, high: Floats) -> Floats:
     start, end = np.tanh(low / _SQUASH)[:, None], np.tanh(high / _SQUASH)[:, None]
     unit = (2 * (np.tanh(values / _SQUASH) - start) / np.maximum(end - start, 1e-9) - 1).clip(-1, 1)
-    chebyshev = [np.ones_like(unit), unit]
+    chebyshev, twice = [np.ones_like(unit), unit], 2 * unit
     while len(chebyshev) <= BENDS:
-        chebyshev.append(2 * unit * chebyshev[-1] - chebyshev[-2])
+        chebyshev.append(twice * chebyshev[-1] - chebyshev[-2])
     return np.stack([chebyshev[0], values, *chebyshev[2:4], np.log(1 + _POLE + unit), *chebyshev[4:]], axis=1)
