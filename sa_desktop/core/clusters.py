@@ -22,6 +22,10 @@ class Clusters:
     crossing: Ints | None = None  # the labels of a second loop, whose values every set uses again
     crossed: tuple[str, ...] = ()  # the inputs of that loop
 
+    def loops(self, rows: Ints) -> list[Ints]:
+        """The labels of these rows, and those of any second loop."""
+        return [labels[rows] for labels in (self.labels, self.crossing) if labels is not None]
+
     def draws(self, names: Sequence[str], rows: Ints) -> Ints:
         """How many times each of these inputs was drawn independently, for these rows."""
         draws = np.where(np.isin(names, self.inner), len(rows), len(np.unique(self.labels[rows])))

@@ -1,22 +1,26 @@
 """Epistemic and aleatory uncertainty, where an inner loop of runs lies within an outer one.
 
 The split is the one-way analysis of variance with random effects (Searle, Casella and McCulloch, 1992),
-with a jackknife over the outer realizations. The figures follow Helton et al. (2000) on the WIPP.
+with a jackknife over the outer realizations, and over any inner runs that they share. The figures follow
+Helton et al. (2000) on the WIPP.
 """
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats
+from sa_desktop.core.arrays import Floats, Ints
 from sa_desktop.core.columns import Column
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.sample import Sample
 from sa_desktop.decisions.regrouping import with_inputs
 from sa_desktop.decisions.statistics import TWO_SIDED, Estimate, Runs
 from sa_desktop.tables.dataset.sampling import FEWEST_ROWS
+
+_MOST_BATCHES = 20  # of shared inner runs, each of which is left out in turn
 
 
 @dataclass(frozen=True)
@@ -38,33 +42,52 @@ def is_nested(sample: Sample) -> bool:
     return int((np.bincount(sample.cluster) > 1).sum()) >= FEWEST_ROWS and not _held(sample, sample.raw)
 
 
+@np.errstate(divide="ignore", invalid="ignore")
 def split(sample: Sample) -> Split:
     from scipy.special import stdtrit
 
-    sets, weights, y = sample.cluster, Runs.of(sample).weights, sample.raw
-    y = (y - y.mean()) / np.ptp(y)
-    mass, means = np.bincount(sets, weights), _means(sample, y)
-    share = np.bincount(sets, weights**2) / mass**2  # of the inner variance, which stays in a set's mean
-    squares = np.bincount(sets, weights * (y - means[sets]) ** 2)
-    terms = np.array([mass, mass**2, mass * means, mass * means**2, squares, mass * share])
+    weights, y = Runs.of(sample).weights, (sample.raw - sample.raw.mean()) / np.ptp(sample.raw)
+    terms = _terms(sample, y, weights)
+    value, noise = map(float, _shares(terms.sum(axis=1)))
+    count, size = terms.shape[1], len(y) / terms.shape[1]
+    left_out = [terms.sum(axis=1)[:, None] - terms]  # for each loop, the sums without each of its runs
+    if (crossing := sample.crossing) is not None:
+        batch = crossing % _MOST_BATCHES
+        kept = (weights * (batch != each) for each in np.unique(batch))
+        left_out.append(np.column_stack([_terms(sample, y, each).sum(axis=1) for each in kept]))
 
-    def shares(sums: Floats) -> tuple[Floats, Floats]:
-        total, squared, first, second, within, kept = sums
-        inner = within / (total - kept)
-        between = (second / total - (first / total) ** 2) / (1 - squared / total**2)
-        outer = between - inner * kept / total
-        return outer / (outer + inner), inner * kept / total / np.maximum(between, 1e-300)
+    def fisher(shares: Floats | float) -> Floats:
+        """His transformation of an intraclass correlation makes its error nearly normal."""
+        shares = np.nan_to_num(shares, nan=value).clip(-0.999 / (size - 1), 1 - 1e-12)
+        return np.log1p((size - 1) * shares) - np.log1p(-shares)
 
-    value, noise = map(float, shares(terms.sum(axis=1)))
-    count, size = len(mass), len(y) / len(mass)
-    # Fisher's transformation of an intraclass correlation makes its error nearly normal.
-    with np.errstate(divide="ignore", invalid="ignore"):
-        every = np.append(shares(terms.sum(axis=1)[:, None] - terms)[0], value)
-    every = np.nan_to_num(every, nan=value).clip(-0.999 / (size - 1), 1 - 1e-12)
-    z = np.log1p((size - 1) * every) - np.log1p(-every)
-    reach = stdtrit(count - 1, TWO_SIDED) * (count - 1) ** 0.5 * z[:-1].std()
-    odds = np.exp(np.minimum(z[-1] + np.array([0, -reach, reach]), 100))
+    jackknives = [fisher(_shares(sums)[0]) for sums in left_out]
+    reach = math.hypot(*(stdtrit(len(z) - 1, TWO_SIDED) * (len(z) - 1) ** 0.5 * z.std() for z in jackknives))
+    odds = np.exp(np.minimum(fisher(value) + np.array([0, -reach, reach]), 100))
     return Split(count, size, Estimate(*((odds - 1) / (odds + size - 1)).clip(0, 1).tolist()), min(noise, 1))
+
+
+def _terms(sample: Sample, y: Floats, weights: Floats) -> Floats:
+    """What each outer realization adds to the sums that `_shares` takes."""
+
+    def means_by(labels: Ints, values: Floats) -> Floats:
+        return np.nan_to_num(np.bincount(labels, weights * values) / np.bincount(labels, weights))
+
+    sets, crossing = sample.cluster, sample.crossing
+    mass, means = np.bincount(sets, weights), means_by(sets, y)
+    within = y - means[sets]
+    # The effect of inner runs that all the sets share moves their means alike.
+    own = within if crossing is None else within - means_by(crossing, within)[crossing]
+    squares = (np.bincount(sets, weights * each**2) for each in (within, own))
+    return np.array([mass, mass**2, mass * means, mass * means**2, *squares, means_by(sets, weights)])
+
+
+def _shares(sums: Floats) -> tuple[Floats, Floats]:
+    """The `epistemic` and `noise` of a split."""
+    total, squared, first, second, within, own, kept = sums
+    inner, noise = within / (total - kept), own / (total - kept) * kept / total
+    between = (second / total - (first / total) ** 2) / (1 - squared / total**2)
+    return (between - noise) / (between - noise + inner), noise / np.maximum(between, 1e-300)
 
 
 def inner_means(sample: Sample) -> Sample:

@@ -10,8 +10,12 @@ from scipy.special import ndtri
 from sa_desktop import analyze
 from sa_desktop.core.columns import History
 from sa_desktop.core.results import POOR_FIT
+from sa_desktop.decisions import loops
 from sa_desktop.emulators.indices.unexplained import _sets_spread
 from sa_desktop.methods.analysis import analyze_sample
+from sa_desktop.tables.frames import from_frames
+from sa_desktop.tables.loading import load
+from sa_desktop.tables.request import Request
 from tests.emulators.fixtures import problem_of
 from tests.samples import hypercube, sample_of
 
@@ -113,8 +117,8 @@ def test_a_complete_factorial_has_exact_indices(rng):
 @pytest.mark.parametrize("noise", [0, 0.05])
 def test_a_large_factorial_shows_a_pure_interaction_and_no_inert_input(rng, noise):
     x = frame(rng.permutation(list(product([-1.0, 1], repeat=7))))
-    result = analyzed(x, x.x1 + 0.5 * x.x2 * x.x3 * x.x4 + rng.normal(0, noise, 128))
-    assert ranked(result) == {"x1", "x2", "x3", "x4"}
+    result = analyzed(x, x.x1 + 0.5 * x.x2 * x.x3 * x.x4 * x.x5 + rng.normal(0, noise, 128))
+    assert ranked(result) == {"x1", "x2", "x3", "x4", "x5"}
     assert result.ranking["x4"]["total"] == pytest.approx(0.2, abs=1e-3 + noise / 5)
 
 
@@ -186,6 +190,21 @@ def test_crossed_loops_each_add_their_error_and_make_no_groups(seed):
     assert any("combine 60 runs of one loop with 20 of another" in each.text for each in result.notices)
 
 
+def test_shared_inner_runs_add_error_to_the_epistemic_share_but_no_noise_to_the_means():
+    samples = (crossed_loops(np.random.default_rng(seed)) for seed in range(40))
+    splits = [loops.split(from_frames(x, (x.e1 + 2 * x.a1).rename("y")).sample("y")) for x in samples]
+    assert max(each.noise for each in splits) < 1e-9
+    assert 0.9 <= np.mean([each.epistemic.low < 0.2 < each.epistemic.high for each in splits]) < 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_inputs_of_a_short_crossed_loop_are_not_taken_for_results(seed):
+    table = crossed_loops(np.random.default_rng(seed)).assign(
+        flux=lambda x: x.e2 + x.a3, dose=lambda x: x.e1 + x.a1
+    )
+    assert load([Request(text=table.to_csv(index=False))]).inputs == tuple(table.columns[:14])
+
+
 def test_crossed_loops_with_inner_random_numbers_that_were_not_exported(rng):
     x = crossed_loops(rng)
     result = analyzed(x, x.e1 + 2 * x.a1 + np.tile(rng.normal(size=20), 60))
@@ -193,7 +212,7 @@ def test_crossed_loops_with_inner_random_numbers_that_were_not_exported(rng):
 
 
 def test_intervals_cover_a_random_sample_of_skewed_inputs():
-    """With normal margins, 82% do."""
+    """With normal margins, 83% do."""
     amounts, covered = np.array([2, 1.2, 0.8, 1, 0.6]), []
     for seed in range(40):
         x = frame(np.random.default_rng(seed).lognormal(size=(300, 5)))

@@ -52,12 +52,12 @@ def varied(dataset: Dataset, names: Sequence[str]) -> tuple[list[str], Floats, I
 
 
 class RankedColumns:
-    """Columns as ranks, so that no scale or outlier matters. `sets` labels rows that are not independent."""
+    """Columns as ranks, so that no scale or outlier matters. Each of `loops` labels dependent rows."""
 
-    def __init__(self, values: Floats, sets: Ints | None = None) -> None:
+    def __init__(self, values: Floats, loops: Sequence[Ints] = ()) -> None:
         self.values = values
         self.count, self.rows = values.shape
-        self._sets = None if sets is None else np.unique(sets, return_inverse=True)[1]
+        self._loops = loops
         ranks = centred_ranks(values.T, np.full(self.rows, 1 / self.rows))
         self.level = level = _standard(ranks)
         self.spread = _standard(level**2 - (level**2 * level).sum(axis=1, keepdims=True) * level)
@@ -140,16 +140,17 @@ class RankedColumns:
 
     def _independent_rows(self, some: Floats, others: Floats) -> Floats:
         """For the correlation of each pair: the rows over Moulton's (1986) factor for clustered samples."""
-        if self._sets is None:
-            return np.full((1, 1), self.rows, np.float32)
-        members = (self._sets == np.arange(self._sets.max() + 1)[:, None]).astype(np.float32)
-        sizes = members.sum(axis=1)
-        by_chance = min(len(sizes) / self.rows, 0.99)
-        first, second = (  # the correlation of rows within a set
-            np.clip((np.square(each @ members.T) @ (1 / sizes) - by_chance) / (1 - by_chance), 0, 1)
-            for each in (some, others)
-        )
-        return self.rows / (1 + (sizes @ sizes / self.rows - 1) * np.outer(first, second))
+        factor = np.ones((1, 1), np.float32)
+        for sets in self._loops:
+            members = (sets == np.unique(sets)[:, None]).astype(np.float32)
+            sizes = members.sum(axis=1)
+            by_chance = min(len(sizes) / self.rows, 0.99)
+            first, second = (  # the correlation of rows within a set
+                np.clip((np.square(each @ members.T) @ (1 / sizes) - by_chance) / (1 - by_chance), 0, 1)
+                for each in (some, others)
+            )
+            factor = factor + (sizes @ sizes / self.rows - 1) * np.outer(first, second)
+        return self.rows / factor
 
     def _linear(self, column: int, pool: Ints) -> Fit:
         x, y = self.normal[pool].T, self.normal[column]

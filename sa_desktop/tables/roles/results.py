@@ -53,7 +53,7 @@ def refuse_results_as_drivers(dataset: Dataset, response: str, ranked: Sequence[
     names, values, rows = varied(dataset, [response, *dataset.inputs])
     if response not in names:
         return
-    columns = RankedColumns(values, dataset.clusters.labels[rows] if dataset.clusters else None)
+    columns = RankedColumns(values, dataset.clusters.loops(rows) if dataset.clusters else ())
     pool, found = np.arange(1, len(names)), {}
     for j in (names.index(name) for name in leading if name in names):
         if columns.is_copy(j, 0, pool):
@@ -104,15 +104,15 @@ def _table(dataset: Dataset, names: list[str], inputs: set[str], results: set[st
     if len(names) > MOST_COMPARED:
         some = _telling(RankedColumns(values), is_result)
         names, values, is_result = [names[j] for j in some], values[some], is_result[some]
-    columns = RankedColumns(values, _sets(dataset, [name for name in names if name not in results], rows))
+    columns = RankedColumns(values, _loops(dataset, [name for name in names if name not in results], rows))
     is_input = (np.array([name in inputs for name in names]) | columns.stratified) & ~is_result
     return boundary.Table(names, columns, columns.ties(np.arange(len(names))), is_result, is_input)
 
 
-def _sets(dataset: Dataset, names: list[str], rows: Ints) -> Ints | None:
+def _loops(dataset: Dataset, names: list[str], rows: Ints) -> list[Ints]:
     whole = [dataset.column(name) for name in names if not dataset.failed(name)[dataset.rows].any()]
     clusters = clusters_of(whole, dataset.rows, dataset.ids)
-    return None if clusters is None else clusters.labels[rows]
+    return clusters.loops(rows) if clusters else []
 
 
 def _telling(columns: RankedColumns, is_result: Flags) -> Ints:

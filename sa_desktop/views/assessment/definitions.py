@@ -35,7 +35,8 @@ DEFINITIONS = {
     "loops": Definition(
         "Epistemic and aleatory.",
         "The variance is split between and within the outer realizations by a one-way analysis of variance "
-        "with random effects. The interval is a jackknife over the outer realizations. The outer inputs are "
+        "with random effects. The interval is a jackknife over the outer realizations, and over any inner "
+        "runs that they share. The outer inputs are "
         "ranked on the mean over the inner loop, by blended emulators on the raw scale.",
     ),
 }
