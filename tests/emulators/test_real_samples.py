@@ -9,9 +9,13 @@ from scipy.special import ndtri
 
 from sa_desktop import analyze
 from sa_desktop.core.columns import History
+from sa_desktop.core.progress import SILENT
 from sa_desktop.core.results import POOR_FIT
 from sa_desktop.decisions import loops
+from sa_desktop.emulators.fitting.cross_validation import Learner, cross_validated
+from sa_desktop.emulators.fitting.learners import BLEND
 from sa_desktop.emulators.indices.unexplained import _sets_spread
+from sa_desktop.emulators.models.model import Blend
 from sa_desktop.methods.analysis import analyze_sample
 from sa_desktop.tables.frames import from_frames
 from sa_desktop.tables.loading import load
@@ -91,6 +95,20 @@ def test_a_sum_of_calibrated_inputs_that_nearly_cancel(count, seed):
     k = np.random.default_rng(seed).normal(size=(400, count + 2))
     k[:, 2:] -= 0.9 * k[:, 2:].mean(axis=1, keepdims=True)
     assert analyzed(frame(k), k[:, 2:].sum(axis=1) + 0.2 * k[:, 0]).r2 > 0.999
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_small_curves_are_found_behind_many_lines(seed):
+    x, new = hypercube(150, 50, seed), 0.01 + 0.98 * hypercube(200, 50, 9)
+    y, known = ((each + 0.5 * each**2).sum(axis=1) for each in (x, new))
+    assert np.mean((analyzed(frame(x), y).predict(frame(new)).value - known) ** 2) < 1e-3 * y.var()
+
+
+def test_a_last_fit_that_loses_what_the_folds_found_gives_way_to_them():
+    x = hypercube(100, 2)
+    forgetful = Learner("", lambda screen, earlier: Blend() if earlier else BLEND[0](screen))
+    fit = cross_validated(problem_of(x, x[:, 0]), (forgetful, Learner("", lambda *_: Blend())), SILENT)
+    assert fit.r2 > 0.999 and fit.problem.r2(fit.model.predict(fit.problem.z)) > 0.999
 
 
 def test_a_sum_of_ten_inputs_from_twenty_runs():

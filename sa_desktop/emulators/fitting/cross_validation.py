@@ -18,6 +18,8 @@ from sa_desktop.emulators.models.model import Blend, Model
 _SLIGHT = 0.1  # a smaller share of the blend is not worth its time
 _TELLING_ROWS = 190  # held-out rows from which an error twice the least is no chance
 _EVENING_ROWS = 3  # rows' worth of pull towards even weights, so that a few rows do not break a tie by luck
+_CHECKED_POINTS = 1000
+_LOST, _UNSEEN = 2, 1e-3  # a factor and a margin by which no sound fit's own rows exceed the held-out error
 _HUBER = 1.5  # times the mean absolute error, from which an error counts by its size and not its square
 
 
@@ -100,6 +102,9 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
     whole = screen(folds >= 0, count, "Fitting all the realizations")
     final = {m: learners[m](whole, fitted[m]) for m in chosen}
 
+    if len(learners) > 1:
+        final = {m: _unless_lost(problem, final[m], fitted[m], predicted[:, m]) for m in chosen}
+
     def member(m: int) -> Member:
         rows, done = np.flatnonzero(folds < len(fitted[m])), len(fitted[m])
         size = final.get(m, fitted[m][0]).size + (
@@ -120,6 +125,13 @@ def cross_validated(problem: Problem, learners: Sequence[Learner], progress: Pro
         blended,
         tuple(member(m) for m in range(len(learners)) if fitted[m]),
     )
+
+
+def _unless_lost(problem: Problem, last: Model, folds: Sequence[Model], held_out: Floats) -> Model:
+    """The last fit, or the folds' average if it has missed what they found and so not earned their R²."""
+    rows = np.flatnonzero(problem.point < _CHECKED_POINTS)
+    own, theirs = (1 - problem.r2(each, rows) for each in (last.predict(problem.z[rows]), held_out[rows]))
+    return Blend(tuple(folds), (1 / FOLDS,) * FOLDS) if own > _LOST * theirs + _UNSEEN else last
 
 
 def _exact(problem: Problem) -> Fit | None:

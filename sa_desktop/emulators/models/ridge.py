@@ -15,7 +15,7 @@ from sa_desktop.emulators.models.training import Training
 
 _MOST_COLUMNS = 1000  # the cost grows as their cube
 _DEGREES = 3  # lines, parabolas and cubics
-_PROMISING = 2  # times the mean score of inert inputs: curves with more are tried before the lines
+_PROMISING = 2  # times the mean score of inert inputs: a degree with more is tried out of turn
 _UPDATES = 5  # of the penalties; they converge geometrically
 EVIDENCE = 5.0  # the log Bayes factor for which a family is taken on: about 150 to 1
 _NEEDLESS = 0.5  # the squared t value under which a term is left out
@@ -39,9 +39,8 @@ def fit_ridge(training: Training, y: Floats, sparse: Products, evidence: float =
     family, values = np.zeros(len(terms), int), sparse.values(training.z[training.rows])[1:]
     ridge = partial(Ridge, y=y, design_effect=training.design_effect(residual))
     best = ridge(values, family)
-    # A degree's promise is 1 by chance. Lines are always tried, as dependent inputs can hide theirs.
-    promise = scores.mean(axis=1) / (residual @ residual)
-    promise[0] = max(promise[0], _PROMISING)
+    # A degree's promise is 1 by chance. Those with none are tried from the lowest, until one fails.
+    promise = np.maximum(scores.mean(axis=1) / (residual @ residual), _PROMISING)
     for degree in (np.argsort(-promise, kind="stable") + 1).tolist():
         training.tick()
         columns = np.argsort(-scores[degree - 1], kind="stable")[:_MOST_COLUMNS]
@@ -51,7 +50,7 @@ def fit_ridge(training: Training, y: Floats, sparse: Products, evidence: float =
         ]
         wider = np.vstack([values, training.scan[degree - 1, new]]), np.append(family, [degree] * len(new))
         if not new or (tried := ridge(*wider)).evidence < best.evidence + evidence:
-            if promise[degree - 1] > promise[0]:
+            if promise[degree - 1] > _PROMISING:
                 continue
             break
         (values, family), best = wider, tried
