@@ -39,6 +39,12 @@ def percentile_ranks(values: Floats, weights: Floats | None = None) -> Floats:
     return ((np.cumsum(mass) - mass / 2) / mass.sum())[level]
 
 
+def standard_deviation(values: Floats) -> float:
+    """Whatever their unit: squares of values near 1e-200 would vanish."""
+    reach = np.abs(values).max() or 1.0
+    return float(reach * (values / reach).std())
+
+
 def effective_size(weights: Floats) -> float:
     """Kish's effective number of realizations."""
     return float(weights.sum() ** 2 / (weights**2).sum())

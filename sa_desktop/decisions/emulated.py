@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.arrays import Floats, Ints, standard_deviation
 from sa_desktop.core.limits import Criterion, Limit
 from sa_desktop.decisions.population import Population
-from sa_desktop.decisions.statistics import Estimate, standard_deviation
+from sa_desktop.decisions.statistics import Estimate
 
 _FOLD_SHARE, _NEAR_SHARE = (
     1 / 8,

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.arrays import Floats, Ints, standard_deviation
 from sa_desktop.core.results import Result
 from sa_desktop.decisions.inputs import sampled
 from sa_desktop.decisions.stand_in import StandIn
-from sa_desktop.decisions.statistics import require_random, standard_deviation
+from sa_desktop.decisions.statistics import require_random
 from sa_desktop.designs.points import sobol_points
 
 POINTS = 8192

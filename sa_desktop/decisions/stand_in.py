@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from sa_desktop.core.arrays import Flags, Floats, Ints, mean, quantiles
+from sa_desktop.core.arrays import Flags, Floats, Ints, mean, quantiles, standard_deviation
 from sa_desktop.core.notices import Refusal
 from sa_desktop.core.results import POOR_FIT, Result
-from sa_desktop.decisions.statistics import Runs, standard_deviation
+from sa_desktop.decisions.statistics import Runs
 from sa_desktop.emulators.emulator import Emulator
 from sa_desktop.emulators.explanation import Explanation
 

@@ -54,7 +54,7 @@ class Runs:
 
     @classmethod
     def of(cls, sample: Sample) -> Runs:
-        weights = np.ones(len(sample.rows)) if sample.weights is None else sample.weights
+        weights = np.ones(len(sample.rows)) if (given := sample.weights) is None else given
         return cls(weights, _independent_sets(sample), sample.crossing)
 
     def among(self, rows: Flags) -> Runs:
@@ -208,12 +208,6 @@ def with_interval(name: str, estimate: Estimate | None) -> dict[str, float]:
     """Under the name, and that name with "_low" and "_high". NaN where there is no estimate."""
     ends = (estimate.value, estimate.low, estimate.high) if estimate else (math.nan,) * 3
     return dict(zip((name, f"{name}_low", f"{name}_high"), ends, strict=True))
-
-
-def standard_deviation(values: Floats) -> float:
-    """Whatever their unit: squares of values near 1e-200 would vanish."""
-    reach = np.abs(values).max() or 1.0
-    return float(reach * (values / reach).std())
 
 
 def require_random(sample: Sample) -> None:

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from sa_desktop.core.arrays import NORMAL_95, Floats
+from sa_desktop.core.arrays import NORMAL_95, Floats, standard_deviation
 from sa_desktop.core.limits import MEAN, Criterion, Limit
 from sa_desktop.core.notices import Notice
 from sa_desktop.core.records import record
@@ -27,7 +27,6 @@ from sa_desktop.decisions.statistics import (
     TWO_SIDED,
     Estimate,
     Runs,
-    standard_deviation,
     statistics_of,
 )
 

@@ -60,11 +60,11 @@ def accident(x):
     return (a < 0.3) * (b > 0.65) * (c > 0.7) * (1 + 4 * d)
 
 
-MODELS = {  # with their rows and inputs
+MODELS = {  # with their rows and inputs, and any quantile function but the uniform one
     "Neural network": (pathways, 500, 30),
     "Gaussian process": (terrain, 300, 6),
     "Polynomial chaos": (small_effects, 200, 70),
-    "Linear regression": (inventory, 400, 30),
+    "Linear regression": (inventory, 400, 30, lambda shares: np.exp(ndtri(shares))),
     "Projection pursuit": (stall, 200, 40),
     "MARS": (switches, 400, 20),
     "Product of curves": (torque, 500, 20),
@@ -72,10 +72,8 @@ MODELS = {  # with their rows and inputs
 }
 
 
-def unexplained(learners, model, rows, inputs, seed):
-    x, new = hypercube(rows, inputs, seed), hypercube(NEW_ROWS, inputs, 99)
-    if model is inventory:
-        x, new = np.exp(ndtri(x)), np.exp(ndtri(new))
+def unexplained(learners, seed, model, rows, inputs, marginal=lambda shares: shares):
+    x, new = marginal(hypercube(rows, inputs, seed)), marginal(hypercube(NEW_ROWS, inputs, 99))
     problem = Problem.of(sample_of(x, model(x)), 0, SILENT)
     predicted = cross_validated(problem, learners, SILENT).model.predict(
         problem.space.encode(new, range(inputs))
@@ -86,5 +84,5 @@ def unexplained(learners, model, rows, inputs, seed):
 if __name__ == "__main__":
     for title, case in MODELS.items():
         others = [learner for learner in BLEND if learner.title != title]
-        kept, lost = (gmean([unexplained(each, *case, seed) for seed in SEEDS]) for each in (BLEND, others))
+        kept, lost = (gmean([unexplained(each, seed, *case) for seed in SEEDS]) for each in (BLEND, others))
         print(f"{title:19} {case[0].__name__:14} {kept:.4f} with it, {lost:.4f} without", flush=True)

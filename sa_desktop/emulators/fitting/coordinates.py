@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sa_desktop.core.arrays import Floats, Ints
+from sa_desktop.core.arrays import Floats, Ints, standard_deviation
 from sa_desktop.core.progress import Progress
 from sa_desktop.core.records import record
 from sa_desktop.emulators.models.lines import Lines
@@ -48,9 +48,7 @@ class InputTransform:
                 forms.append(cls(origin, np.quantile(sizes[sizes > 0], _KNEE)))
         best = min(forms, key=lambda form: _skewness(form(judged)))
         straight = best(ordered)
-        reach = np.abs(straight).max() or 1.0  # squares of values near 1e-200 would vanish
-        spread = reach * (straight / reach).std() or 1.0
-        return cls(best.origin, best.knee, best.log, straight.mean(), spread)
+        return cls(best.origin, best.knee, best.log, straight.mean(), standard_deviation(straight) or 1.0)
 
     def __call__(self, values: Floats) -> Floats:
         if self.log:

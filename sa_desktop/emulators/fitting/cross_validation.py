@@ -146,9 +146,8 @@ def _exact(problem: Problem) -> Fit | None:
 
 def _contenders(errors: Floats) -> Flags:
     """Those that the blend has a use for, or that are close."""
-    if (
-        exact := (errors**2).mean(axis=0) < EXACT
-    ).any():  # the first is the simplest, and reads no inert input
+    exact = (errors**2).mean(axis=0) < EXACT
+    if exact.any():  # the first is the simplest, and reads no inert input
         return exact & (exact.cumsum() == 1)
     return _close(errors) | (_blend_weights(errors) > 0)
 

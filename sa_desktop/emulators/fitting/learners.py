@@ -86,10 +86,8 @@ def _regression(screen: Screen, earlier: Sequence[Model]) -> Model:
     The line of a skewed input always rests on a few rows, and holds beyond them. Even odds are enough for the
     ridge, which finds no inputs for the others and is judged by the blend.
     """
-    training, y = (
-        replace(screen.training.first(NETWORK_ROWS), polynomials=screen.lines),
-        screen.y[:NETWORK_ROWS],
-    )
+    training = replace(screen.training.first(NETWORK_ROWS), polynomials=screen.lines)
+    y = screen.y[:NETWORK_ROWS]
     sparse = StepwiseChaos(training, y, QUICK_TERMS, degree=1, wary=False).run(patience=2)
     return bounded(fit_ridge(training, y, sparse, evidence=0) or sparse, screen.y, margin=np.inf)
 

@@ -46,9 +46,8 @@ def sampling_errors(problem: Problem, base: Base, parts: Decomposition) -> tuple
             errors.append(influence * np.sqrt(marginal.weights / size))
             counts.append(marginal.weights * size)
     found = np.hstack(errors)
-    return replace(parts, first=found[:count], total=found[count:-1], variance=found[-1]), np.concatenate(
-        counts
-    )
+    by_index = replace(parts, first=found[:count], total=found[count:-1], variance=found[-1])
+    return by_index, np.concatenate(counts)
 
 
 def _within_strata(influence: Floats, marginal: Marginal) -> Floats:

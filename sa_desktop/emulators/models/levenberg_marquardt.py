@@ -153,7 +153,7 @@ class LevenbergMarquardt:
     def _step(self, curvature: Curvature, before: float) -> float:
         """Damps the step until it lowers the loss, and gives the loss that it leaves."""
         jacobian = self.jacobian
-        downhill = (jacobian @ self.residual)[self.moving] - self._penalty() * self.parameters[self.moving]
+        downhill = (jacobian @ self.residual)[self.moving] - curvature.penalty * self.parameters[self.moving]
         for _ in range(_TRIALS):
             if solved := curvature.solver(self.damping):
                 half = self._moved((step := solved(downhill)) / 2)

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from sa_desktop.core.arrays import Flags, Floats, Ints
+from sa_desktop.core.arrays import Flags, Floats, Ints, standard_deviation
 from sa_desktop.core.records import record
 
 
@@ -32,8 +32,7 @@ class Lines:
         means, deviations = np.zeros((2, len(logs)))
         for column, values in enumerate(z.T):
             own = plain.table(np.array([column]), values[None], 1)
-            reach = np.abs(own).max() or 1.0  # squares of values near 1e-200 would vanish
-            means[column], deviations[column] = own.mean(), reach * (own / reach).std() or np.inf
+            means[column], deviations[column] = own.mean(), standard_deviation(own) or np.inf
         return replace(plain, means=means, deviations=deviations)
 
     def table(self, columns: Ints, values: Floats, degree: int) -> Floats:

@@ -74,9 +74,8 @@ class Pulses:
 
 
 def _parts(outputs: Floats, clock: Floats) -> _Parts:
-    logs = np.ascontiguousarray(_GAIN * outputs.T).clip(
-        -10, 10
-    )  # all the bounds keep single precision finite
+    """The bounds keep single precision finite."""
+    logs = np.ascontiguousarray(_GAIN * outputs.T).clip(-10, 10)
     height, delay, steepness, decay = logs[1:].reshape(4, len(_DELAYS), 1, -1)
     onset, delay, steepness = (
         _ONSET * np.exp(logs[0]),

@@ -87,7 +87,7 @@ class Ridge:
             self._solve(penalties)
             return
         weak, strong = (np.where(family > 0, len(family) / signal, 1.0) for signal in _START_SIGNALS)
-        if self._solve(strong) > self._solve(weak):
+        if not family.any() or self._solve(strong) > self._solve(weak):
             self._solve(strong)
         self.update()
 

@@ -57,12 +57,19 @@ def _walking(ranks: Floats, walkers: int = 1) -> Flags:
     spread = 2 * np.square(ranks).mean(axis=1)
     near = np.square(steps).sum(axis=1) / moves
     far = np.minimum(np.square(ranks[:, lag:] - ranks[:, :-lag]).mean(axis=1), spread)
-    # A loop that runs through the same values again repeats its steps, and adds no evidence.
-    unlike = np.count_nonzero(np.diff(np.sort(np.pi * ranks[:, walkers:] + steps.astype(float))), axis=1) + 1
-    root = np.sqrt(np.minimum(moves, unlike))
-    least = np.maximum(CORRELATED, 3.5 / root) + np.log10(len(ranks)) / 2 / root
     both_ways = np.abs((steps > 0).sum(axis=1) / moves - 0.5) < 0.15
-    return (moves >= _FEWEST_STEPS) & both_ways & (far > TREND * spread) & (near < (1 - least) * far)
+
+    def is_correlated(evidence: Ints) -> Flags:
+        root = np.sqrt(evidence)
+        least = np.maximum(CORRELATED, 3.5 / root) + np.log10(len(ranks)) / 2 / root
+        return near < (1 - least) * far
+
+    walking = (moves >= _FEWEST_STEPS) & both_ways & (far > TREND * spread) & is_correlated(moves)
+    # A loop that runs through the same values again repeats its steps, and adds no evidence.
+    unlike = moves.copy()
+    for j in np.flatnonzero(walking):
+        unlike[j] = min(len(np.unique(np.pi * ranks[j, walkers:] + steps[j].astype(float))), moves[j])
+    return walking & is_correlated(unlike)
 
 
 def _autocorrelation(ranks: Floats) -> Floats:
